@@ -208,6 +208,15 @@ def test_a_hedged_bid_is_worth_what_it_gets_if_it_stands():
     assert hedged_apart > 10
 
 
+def test_an_analysis_knows_whether_it_was_hedged():
+    first = ft.Game(3, seed=1).state
+    last = first.apply(ft.Bid(0)).apply(ft.Bid(0))
+    assert without_solver(5).analyse(first)._hedged
+    assert not without_solver(5, doubt=0).analyse(first)._hedged
+    assert not without_solver(5).analyse(last)._hedged
+    assert not without_solver(5).analyse(ft.Game(2, seed=1).state)._hedged
+
+
 def round_endings(state):
     if state.to_move is None:
         return {state}

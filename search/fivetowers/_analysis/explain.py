@@ -126,14 +126,10 @@ class Explainer:
         for each in (*analysis.moves, move):
             sale = self._sale_of(each.line)
             # A user's evaluator gives no margins, and those of a hedged bid blend several sales.
-            if sale and any(each.margins) and not self._may_be_hedged:
+            if sale and any(each.margins) and not analysis._hedged:
                 sale = sale._replace(worth=each.margins[sale.seat] - pars[sale.seat])
             sales[each.action] = sale
         return sales
-
-    @property
-    def _may_be_hedged(self) -> bool:
-        return self._state.players > max(2, len(self._state.bids) + 1)
 
     def _display_worth(self, searched: Iterable[Sale | None]) -> tuple[float, ...]:
         seats = range(self._state.players)

@@ -170,11 +170,15 @@ cdef class Guided(RoundSearch):
     cdef int prepare_root(self) except -1 nogil:
         return self.add_round(ROOT_CARE if self.path[0].phase == BIDDING else ROOT_BUILD_CARE)
 
+    @property
+    def hedges(self):
+        """Only against bids still to come. With a single rival, it gains nothing."""
+        cdef int seats = self.root_position.seats
+        return self.doubt > 0 and seats > 2 and self.root_position.bids_made + 1 < seats
+
     def moves(self):
         moves = RoundSearch.moves(self)
-        # With a single rival, hedging gains nothing.
-        is_hedged = self.doubt > 0 and self.root_position.seats > 2
-        return hedged(self, moves, self.doubt) if is_hedged else moves
+        return hedged(self, moves, self.doubt) if self.hedges else moves
 
     def stand_at(self, State state not None):
         """Make `state` the root if the tree's first round has it, and say whether it does."""

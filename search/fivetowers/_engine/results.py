@@ -54,6 +54,7 @@ class Analysis:
     rounds: int  # the furthest that the search looked, this round included
     proven: bool  # the figures are exact
     seconds: float
+    _hedged: bool = False  # a bid's figures blend several endings of the round
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each move, best first."""

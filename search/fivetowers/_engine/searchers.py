@@ -85,6 +85,7 @@ class SearchBot(Bot):
             rounds=max(search.rounds for search in self._searches),
             proven=False,
             seconds=time.perf_counter() - started,
+            _hedged=any(isinstance(each, Guided) and each.hedges for each in self._searches),
         )
 
     def _begin(self, state: State) -> None:
