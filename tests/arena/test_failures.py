@@ -8,6 +8,7 @@ import pytest
 from contestants import Bidder, Passer, play
 
 import fivetowers as ft
+from fivetowers._workers import open_workers
 
 
 def failing(how):
@@ -75,3 +76,18 @@ def test_an_illegal_move_forfeits_with_its_rule():
     assert (result.bots[0].win_share, result.bots[1].failures) == (1, 8)
     assert "a bid of 9 cannot be met" in next(result.failures()).fault
     assert "Bidder(amount=9) failed in 8 games" in repr(result)
+
+
+def test_workers_end_quietly_while_tasks_are_waiting(tmp_path, monkeypatch):
+    def begin_and_hang(number):
+        (tmp_path / str(number)).touch()
+        time.sleep(60)
+
+    errors = []
+    monkeypatch.setattr(threading, "excepthook", errors.append)
+    with open_workers(2) as workers:
+        tasks = [workers.submit(begin_and_hang, number) for number in range(20)]
+        while len(list(tmp_path.iterdir())) < 2:  # which leaves room in the queue for a third
+            time.sleep(0.01)
+    assert errors == []
+    assert all(task.done() for task in tasks)
