@@ -1,10 +1,14 @@
 """That time and memory stay within their limits, on the worst positions too. Needs Linux."""
 
+import compileall
 import contextlib
 import gc
 import json
 import os
 import signal
+import statistics
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -16,6 +20,8 @@ import numpy as np
 from report import report, run_parts
 
 import fivetowers as ft
+from fivetowers._widgets.referee import Referee
+from fivetowers._widgets.seats import ADVISER, Seat
 
 CASES = Path(__file__).parents[1] / "tests" / "cases" / "heavy.json"
 HEAVY = [ft.State.from_dict(case["position"]) for case in json.loads(CASES.read_text())]
@@ -83,6 +89,16 @@ def solve_or_refuse(state: ft.State, cards_left: int | None) -> None:
         ft.solve(state)
 
 
+def suggest(state: ft.State) -> None:
+    """What the table's Suggest button does, until the build is laid out."""
+    lock, answered = threading.Lock(), threading.Event()
+    referee = Referee(ft.Game(start=state), [Seat("human")] * state.players, lock, answered.set)
+    with lock:
+        referee.suggest()
+    answered.wait()
+    assert referee.drafts, referee.failure
+
+
 def heavy() -> None:
     """Every figure is the worst over the positions."""
     bidding, building = ([s for s in HEAVY if s.phase == phase] for phase in ("bid", "build"))
@@ -102,6 +118,8 @@ def heavy() -> None:
         report_time(f"heavy: {spec}", seconds, budget + 0.2)
     seconds = max(timed(ft.analyse, state, "mcts:seconds=0.1") for state in HEAVY)
     report_time("heavy: analyse for 0.1 s", seconds, 0.3)
+    seconds = max(timed(suggest, state) for state in building)
+    report_time("heavy: Suggest", seconds, ft.bot(ADVISER)._seconds() + 0.2)
     seconds = max(timed(solve_or_refuse, s, left) for s in HEAVY for left in (None, 0, 5, 10))
     report_time("heavy: solve answers or refuses", seconds, 2)
 
@@ -158,6 +176,13 @@ def leaks() -> None:
         report(f"memory added by {count:,} {name}", f"{added:.1f} MB", "under 5 MB", added < 5)
 
 
+def importing() -> None:
+    compileall.compile_dir(Path(ft.__file__).parent, quiet=1)  # as pip does when it installs
+    code = "import time; t = time.perf_counter(); import fivetowers; print(time.perf_counter() - t)"
+    runs = [float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(9)]
+    report_time("import fivetowers, the median of 9", statistics.median(runs), 0.3)
+
+
 if __name__ == "__main__":
-    parts = [heavy, overshoot, ctrl_c, memory, leaks]
+    parts = [heavy, overshoot, ctrl_c, memory, leaks, importing]
     run_parts(__doc__, {part.__name__.replace("_", "-"): part for part in parts})

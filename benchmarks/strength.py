@@ -95,7 +95,7 @@ def levels() -> None:
 
 
 def master() -> None:
-    match(["master", "strong"], 60, 0.6, luck=True)
+    match(["master", "strong"], 72, 0.6, luck=True)
 
 
 if __name__ == "__main__":
