@@ -59,7 +59,7 @@ class Lab:
         start, seed = ft.State(players, powers), derived_seed(SEED, name)
         lineup = make_lineup(read_entrants([bot, rival]), start, seed, luck, MOVE_LIMIT)
         deals = max(4, math.ceil(games * (QUICK_SHARE if self.quick else 1) / players))
-        file = self.folder / f"{name}.jsonl"
+        file = self.folder / f"{name}-{deals}-deals{'-less-luck' if luck else ''}.jsonl"
         result = play_match(lineup, deals, None, file, self.workers, sys.stderr.isatty())
         if any(each.failures for each in result.bots):
             raise RuntimeError(f"a bot failed in {file}")
