@@ -2,6 +2,8 @@
 # and pass flags to JupyterLab or pytest with `make play ARGS=--no-browser`.
 
 PYTHON ?= python3
+OLDEST_PYTHON ?= python3.11
+NEWEST_PYTHON ?= python3.14
 ARGS ?=
 
 VENV := .venv
@@ -13,7 +15,7 @@ HEADERS := $(shell find search -name '*.h')
 # In a container the only user is often root, for whom JupyterLab will not start unasked.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: help play test lint lessons check-wheel check-native check-release
+.PHONY: help play test lint lessons check-wheel check-installs check-native check-release
 .NOTPARALLEL:
 
 help:
@@ -22,8 +24,9 @@ help:
 	@echo "make lint           check style and types"
 	@echo "make lessons        run the lessons, and store them with fresh pictures"
 	@echo "make check-wheel    build the wheel from the sdist, and try it in a new environment"
+	@echo "make check-installs test the oldest and the newest Python, the lowest versions, and Clang"
 	@echo "make check-native   run the fuzzers and a short soak under AddressSanitizer and UBSan"
-	@echo "make check-release  lint, test, check-wheel, the long tests, and all under the sanitizers"
+	@echo "make check-release  all of these checks, the long tests, and all under the sanitizers"
 
 play: $(VENV)/.built
 	@mkdir -p $(NOTEBOOKS) && echo '*' > $(NOTEBOOKS)/.gitignore
@@ -42,14 +45,19 @@ lint: $(VENV)/.built $(VENV)/.group-dev
 lessons: $(VENV)/.built $(VENV)/.group-test
 	$(BIN)/python tests/course/lessons.py $(ARGS)
 
-check-wheel: $(VENV)/.group-dev
-	bash .ci/check-wheel $(BIN)/python
+check-wheel:
+	bash .ci/check-install $(PYTHON) wheel newest
+
+check-installs:
+	CC=clang bash .ci/check-install $(OLDEST_PYTHON) sdist lowest tests
+	bash .ci/check-install $(NEWEST_PYTHON) git newest tests
 
 check-native: $(VENV)/.built $(VENV)/.group-test
 	bash .ci/sanitize $(BIN)/python address tests/safety
 
-check-release: lint test check-wheel
+check-release: lint test check-wheel check-installs
 	$(BIN)/python -m pytest -m release
+	$(BIN)/python benchmarks/depth_study.py --quick --out "$$(mktemp -d)"
 	bash .ci/sanitize $(BIN)/python address -m 'not browser' --ignore tests/course
 	bash .ci/sanitize $(BIN)/python thread tests/engine -k 'thread or ctrl_c or faulty'
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -21,6 +22,7 @@ PLAY_NOTEBOOK = Path(__file__).parents[2] / "tutorials" / "play.ipynb"
 _SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}
 }
+_ELSEWHERE = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
 _PANEL = "window.jupyterapp.shell.currentWidget"
 
 
@@ -89,9 +91,14 @@ class Notebook:
         self.page = page
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(error))
+        page.route(_ELSEWHERE, self._refuse)
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.goto(address)
         self.wait_for_kernel()
+
+    def _refuse(self, route):
+        self.errors.append(f"it should work offline, but asks for {route.request.url}")
+        route.abort()
 
     def wait_for_kernel(self):
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"

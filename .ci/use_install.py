@@ -1,4 +1,4 @@
-"""Uses an installed wheel as a newcomer would. Its argument is the checkout that it came from."""
+"""Uses the installed package as a newcomer would. Its argument is the checkout."""
 
 import subprocess
 import sys
@@ -20,7 +20,7 @@ expected = [
 ]
 expected += [Path("_tutorials", path.name) for path in checkout.glob("tutorials/*.ipynb")]
 missing = [str(path) for path in expected if not (installed / path).exists()]
-assert not missing, f"the wheel lacks {missing}"
+assert not missing, f"the package lacks {missing}"
 
 game = ft.Game(seed=1)
 bot = ft.bot("mcts:simulations=50,seed=1")
@@ -33,4 +33,4 @@ Path("play.ipynb").write_bytes((installed / "_tutorials" / "play.ipynb").read_by
 subprocess.run(
     [sys.executable, "-m", "nbconvert", "--execute", "--inplace", "play.ipynb"], check=True
 )
-print("The wheel works:", game)
+print(f"It works on Python {sys.version.split()[0]}:", game)
