@@ -2,6 +2,7 @@
 
 import csv
 import math
+from xml.etree import ElementTree
 
 import pytest
 from contestants import Passer, outcome, play
@@ -20,6 +21,17 @@ def test_the_better_bot_wins_and_a_sweep_still_has_an_interval():
     assert greedy.margin_low < greedy.mean_margin == greedy.mean_score < greedy.margin_high
     assert greedy.seconds_per_move > 0
     assert "100.0% (" in repr(result)
+
+
+def test_a_notebook_shows_the_same_figures_and_a_bots_name_stays_text():
+    class Marked(Passer):
+        def __repr__(self):
+            return "<b>A & B</b>"
+
+    result = ft.match("greedy", Marked(), deals=3, luck=True, jobs=1, progress=False)
+    page = ElementTree.fromstring(result._repr_html_())
+    assert " ".join(page.itertext()).split() == repr(result).split()
+    assert "<b>A & B</b>" in [cell.text for cell in page.iter("td")]
 
 
 def test_swapping_seats_cancels_the_luck_between_twins_but_not_between_seeds():

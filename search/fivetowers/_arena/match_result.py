@@ -14,7 +14,7 @@ from .records import GameRecord
 from .results_file import ResultsFile
 from .statistics import SPRT_BOUND, Sprt
 from .summary import BotResult, Scoreboard
-from .tables import aligned, json_ready, with_interval, write_csv
+from .tables import aligned, html_table, json_ready, with_interval, write_csv
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -121,6 +121,16 @@ class MatchResult:
         return match_figure(self._settings, self.deals, self._records())
 
     def __repr__(self) -> str:
+        return "\n".join([self._title(), aligned(self._rows()), *self._notes()])
+
+    def _repr_html_(self) -> str:
+        """As text, the rows are wider than most notebooks."""
+        return html_table(self._title(), self._rows(), self._notes())
+
+    def _title(self) -> str:
+        return f"{self.games:,} games on {counted(self.deals, 'deal')}, with 95% intervals"
+
+    def _rows(self) -> list[list[str]]:
         rows = [["bot", "wins", "Elo", "score", "margin", "ms a move", "simulations"]]
         for bot in self.bots:
             wins = with_interval(bot.win_share, bot.low, bot.high, ".1%")
@@ -131,8 +141,7 @@ class MatchResult:
             if fair := bot.adjusted:
                 wins, margin = with_interval(*fair[:3], ".1%"), with_interval(*fair[3:], "+.1f")
                 rows.append(["  less luck", wins, "", "", margin, "", ""])
-        title = f"{self.games:,} games on {counted(self.deals, 'deal')}, with 95% intervals"
-        return "\n".join([title, aligned(rows), *self._notes()])
+        return rows
 
     def _notes(self) -> Iterator[str]:
         first = self.bots[0]

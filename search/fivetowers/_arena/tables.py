@@ -4,6 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from html import escape
 from typing import Any
 
 from .._rules.files import FilePath, write_bytes
@@ -17,6 +18,21 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(
         "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
         for name, *cells in rows
+    )
+
+
+def html_table(title: str, rows: Sequence[Sequence[str]], notes: Iterable[str]) -> str:
+    """The first row is the head. The classes keep Jupyter from reading `$` as mathematics."""
+
+    def line(tag: str, name: str, *cells: str) -> str:
+        figures = "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells)
+        return f'<tr><{tag} style="text-align: left">{escape(name)}</{tag}>{figures}</tr>'
+
+    head, body = line("th", *rows[0]), "".join(line("td", *row) for row in rows[1:])
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><table><caption>{escape(title)}</caption>'
+        f"<thead>{head}</thead><tbody>{body}</tbody></table>"
+        f"{''.join(f'<p>{escape(note)}</p>' for note in notes)}</div>"
     )
 
 
