@@ -4,7 +4,7 @@ import itertools
 
 from fivetowers._arena.plots import new_figure
 
-from .lab import ALONE, COLOURS, Estimate, Lab, draw, elo, label_times, table
+from .lab import ALONE, COLOURS, Estimate, Lab, draw, elo, label_times, margin, table
 
 GAMES = {0.3: 1600, 1: 1600, 3: 1200, 10: 720, 30: 400, 100: 180, 300: 80}  # by milliseconds
 QUICK_MS = 10
@@ -44,6 +44,8 @@ def run(lab: Lab) -> str:
                 ]
                 elos = list(map(elo, matches))
                 draw(axes, budgets, elos, name, COLOURS[name])
+            if name == "mcts" and players == 2:  # points are a finer measure than wins
+                leads = [f"{margin(match):.1f}" for match in matches]
             columns.append(
                 [
                     f"{each:.0f} ({match.games}, {1000 * match.bots[0].seconds_per_move:.3g} ms)"
@@ -60,5 +62,6 @@ def run(lab: Lab) -> str:
     for axes in panels:
         label_times(axes, budgets)
         axes.legend()
+    texts += [table(["2 players", *(f"{ms:g} ms" for ms in budgets)], [["`mcts`'s lead", *leads]])]
     note = "Each cell has the Elo and, in brackets, the games and the mean time that a move took."
     return "\n\n".join([lab.save(figure, "time"), note, *texts])
