@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import statistics
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +58,7 @@ def win_lost(bot: Any, suite: list[dict[str, Any]]) -> Estimate:
     for case in suite:
         chosen = str(bot.choose(ft.State.from_dict(case["position"])))
         losses.append(100 * (max(case["bids"].values())[0] - case["bids"][chosen][0]))
-    return Estimate(statistics.mean(losses), 1.96 * statistics.stdev(losses) / len(losses) ** 0.5)
+    return Estimate.of_mean(losses)
 
 
 def run(lab: Lab) -> str:

@@ -56,16 +56,14 @@ def branching(lab: Lab) -> str:
 def first_seat(lab: Lab) -> str:
     rows = []
     for players in (2, 3, 4, 5):
-        seats = lab.match(ALONE, ALONE, 1000 * players, players).games_frame()
-        seats = seats[seats.game % players == 0]  # between twins, a deal's games are all alike
-        first = seats[seats.seat == 0]
-        edge = 100 * (first.win - first.win_luck - 1 / players)
-        spreads = [f"{each.std():.1f}" for each in (first.margin, first.margin_luck)]
-        rows.append(
-            [players, len(first), f"{Estimate(edge.mean(), 1.96 * edge.sem()):.1f}", *spreads]
-        )
-    head = ["Players", "Deals", "First seat's wins over par, %", "Margin's spread", "Luck's spread"]
-    return table(head, rows)
+        games = lab.twins(2000, players)
+        edge = Estimate.of_mean([100 * (g.wins()[0] - g.win_luck[0] - 1 / players) for g in games])
+        margins = np.array([game.margin(0) for game in games])
+        rest = margins - [game.margin_luck[0] for game in games]
+        luck = f"{1 - rest.var() / margins.var():.0%}"
+        rows.append([players, len(games), f"{edge:.1f}", f"{margins.std():.1f}", luck])
+    head = ["Players", "Deals", "First seat's wins over par, %", "Margin's standard deviation"]
+    return table([*head, "Its variance traced to the deals"], rows)
 
 
 def skill(lab: Lab) -> str:
@@ -79,16 +77,14 @@ def skill(lab: Lab) -> str:
 
 def powers(lab: Lab) -> str:
     def score(mix: tuple[str, ...]) -> Estimate:
-        seats = lab.match(ALONE, ALONE, 3000, powers=mix, luck=False).games_frame()
-        by_deal = seats.groupby("deal").score.mean()
-        return Estimate(by_deal.mean(), 1.96 * by_deal.sem())
+        games = lab.twins(1500, powers=mix, luck=False)
+        return Estimate.of_mean([sum(game.scores) / 2 for game in games])
 
     base, rows = score(()), []
-    less = Estimate(-base.value, base.reach)
     for power in POWERS:
         used = "" if power == "pairs" else margin(lab.match(ALONE, Overlooking(power), 1000))
-        rows.append([f"`{power}`", f"{score((power,)).plus(less):.1f}", used and f"{used:.1f}"])
-    rows.append(["All four", f"{score(POWERS).plus(less):.1f}", ""])
+        rows.append([f"`{power}`", f"{score((power,)).minus(base):.1f}", used and f"{used:.1f}"])
+    rows.append(["All four", f"{score(POWERS).minus(base):.1f}", ""])
     head = ["Power", f"Added to the base game's score of {base.value:.1f}"]
     return table([*head, "Lead over a rival who overlooks it"], rows)
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import statistics
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +13,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import fivetowers as ft
+from fivetowers._arena.dispatch import play_all
+from fivetowers._arena.games import Lineup
 from fivetowers._arena.match import MOVE_LIMIT, make_lineup, play_match, read_entrants
+from fivetowers._arena.records import GameRecord
+from fivetowers._arena.results_file import ResultsFile
 from fivetowers._arena.statistics import Z_95, elo_of
 from fivetowers._arena.tournament import pairing_of
 from fivetowers._rules.deck import derived_seed
@@ -35,6 +40,15 @@ class Estimate(NamedTuple):
     def __format__(self, form: str) -> str:
         return f"{self.value:+{form}} ± {self.reach:{form}}"
 
+    @classmethod
+    def of_mean(cls, samples: Sequence[float]) -> "Estimate":
+        return cls(
+            statistics.fmean(samples), Z_95 * statistics.stdev(samples) / len(samples) ** 0.5
+        )
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        return self.plus(Estimate(-other.value, other.reach))
+
     def plus(self, other: "Estimate") -> "Estimate":
         return Estimate(self.value + other.value, math.hypot(self.reach, other.reach))
 
@@ -55,19 +69,43 @@ class Lab:
         luck: bool = True,
     ) -> ft.MatchResult:
         """One `bot` among rivals, on deals of its own."""
-        name = re.sub(r"[^\w.=]+", "-", f"{bot} against {rival} {players} {' '.join(powers)}")
-        start, seed = ft.State(players, powers), derived_seed(SEED, name)
-        lineup = make_lineup(read_entrants([bot, rival]), start, seed, luck, MOVE_LIMIT)
-        deals = max(4, math.ceil(games * (QUICK_SHARE if self.quick else 1) / players))
+        name, lineup = named_lineup(bot, rival, players, powers, luck)
+        deals = self.scaled(games / players)
         file = self.folder / f"{name}-{deals}-deals{'-less-luck' if luck else ''}.jsonl"
         result = play_match(lineup, deals, None, file, self.workers, sys.stderr.isatty())
         if any(each.failures for each in result.bots):
             raise RuntimeError(f"a bot failed in {file}")
         return result
 
+    def twins(
+        self, deals: int, players: int = 2, powers: Sequence[str] = POWERS, luck: bool = True
+    ) -> list[GameRecord]:
+        """The evaluator alone in every seat. Rotating the seats would only repeat each game."""
+        name, lineup = named_lineup(ALONE, ALONE, players, powers, luck)
+        wanted = range(0, self.scaled(deals) * players, players)
+        file = ResultsFile.begin(self.folder / f"{name}-{len(wanted)}-twins.jsonl", lineup.settings)
+        records = {record.game: record for record in file.records()}
+        file.drop_torn_line()
+        for record in play_all(lineup, (n for n in wanted if n not in records), self.workers):
+            file.append(record)
+            records[record.game] = record
+        return [records[number] for number in wanted]
+
+    def scaled(self, deals: float) -> int:
+        return max(4, math.ceil(deals * (QUICK_SHARE if self.quick else 1)))
+
     def save(self, figure: Figure, name: str) -> str:
         figure.savefig(self.folder / f"{name}.png", dpi=110)
         return f"![{figure.get_suptitle()}]({name}.png)"
+
+
+def named_lineup(
+    bot: Any, rival: Any, players: int, powers: Sequence[str], luck: bool
+) -> tuple[str, Lineup]:
+    """The name decides the deals."""
+    name = re.sub(r"[^\w.=]+", "-", f"{bot} against {rival} {players} {' '.join(powers)}")
+    start, seed = ft.State(players, powers), derived_seed(SEED, name)
+    return name, make_lineup(read_entrants([bot, rival]), start, seed, luck, MOVE_LIMIT)
 
 
 def elo(match: ft.MatchResult) -> Estimate:

@@ -4,7 +4,7 @@ from typing import Any
 
 from fivetowers._engine.searchers import MctsBot, Tuning
 
-from .lab import Estimate, Lab, elo, margin, table
+from .lab import Lab, elo, margin, table
 
 NEVER = 1e9
 SURE = {"doubt": 0}
@@ -23,7 +23,7 @@ def hedging(lab: Lab) -> list[object]:
     """Its twin never surprises a bot, so both play among rivals who sometimes slip."""
     full, without = (MctsBot("mcts", {"simulations": 1}, Tuning(**each)) for each in ({}, SURE))
     one, other = (lab.match(bot, "strong", 4000, 4) for bot in (full, without))
-    gain = elo(one).plus(Estimate(-elo(other).value, elo(other).reach))
+    gain = elo(one).minus(elo(other))
     return ["Hedged bids, among `strong` bots", f"`{full}`", 4, 2 * one.games, f"{gain:.0f}", ""]
 
 

@@ -25,8 +25,9 @@ def html_table(title: str, rows: Sequence[Sequence[str]], notes: Iterable[str]) 
     """The first row is the head. The classes keep Jupyter from reading `$` as mathematics."""
 
     def line(tag: str, name: str, *cells: str) -> str:
-        figures = "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells)
-        return f'<tr><{tag} style="text-align: left">{escape(name)}</{tag}>{figures}</tr>'
+        figures = "".join(f"<{tag}>{_unbroken(cell)}</{tag}>" for cell in cells)
+        style = "text-align: left; white-space: pre-wrap"
+        return f'<tr><{tag} style="{style}">{escape(name)}</{tag}>{figures}</tr>'
 
     head, body = line("th", *rows[0]), "".join(line("td", *row) for row in rows[1:])
     return (
@@ -34,6 +35,11 @@ def html_table(title: str, rows: Sequence[Sequence[str]], notes: Iterable[str]) 
         f"<thead>{head}</thead><tbody>{body}</tbody></table>"
         f"{''.join(f'<p>{escape(note)}</p>' for note in notes)}</div>"
     )
+
+
+def _unbroken(cell: str) -> str:
+    """A narrow cell may wrap before its interval, but not within it."""
+    return escape(cell).replace(" to ", "\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}")
 
 
 def with_interval(figure: float, low: float, high: float, form: str) -> str:
