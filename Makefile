@@ -3,7 +3,7 @@
 
 PYTHON ?= python3
 OLDEST_PYTHON ?= python3.11
-NEWEST_PYTHON ?= python3.14
+NEWEST_PYTHON ?= python3.15
 ARGS ?=
 
 VENV := .venv
@@ -23,7 +23,7 @@ help:
 	@echo "make test           build, and run the tests"
 	@echo "make lint           check style and types"
 	@echo "make lessons        run the lessons, and store them with fresh pictures"
-	@echo "make check-wheel    build the wheel from the sdist, and try it in a new environment"
+	@echo "make check-wheel    build the wheel from the sdist, and play a game with it in JupyterLab"
 	@echo "make check-installs test the oldest and the newest Python, the lowest versions, and Clang"
 	@echo "make check-native   run the fuzzers and a short soak under AddressSanitizer and UBSan"
 	@echo "make check-release  all of these checks, the long tests, and all under the sanitizers"
@@ -46,7 +46,7 @@ lessons: $(VENV)/.built $(VENV)/.group-test
 	$(BIN)/python tests/course/lessons.py $(ARGS)
 
 check-wheel:
-	bash .ci/check-install $(PYTHON) wheel newest
+	bash .ci/check-install $(PYTHON) wheel newest tests/widgets -k newcomer_plays
 
 check-installs:
 	CC=clang bash .ci/check-install $(OLDEST_PYTHON) sdist lowest tests

@@ -9,6 +9,7 @@ import numpy as np
 import fivetowers as ft
 from fivetowers._engine.expectimax import Expectimax
 from fivetowers._engine.network import Network
+from fivetowers._engine.rounds import POINT_WORTH
 from fivetowers._engine.weights import shipped_weights
 from fivetowers._rules.names import POWERS
 
@@ -18,17 +19,27 @@ MOST_COUNTED = 100_000  # builds of one decision
 
 
 @dataclass
-class Overlooking:
-    """The evaluator alone, but it never uses one power, and does not expect its rival to."""
+class Unaware:
+    """The evaluator alone, playing as if one power were not in the game.
+
+    Just barring its use would overstate its worth, as the evaluator would still count on it.
+    """
 
     power: str
 
     def choose(self, state: ft.State) -> ft.Bid | ft.Build:
-        if not hasattr(self, "_search"):
-            self._search = Expectimax(Network(shipped_weights(state.players).matrix), 1, 1)
-            self._search.overlook([self.power], False)
-        self._search.begin(state, 0)
-        return max(self._search.moves(), key=lambda move: move.win + 0.002 * move.margin).action
+        others = [power for power in state.powers if power != self.power]
+        try:
+            simpler = ft.State.from_dict(state.to_dict() | {"powers": others})
+        except ft.InvalidPosition:  # the rival has made a bid that needs the power
+            return self.answer(state)
+        return state.parse(str(ft.bot(ALONE).choose(simpler)))
+
+    def answer(self, state: ft.State) -> ft.Bid | ft.Build:
+        search = Expectimax(Network(shipped_weights(state.players).matrix), 1, 1)
+        search.overlook([self.power], False)
+        search.begin(state, 0)
+        return max(search.moves(), key=lambda move: move.win + POINT_WORTH * move.margin).action
 
 
 def branching(lab: Lab) -> str:
@@ -82,11 +93,11 @@ def powers(lab: Lab) -> str:
 
     base, rows = score(()), []
     for power in POWERS:
-        used = "" if power == "pairs" else margin(lab.match(ALONE, Overlooking(power), 1000))
-        rows.append([f"`{power}`", f"{score((power,)).minus(base):.1f}", used and f"{used:.1f}"])
+        lead = margin(lab.match(ALONE, Unaware(power), 600))
+        rows.append([f"`{power}`", f"{score((power,)).minus(base):.1f}", f"{lead:.1f}"])
     rows.append(["All four", f"{score(POWERS).minus(base):.1f}", ""])
     head = ["Power", f"Added to the base game's score of {base.value:.1f}"]
-    return table([*head, "Lead over a rival who overlooks it"], rows)
+    return table([*head, "Lead over a rival who is unaware of it"], rows)
 
 
 def run(lab: Lab) -> str:
