@@ -10,7 +10,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 NOTEBOOKS := fivetowers-notebooks
-CYTHON := $(shell find search -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
+CYTHON := $(shell find search -name '*.pyx' -o -name '*.pxd')
 HEADERS := $(shell find search -name '*.h')
 # In a container the only user is often root, for whom JupyterLab will not start unasked.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
