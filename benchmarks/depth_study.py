@@ -1,6 +1,6 @@
 """What does deeper search buy in 5 Towers? Five experiments, as tables and plots.
 
-The full study takes over 5 core-hours, and the same command resumes it. The quick one takes
+The full study takes under 6 core-hours, and the same command resumes it. The quick one takes
 under 3 minutes on two cores, and shows the method but not the answer. Run nothing else meanwhile.
 """
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -11,6 +12,9 @@ _untimed = settings(deadline=None, database=None, suppress_health_check=list(Hea
 settings.register_profile("quick", _untimed, max_examples=150, derandomize=True)
 settings.register_profile("thorough", _untimed, max_examples=3000, derandomize=False)
 settings.load_profile("quick")
+
+# A script's background job starts deaf to Ctrl-C, and the tests that press it would hang.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)
