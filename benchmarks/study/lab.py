@@ -60,16 +60,10 @@ class Lab:
     quick: bool
 
     def match(
-        self,
-        bot: Any,
-        rival: Any,
-        games: int,
-        players: int = 2,
-        powers: Sequence[str] = POWERS,
-        luck: bool = True,
+        self, bot: Any, rival: Any, games: int, players: int = 2, luck: bool = True
     ) -> ft.MatchResult:
         """One `bot` among rivals, on deals of its own."""
-        name, lineup = named_lineup(bot, rival, players, powers, luck)
+        name, lineup = named_lineup(bot, rival, players, POWERS, luck)
         deals = self.scaled(games / players)
         file = self.folder / f"{name}-{deals}-deals{'-less-luck' if luck else ''}.jsonl"
         result = play_match(lineup, deals, None, file, self.workers, sys.stderr.isatty())
@@ -89,6 +83,8 @@ class Lab:
         for record in play_all(lineup, (n for n in wanted if n not in records), self.workers):
             file.append(record)
             records[record.game] = record
+        if any(record.failure for record in records.values()):
+            raise RuntimeError(f"a bot failed in {file.path}")
         return [records[number] for number in wanted]
 
     def scaled(self, deals: float) -> int:
