@@ -8,6 +8,7 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 from setuptools.errors import CCompilerError, PlatformError
 
 SOURCE_ROOT = Path("search")
@@ -52,6 +53,18 @@ class PortableBuild(build_ext):
                 raise SystemExit(f"{error}\n\n{NO_COMPILER}") from None
 
 
+class BuildWithTutorials(build_py):
+    """Were they listed as a package, an editable install would hide `native.pxd` from Cython."""
+
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            folder = Path(self.build_lib, "fivetowers", "_tutorials")
+            folder.mkdir(exist_ok=True)
+            for notebook in Path("tutorials").glob("*.ipynb"):
+                self.copy_file(notebook, folder / notebook.name)
+
+
 extensions = [
     Extension(
         ".".join(source.relative_to(SOURCE_ROOT).with_suffix("").parts),
@@ -63,7 +76,7 @@ extensions = [
 ]
 
 setup(
-    cmdclass={"build_ext": PortableBuild},
+    cmdclass={"build_ext": PortableBuild, "build_py": BuildWithTutorials},
     ext_modules=cythonize(
         extensions,
         build_dir="build/cython",

@@ -16,7 +16,7 @@ assert installed.is_relative_to(sys.prefix), f"{installed} is not the installed 
 expected = [
     path.relative_to(source)
     for path in source.rglob("*")
-    if path.suffix in SHIPPED_SUFFIXES or path.parent.name == "weights"
+    if path.suffix in SHIPPED_SUFFIXES or path.parent.name == "shipped"
 ]
 expected += [Path("_tutorials", path.name) for path in checkout.glob("tutorials/*.ipynb")]
 missing = [str(path) for path in expected if not (installed / path).exists()]

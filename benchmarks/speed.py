@@ -9,10 +9,10 @@ import numpy as np
 from report import report, run_parts
 
 import fivetowers as ft
-from fivetowers._engine.guided import Guided
-from fivetowers._engine.network import HAS_AVX2, Network
-from fivetowers._engine.searchers import Tuning
-from fivetowers._engine.weights import shipped_weights
+from fivetowers._bots.searchers import Tuning
+from fivetowers._evaluation.network.network import HAS_AVX2, Network
+from fivetowers._evaluation.network.weights import shipped_weights
+from fivetowers._search.guided import Guided
 
 DEALS = 15
 SIMULATIONS = 20_000  # of a textbook search, on both sides

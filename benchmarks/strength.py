@@ -13,7 +13,7 @@ from typing import Any
 from report import report, run_parts
 
 import fivetowers as ft
-from fivetowers._rules.names import POWERS
+from fivetowers._names import POWERS
 
 RESULTS = Path(__file__).parent / "results"
 SEED = 2026  # of the deals that figures are given for; nothing is trained or tuned on them

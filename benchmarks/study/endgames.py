@@ -7,7 +7,7 @@ from typing import Any
 
 import fivetowers as ft
 from fivetowers._arena.plots import new_figure
-from fivetowers._engine.searchers import MctsBot, Tuning
+from fivetowers._bots.searchers import MctsBot, Tuning
 
 from .lab import ALONE, COLOURS, SEED, Estimate, Lab, draw, label_times, table
 

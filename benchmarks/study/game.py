@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 import fivetowers as ft
-from fivetowers._engine.expectimax import Expectimax
-from fivetowers._engine.network import Network
-from fivetowers._engine.rounds import POINT_WORTH
-from fivetowers._engine.weights import shipped_weights
-from fivetowers._rules.names import POWERS
+from fivetowers._evaluation.network.network import Network
+from fivetowers._evaluation.network.weights import shipped_weights
+from fivetowers._names import POWERS
+from fivetowers._search.expectimax import Expectimax
+from fivetowers._search.rounds import POINT_WORTH
 
 from .lab import ALONE, SEED, Estimate, Lab, margin, table
 

@@ -20,9 +20,9 @@ from fivetowers._arena.records import GameRecord
 from fivetowers._arena.results_file import ResultsFile
 from fivetowers._arena.statistics import Z_95, elo_of
 from fivetowers._arena.tournament import pairing_of
+from fivetowers._drawing.svg import SEAT_COLOURS
+from fivetowers._names import POWERS
 from fivetowers._rules.deck import derived_seed
-from fivetowers._rules.names import POWERS
-from fivetowers._rules.svg import SEAT_COLOURS
 from fivetowers._workers import Workers
 
 SEED = 2027  # nothing is trained or tuned on these deals

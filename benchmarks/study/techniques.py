@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fivetowers._engine.searchers import MctsBot, Tuning
+from fivetowers._bots.searchers import MctsBot, Tuning
 
 from .lab import Lab, elo, margin, table
 

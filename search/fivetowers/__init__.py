@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from ._analysis.compare import Comparison, compare
 from ._analysis.explain import Explanation, explain
+from ._analysis.reviewing import Review, review
 from ._analysis.search_tree import SearchTree
-from ._engine.bots import analyse, bot
-from ._engine.endgame import solve
-from ._engine.results import Analysis, RankedMove, Unsolvable
+from ._bots.registry import analyse, bot
 from ._rules.actions import Bid, Build, Deal, Step
 from ._rules.errors import IllegalAction, InvalidPosition
 from ._rules.game import Game
 from ._rules.state import PartialBuild, State
-from ._widgets.reviewing import Review, review
+from ._search.endgame import solve
+from ._search.results import Analysis, RankedMove, Unsolvable
 
 if TYPE_CHECKING:
     from ._arena.match import match

@@ -10,7 +10,9 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, TypeVar
+
+from ._checks import whole_number
 
 Result = TypeVar("Result")
 
@@ -153,12 +155,4 @@ def count_jobs(jobs: object) -> int:
         import joblib  # it knows of the limits that a container sets
 
         return int(joblib.cpu_count())
-    return checked_count("jobs", jobs, MOST_JOBS)
-
-
-def checked_count(name: str, count: object, most: int) -> int:
-    if isinstance(count, bool) or not isinstance(count, SupportsIndex):
-        raise ValueError(f"{name} is a whole number, not {reprlib.repr(count)}")
-    if not 1 <= count.__index__() <= most:
-        raise ValueError(f"{name} must be from 1 to {most:,}")
-    return count.__index__()
+    return whole_number("jobs", jobs, 1, MOST_JOBS)

@@ -6,9 +6,9 @@ A deal is a chance node for each card, and a build is an action for each step.
 import math
 from typing import Any
 
-from ._engine.base import Chooser, require_decision
-from ._engine.bots import bot
-from ._engine.specs import read_options
+from ._bots.base import Bot, require_decision
+from ._bots.registry import bot
+from ._bots.specs import read_options
 from ._openspiel.actions import ACTIONS, FINISH, NUMBERS
 from ._openspiel.game import SpielGame, SpielState, pyspiel
 from ._rules.actions import Action, Bid, Build, Step
@@ -79,7 +79,7 @@ class MCTS:
 
 
 class _Adapter(pyspiel.Bot):  # type: ignore[misc]
-    def __init__(self, chooser: Chooser) -> None:
+    def __init__(self, chooser: Bot) -> None:
         super().__init__()
         self._chooser = chooser
         self._plan: tuple[State, tuple[Step, ...]] | None = None
@@ -104,6 +104,6 @@ class _Adapter(pyspiel.Bot):  # type: ignore[misc]
         return NUMBERS[planned[len(made)]] if len(made) < len(planned) else FINISH
 
 
-def openspiel_bot(spec: str | Chooser = "mcts") -> Any:
+def openspiel_bot(spec: str | Bot = "mcts") -> Any:
     """One of our bots as a `pyspiel.Bot`, for OpenSpiel's own loops."""
     return _Adapter(bot(spec))

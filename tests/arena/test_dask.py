@@ -10,7 +10,7 @@ import pytest
 from contestants import outcome
 
 import fivetowers as ft
-from fivetowers._engine.weights import load_weights
+from fivetowers._evaluation.network.weights import load_weights
 
 distributed = pytest.importorskip("distributed")
 

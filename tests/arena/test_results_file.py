@@ -8,7 +8,7 @@ import pytest
 from contestants import Passer, outcome, play
 
 import fivetowers as ft
-from fivetowers._engine.weights import SHIPPED
+from fivetowers._evaluation.network.weights import SHIPPED
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "match-v1.jsonl"
 

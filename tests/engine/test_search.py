@@ -8,11 +8,11 @@ import pytest
 from situations import decisions, endgames, ending, first_bid
 
 import fivetowers as ft
-from fivetowers._engine.evaluator import Evaluator
-from fivetowers._engine.guided import Guided
-from fivetowers._engine.rollouts import Rollouts
-from fivetowers._engine.searchers import MctsBot, Tuning
-from fivetowers._engine.uct import Uct
+from fivetowers._bots.searchers import MctsBot, Tuning
+from fivetowers._evaluation.leaf import Evaluator
+from fivetowers._evaluation.rollouts import Rollouts
+from fivetowers._search.guided import Guided
+from fivetowers._search.uct import Uct
 
 SEARCHES = ["uct", "mcts", "expectimax"]
 

@@ -9,12 +9,18 @@ import pytest
 from situations import first_bid, play_out
 
 import fivetowers as ft
-from fivetowers._engine.evaluator import Evaluator
-from fivetowers._engine.guided import Guided
-from fivetowers._engine.network import SHAPE, Network
-from fivetowers._engine.searchers import Tuning
-from fivetowers._engine.weights import SHIPPED, Weights, load_weights, save_weights, shipped_weights
+from fivetowers._bots.searchers import Tuning
+from fivetowers._evaluation.leaf import Evaluator
+from fivetowers._evaluation.network.network import SHAPE, Network
+from fivetowers._evaluation.network.weights import (
+    SHIPPED,
+    Weights,
+    load_weights,
+    save_weights,
+    shipped_weights,
+)
 from fivetowers._learning.duel import duel
+from fivetowers._search.guided import Guided
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "weights-v1.weights"
 

@@ -5,7 +5,7 @@ import pytest
 
 import fivetowers as ft
 from fivetowers._cli import main
-from fivetowers._engine.weights import load_weights
+from fivetowers._evaluation.network.weights import load_weights
 from fivetowers._learning import training
 
 

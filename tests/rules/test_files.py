@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from fivetowers._rules.files import read_json, write_bytes, write_json
+from fivetowers._storage.files import read_json, write_bytes, write_json
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, pipes and modes")
 

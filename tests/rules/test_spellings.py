@@ -5,7 +5,7 @@ import json
 import pytest
 
 import fivetowers as ft
-from fivetowers._rules.names import read_cards
+from fivetowers._names import read_cards
 
 CLEAN = {
     "powers": ["tree", "pairs"],

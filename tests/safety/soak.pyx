@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from fivetowers._engine.rollouts cimport finish_round
+from fivetowers._evaluation.rollouts cimport finish_round
 from fivetowers._rules.cards cimport (
     SUITS, Bag, count_bits, fits_on, holds, joined, whole_suit, with_card,
 )

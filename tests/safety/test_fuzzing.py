@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fivetowers as ft
-from fivetowers._engine.bots import BOTS
-from fivetowers._engine.weights import load_weights
-from fivetowers._rules.names import CARD_NAMES
+from fivetowers._bots.registry import BOTS
+from fivetowers._evaluation.network.weights import load_weights
+from fivetowers._names import CARD_NAMES
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 GAME = json.loads((SAMPLES / "game-v1.json").read_text())

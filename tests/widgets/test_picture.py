@@ -35,5 +35,5 @@ def test_every_phase_can_be_drawn(players):
 def test_drawing_loads_no_notebook_package():
     code = "import sys, fivetowers; fivetowers.State()._repr_svg_(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "fivetowers._rules.picture" in loaded
+    assert "fivetowers._drawing.position" in loaded
     assert not {"anywidget", "ipywidgets", "IPython", "fivetowers._widgets.screen"} & set(loaded)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .._engine.base import Chooser
-from .._engine.bots import analyse
-from .._engine.results import Analysis, RankedMove, effort
+from .._bots.base import Bot
+from .._bots.registry import analyse
 from .._rules.actions import Action
 from .._rules.state import State
+from .._search.results import Analysis, RankedMove, effort
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,7 +53,7 @@ class Comparison:
         return "\n".join(lines)
 
 
-def compare(state: State, *specs: str | Chooser) -> Comparison:
+def compare(state: State, *specs: str | Bot) -> Comparison:
     """Rank the moves of `state` by each of two or more bots or budgets."""
     if not 2 <= len(specs) <= 26:
         raise ValueError("name 2 to 26 bots, as in compare(state, 'mcts', 'uct')")

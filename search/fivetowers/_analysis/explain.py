@@ -5,16 +5,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .._engine.base import Chooser
-from .._engine.expectimax import Expectimax
-from .._engine.network import Network
-from .._engine.pondering import Pondering
-from .._engine.results import Analysis, RankedMove
-from .._engine.weights import Weights, shipped_weights
+from .._bots.base import Bot
+from .._bots.pondering import Pondering
+from .._evaluation.network.network import Network
+from .._evaluation.network.weights import Weights, shipped_weights
+from .._names import counted, split_card
 from .._rules.actions import Action, Bid, Build
-from .._rules.names import counted
-from .._rules.picture import split_card
 from .._rules.state import State
+from .._search.expectimax import Expectimax
+from .._search.results import Analysis, RankedMove
 from ..reference import fits
 from .grades import verdict_on
 from .history import legal_bids, read_names
@@ -52,7 +51,7 @@ class Explanation:
 def explain(
     state: State,
     action: Action | None = None,
-    spec: str | Chooser = "mcts",
+    spec: str | Bot = "mcts",
     *,
     names: Sequence[str] | None = None,
 ) -> Explanation:

@@ -4,10 +4,10 @@ import itertools
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from .._engine.pondering import Pondering
-from .._engine.results import Analysis, RankedMove, ranked_move
+from .._bots.pondering import Pondering
 from .._rules.actions import Action
 from .._rules.state import State
+from .._search.results import Analysis, RankedMove, ranked_move
 
 Grade: TypeAlias = Literal["forced", "best", "good", "inaccuracy", "mistake", "blunder"]
 

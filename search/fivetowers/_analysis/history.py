@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from .._names import numbered_seats
 from .._rules.actions import Action, Bid, Deal
 from .._rules.game import Game
-from .._rules.names import numbered_seats
 from .._rules.state import State
 
 

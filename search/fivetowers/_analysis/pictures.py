@@ -3,8 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from .._engine.results import Analysis, effort
-from .._rules.svg import (
+from .._drawing.svg import (
     ACCENT,
     FAINT,
     GROUND,
@@ -18,6 +17,7 @@ from .._rules.svg import (
     path,
     text,
 )
+from .._search.results import Analysis, effort
 from .review import GameReview
 from .search_tree import TreeNode
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from .._rules.picture import state_svg
-from .._rules.svg import escaped
+from .._drawing.position import state_svg
+from .._drawing.svg import escaped
 from .explain import Explainer
 from .pictures import GRADE_COLOURS, graph_picture
 from .review import GameReview, ReviewedMove

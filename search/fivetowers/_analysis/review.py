@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from .._drawing.svg import clipped
 from .._rules.game import Game
-from .._rules.svg import clipped
 from .grades import THRESHOLDS, Verdict
 
 if TYPE_CHECKING:

@@ -12,14 +12,14 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 import numpy as np
 from numpy.typing import NDArray
 
-from .._engine.base import Chooser
-from .._engine.endgame import solve_with
-from .._engine.pondering import LONGEST_PROOF_SECONDS, Pondering, searcher
-from .._engine.results import Analysis, RankedMove, Unsolvable
-from .._engine.running import SLICE_SECONDS
-from .._engine.searchers import MctsBot
+from .._bots.base import Bot
+from .._bots.pondering import LONGEST_PROOF_SECONDS, Pondering, searcher
+from .._bots.searchers import MctsBot
 from .._rules.actions import Deal
 from .._rules.game import Game
+from .._search.endgame import solve_with
+from .._search.results import Analysis, RankedMove, Unsolvable
+from .._search.running import SLICE_SECONDS
 from .grades import verdict_on
 from .history import Move, copy_game, moves_of, read_names, round_number
 from .review import GameReview, PlayerReview, ReviewedMove, Split
@@ -32,7 +32,7 @@ Decisions = dict[int, Move]  # by their index in the history
 
 def review_game(
     game: Game,
-    spec: str | Chooser = REVIEWER,
+    spec: str | Bot = REVIEWER,
     names: Sequence[str] | None = None,
     on_progress: Callable[[float], object] = lambda share: None,
     stop: threading.Event | None = None,

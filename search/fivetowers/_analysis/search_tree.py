@@ -7,19 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, runtime_checkable
 
-from .._engine.base import Chooser
-from .._engine.inspector import children_at, simulate_once
-from .._engine.pondering import Pondering
-from .._engine.results import Analysis
-from .._engine.running import run_searches
-from .._engine.searchers import ExpectimaxBot
-from .._engine.specs import read_options
+from .._bots.base import Bot
+from .._bots.pondering import Pondering
+from .._bots.searchers import ExpectimaxBot
+from .._bots.specs import read_options
 from .._rules.state import State
+from .._search.inspector import children_at, simulate_once
+from .._search.results import Analysis
+from .._search.running import run_searches
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from .._engine.inspector import Row
+    from .._search.inspector import Row
 
 
 class TreeNode(NamedTuple):
@@ -63,7 +63,7 @@ class Explorable(Protocol):
 class SearchTree:
     """The tree of `uct` or `mcts` at one position. It starts with no simulations."""
 
-    def __init__(self, state: State, spec: str | Chooser = "mcts") -> None:
+    def __init__(self, state: State, spec: str | Bot = "mcts") -> None:
         self._adopt(Pondering(state, spec), threading.RLock())
 
     @classmethod

@@ -2,10 +2,10 @@
 
 import os
 
-from .._rules.files import FilePath, read_json
+from .._names import standard_keys
 from .._rules.game import DealMode, Game
-from .._rules.names import standard_keys
 from .._rules.state import State
+from .._storage.files import FilePath, read_json
 
 
 def read_game(source: Game | State | FilePath, deals: DealMode) -> Game:

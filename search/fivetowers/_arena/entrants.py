@@ -11,10 +11,10 @@ from typing import Any
 
 import joblib
 
-from .._engine.base import Bot, Chooser
-from .._engine.bots import bot
-from .._engine.searchers import SearchBot
-from .._engine.weights import digest_of, shipped_weights
+from .._bots.base import Bot, BuiltInBot
+from .._bots.registry import bot
+from .._bots.searchers import SearchBot
+from .._evaluation.network.weights import digest_of, shipped_weights
 from .._rules.deck import derived_seed
 
 
@@ -35,14 +35,14 @@ class Entrant:
             label = type(source).__qualname__ if " at 0x" in repr(source) else repr(source)
         return cls(source, label[:500].encode(errors="replace").decode())
 
-    def fresh(self, seed: int) -> Chooser:
+    def fresh(self, seed: int) -> Bot:
         """No game sees what a bot remembered from another."""
         if isinstance(self.source, type):
             takes_seed = "seed" in inspect.signature(self.source).parameters
-            made: Chooser = self.source(seed=seed % 2**31) if takes_seed else self.source()
+            made: Bot = self.source(seed=seed % 2**31) if takes_seed else self.source()
             return bot(made)
-        found: Chooser = bot(self.source)
-        if not isinstance(found, Bot):
+        found: Bot = bot(self.source)
+        if not isinstance(found, BuiltInBot):
             return copy.deepcopy(found)
         return found._with_seed(derived_seed(seed, found._options.get("seed", 0)))
 
@@ -60,7 +60,7 @@ class Entrant:
     @property
     def budget_seconds(self) -> float:
         made = None if isinstance(self.source, type) else bot(self.source)
-        return float(made._options.get("seconds", 0)) if isinstance(made, Bot) else 0
+        return float(made._options.get("seconds", 0)) if isinstance(made, BuiltInBot) else 0
 
     def weights_digest(self, players: int) -> str:
         made = None if isinstance(self.source, type) else bot(self.source)
@@ -71,7 +71,7 @@ class Entrant:
         """Changes with a user's class, its settings or its evaluator. Empty for a plain spec."""
         if isinstance(self.source, str):
             return ""
-        if isinstance(self.source, Bot):
+        if isinstance(self.source, BuiltInBot):
             return _digest([_code_of(self.source._options.get("evaluator"))])
         kind = self.source if isinstance(self.source, type) else type(self.source)
         parts = [_code_of(member) for each in kind.__mro__ for member in vars(each).values()]

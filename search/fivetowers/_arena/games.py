@@ -8,14 +8,14 @@ from importlib import metadata
 from pathlib import Path
 
 from .._analysis.history import moves_of
-from .._engine.base import Bot, Chooser
-from .._engine.luck import luck_of_deals
-from .._engine.network import Network
-from .._engine.weights import shipped_weights
+from .._bots.base import Bot, BuiltInBot
+from .._evaluation.network.network import Network
+from .._evaluation.network.weights import shipped_weights
+from .._planning.luck import luck_of_deals
 from .._rules.actions import Deal
 from .._rules.deck import derived_seed
 from .._rules.errors import IllegalAction
-from .._rules.files import write_bytes
+from .._storage.files import write_bytes
 from .entrants import Entrant
 from .records import GameRecord, Settings
 
@@ -51,7 +51,7 @@ class Playing:
         self._lineup, self._settings, self.number = lineup, lineup.settings, number
         self._game = self._settings.new_game(number)
         self._seating = self._settings.seating(number)
-        self._bots: dict[int, Chooser] = {}
+        self._bots: dict[int, Bot] = {}
         self._moves = [0] * self._settings.players
         self._seconds = [0.0] * self._settings.players
         self._deadline = float("inf")
@@ -116,7 +116,7 @@ class Playing:
             self._game.state.scores(),
             list(self._moves),
             _rounded(self._seconds),
-            [bot._simulations_done if isinstance(bot, Bot) else 0 for bot in bots],
+            [bot._simulations_done if isinstance(bot, BuiltInBot) else 0 for bot in bots],
             ";".join(str(action) for action in self._game.history if not isinstance(action, Deal)),
         )
 

@@ -9,12 +9,13 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-from .._engine.specs import read_options
+from .._bots.specs import read_options
+from .._checks import whole_number
+from .._names import POWERS
 from .._rules.deck import checked_seed
-from .._rules.files import FilePath
-from .._rules.names import POWERS
 from .._rules.state import State
-from .._workers import Workers, checked_count, open_workers
+from .._storage.files import FilePath
+from .._workers import Workers, open_workers
 from .dispatch import play_all
 from .entrants import Entrant
 from .games import Lineup, library_version
@@ -58,7 +59,7 @@ def match(
     entrants = read_entrants(bots)
     seats = min(len(entrants), 5) if players is None else players
     lineup = make_lineup(entrants, State(seats, powers, house), seed, luck, move_limit)
-    deals, bounds = checked_count("deals", deals, MOST_DEALS), _read_bounds(sprt)
+    deals, bounds = whole_number("deals", deals, 1, MOST_DEALS), _read_bounds(sprt)
     with open_workers(jobs, scheduler) as workers:
         return play_match(lineup, deals, bounds, out, workers, progress)
 

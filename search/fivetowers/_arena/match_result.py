@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
-from .._rules.files import FilePath
+from .._names import counted
 from .._rules.game import Game
-from .._rules.names import counted
 from .._rules.state import State
+from .._storage.files import FilePath
 from .records import GameRecord
 from .results_file import ResultsFile
 from .statistics import SPRT_BOUND, Sprt

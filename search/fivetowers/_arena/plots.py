@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from .._rules.svg import FAINT, SEAT_COLOURS, clipped
+from .._drawing.svg import FAINT, SEAT_COLOURS, clipped
 from .ratings import Rating
 from .records import GameRecord, Settings
 from .summary import Scoreboard

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from .._rules.deck import checked_seed
-from .._rules.files import FilePath, write_bytes
 from .._rules.state import State
+from .._storage.files import FilePath, write_bytes
 from .records import GameRecord, Settings
 
 FORMAT = "fivetowers-match"

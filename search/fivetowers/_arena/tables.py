@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
-from .._rules.files import FilePath, write_bytes
+from .._storage.files import FilePath, write_bytes
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from tqdm.auto import tqdm
 
+from .._checks import whole_number
+from .._names import POWERS
 from .._rules.deck import checked_seed, derived_seed
-from .._rules.files import FilePath
-from .._rules.names import POWERS
 from .._rules.state import State
-from .._workers import checked_count, open_workers
+from .._storage.files import FilePath
+from .._workers import open_workers
 from .match import MOVE_LIMIT, make_lineup, play_match, read_entrants
 from .match_result import MOST_DEALS, MatchResult
 from .ratings import Pairing, Rating, fit_ratings
@@ -75,7 +76,7 @@ def tournament(
     `out` is a folder, with a file for each match. Bots that are added at the end resume it too.
     """
     entrants, start = read_entrants(bots), State(players, powers, house)
-    deals, seed = checked_count("deals", deals, MOST_DEALS), checked_seed(seed)
+    deals, seed = whole_number("deals", deals, 1, MOST_DEALS), checked_seed(seed)
     pairs = itertools.combinations if start.players == 2 else itertools.permutations
     lineups = {
         (one, other): make_lineup(

@@ -8,13 +8,13 @@ from typing import Any
 
 from .._analysis.explain import Explainer
 from .._analysis.history import copy_game
+from .._analysis.reviewing import review
 from .._analysis.sources import read_game
-from .._engine.bots import analyse
-from .._engine.pondering import searcher
+from .._bots.pondering import searcher
+from .._bots.registry import analyse
+from .._names import numbered_seats
 from .._rules.game import Game
-from .._rules.names import numbered_seats
 from .._rules.state import State
-from .._widgets.reviewing import review
 from .following import follow
 from .options import declare_rules
 

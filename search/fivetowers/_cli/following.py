@@ -5,9 +5,9 @@ from pathlib import Path
 
 from .._analysis.history import must_pass, take_back
 from .._analysis.typed import read_move
+from .._names import counted
 from .._rules.actions import Bid
 from .._rules.game import Game
-from .._rules.names import counted
 from .._rules.state import State
 
 _HELP = """\
@@ -47,7 +47,7 @@ def follow(game: Game, advise: Callable[[State], str], save: Path | None) -> Non
 
 def _question(state: State) -> str:
     if state.phase == "deal":
-        return f"Deal {counted(state._deal_size, 'card')}> "
+        return f"Deal {counted(state.deal_size, 'card')}> "
     return "Game over> " if state.to_move is None else f"Seat {state.to_move} {state.phase}s> "
 
 

@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .._engine.bots import BOTS
-from .._rules.names import POWERS
+from .._bots.registry import BOTS
+from .._names import POWERS
 from .options import declare_rules, declare_workers
 
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from .._rules.names import HOUSE_RULES, POWERS
+from .._names import HOUSE_RULES, POWERS
 
 
 def names(text: str) -> list[str]:

@@ -4,8 +4,8 @@ import argparse
 import os
 from pathlib import Path
 
-from .._rules.files import write_bytes
-from .._rules.names import unknown
+from .._names import unknown
+from .._storage.files import write_bytes
 
 MISTAKE = 2  # the exit status
 

@@ -3,7 +3,7 @@
 import reprlib
 from typing import Any
 
-from .._rules.names import unknown
+from .._names import unknown
 from .exercises import EXERCISES
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._engine.bots import bot
+from .._bots.registry import bot
 from .._rules.actions import Bid, Build
 from .._rules.errors import IllegalAction
 from .._rules.game import Game

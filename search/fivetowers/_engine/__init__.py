@@ -1,1 +1,1 @@
-"""Evaluators, searches, the endgame solver, and the bots that are made of them."""
+"""Only here for the pickles that name it."""

@@ -1,4 +1,4 @@
-from .._engine.evaluator import Evaluator
+from .._evaluation.leaf import Evaluator
 
 def duel(
     evaluator: Evaluator, rival: Evaluator, seats: int, deals: int, key: int

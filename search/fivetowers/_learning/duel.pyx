@@ -2,10 +2,10 @@
 
 from libc.stdint cimport uint64_t
 
-from .._engine.auction cimport best_bid, standing_of
-from .._engine.evaluator cimport Evaluator
-from .._engine.planner cimport Care, Planner
-from .._engine.value cimport Value, final_value
+from .._planning.auction cimport best_bid, standing_of
+from .._evaluation.leaf cimport Evaluator
+from .._planning.planner cimport Care, Planner
+from .._evaluation.value cimport Value, final_value
 from .._rules.chance cimport Deck, derived, draw_deal, shuffle
 from .._rules.position cimport (
     BIDDING, DEALING, MAX_SEATS, OVER, Move, Position, phase_of, play_bid, play_deal, set_up,
@@ -13,7 +13,7 @@ from .._rules.position cimport (
 )
 from .._rules.tower cimport ALL_POWERS
 
-from .._engine.rounds import POINT_WORTH
+from .._search.rounds import POINT_WORTH
 
 cdef Care CARE = Care(width=4, slack=3)
 

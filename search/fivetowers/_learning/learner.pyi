@@ -1,3 +1,3 @@
-from .._engine.weights import Matrix
+from .._evaluation.network.weights import Matrix
 
 def learn(weights: Matrix, batch: bytes, seats: int, rate: float, key: int) -> float: ...

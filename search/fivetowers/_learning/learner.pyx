@@ -4,20 +4,20 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t
 
-from .._engine.features cimport MAX_FEATURES, Features, player_rows, tower_rows
-from .._engine.network cimport (
+from .._evaluation.network.features cimport MAX_FEATURES, Features, player_rows, tower_rows
+from .._evaluation.network.network cimport (
     POINTS_A_UNIT, UNITS, WIDE, Forecast, Kernels, Layers, Parts, Slopes, choose_kernels, head_of,
     parts_of, point_at_rows, read_outputs,
 )
-from .._engine.value cimport Value, value_of_forecast
+from .._evaluation.value cimport Value, value_of_forecast
 from .._rules.cards cimport SUITS
 from .._rules.chance cimport Random, random_below
 from .._rules.position cimport MAX_SEATS
-from .lesson cimport Lesson
+from .example cimport Lesson
 
 import numpy as np
 
-from .._engine.network import SHAPE
+from .._evaluation.network.network import SHAPE
 
 # As multiples of the learning rate.
 cdef float MIXING_RATE = 0.3

@@ -3,13 +3,13 @@
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 
-from .._engine.auction cimport Sale
-from .._engine.features cimport (
+from .._planning.auction cimport Sale
+from .._evaluation.network.features cimport (
     Scene, TowerView, player_features, set_scene, tower_features, view_of,
 )
-from .._engine.network cimport Forecast, Network
-from .._engine.planner cimport Care, Planner
-from .._engine.value cimport Value
+from .._evaluation.network.network cimport Forecast, Network
+from .._planning.planner cimport Care, Planner
+from .._evaluation.value cimport Value
 from .._rules.cards cimport SUITS
 from .._rules.chance cimport (
     Deck, Random, derived, draw_deal, random_below, random_bits, random_move, shuffle,
@@ -18,7 +18,7 @@ from .._rules.position cimport (
     BIDDING, BUILDING, MAX_SEATS, OVER, Move, Position, phase_of, play, play_deal, set_up,
 )
 from .._rules.tower cimport ALL_POWERS, score
-from .lesson cimport Lesson
+from .example cimport Lesson
 
 
 cdef enum:

@@ -17,9 +17,10 @@ from typing import Any
 import numpy as np
 from tqdm.auto import tqdm
 
-from .._engine.evaluator import Evaluator
-from .._engine.network import PART_ROWS, SHAPE, Network, aligned_zeros
-from .._engine.weights import (
+from .._checks import whole_number
+from .._evaluation.leaf import Evaluator
+from .._evaluation.network.network import PART_ROWS, SHAPE, Network, aligned_zeros
+from .._evaluation.network.weights import (
     LARGEST_WEIGHT,
     Matrix,
     Weights,
@@ -28,9 +29,9 @@ from .._engine.weights import (
     shipped_weights,
 )
 from .._rules.deck import checked_seed, derived_seed
-from .._rules.files import FilePath, write_bytes
 from .._rules.position_dict import read_seats
-from .._workers import Workers, checked_count, count_jobs, open_workers
+from .._storage.files import FilePath, write_bytes
+from .._workers import Workers, count_jobs, open_workers
 from .curve import Training
 from .duel import duel
 from .learner import learn
@@ -59,7 +60,7 @@ class Recipe:
     def __post_init__(self) -> None:
         read_seats(self.players)
         checked_seed(self.seed)
-        checked_count("games", self.games, 10**9)
+        whole_number("games", self.games, 1, 10**9)
         if not isinstance(self.rate, int | float) or not 0 < self.rate <= 0.03:
             raise ValueError(f"the rate must be above 0 and at most 0.03, not {self.rate}")
         if not isinstance(self.decay, int | float) or not 0 <= self.decay <= 1:

@@ -1,7 +1,7 @@
 """The fixed action space: every bid, every step of a build, and one action that ends a build."""
 
+from .._names import CARD_NAMES
 from .._rules.actions import Bid, Step
-from .._rules.names import CARD_NAMES
 
 HIGHEST_BID = 25  # twenty tree cards and the display
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from .._names import CARD_NAMES, HOUSE_RULES, POWERS, card_number
 from .._rules.actions import Bid, Deal, Step
 from .._rules.errors import IllegalAction
-from .._rules.names import CARD_NAMES, HOUSE_RULES, POWERS, card_number
 from .._rules.state import PartialBuild, State
 from .actions import ACTIONS, FINISH, NUMBERS
 from .observer import Observer
@@ -134,7 +134,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         if card not in dict(self.chance_outcomes()):
             raise IllegalAction(f"card {card} cannot be dealt here")
         self.dealt += (CARD_NAMES[card],)
-        if len(self.dealt) == self.position._deal_size:
+        if len(self.dealt) == self.position.deal_size:
             self._arrive(self.position.apply(Deal(self.dealt)))
 
     def _action_to_string(self, player: int, number: int) -> str:

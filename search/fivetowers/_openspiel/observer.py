@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._rules.names import CARD_NAMES, SUITS, card_number
+from .._names import CARD_NAMES, SUITS, card_number
 from .actions import HIGHEST_BID
 
 if TYPE_CHECKING:

@@ -1,13 +1,14 @@
 """The three kinds of action, and their text. Whether one is legal is for a `State` to say."""
 
-import operator
+import math
 import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, cast, get_args
 
+from .._checks import whole_number
+from .._names import CARD_NAMES, card_number, read_cards, unknown
 from .errors import IllegalAction
-from .names import CARD_NAMES, card_number, read_cards, unknown
 
 StepKind: TypeAlias = Literal["pay", "tear", "place", "recover"]
 STEP_KINDS: tuple[StepKind, ...] = get_args(StepKind)
@@ -27,11 +28,8 @@ class Bid:
     amount: int
 
     def __post_init__(self) -> None:
-        if isinstance(self.amount, bool) or not hasattr(self.amount, "__index__"):
-            raise IllegalAction(f"a bid is a whole number, not {reprlib.repr(self.amount)}")
-        object.__setattr__(self, "amount", operator.index(self.amount))
-        if self.amount < 0:
-            raise IllegalAction("a bid cannot be negative")
+        amount = whole_number("a bid", self.amount, 0, math.inf, IllegalAction)
+        object.__setattr__(self, "amount", amount)
 
     def __str__(self) -> str:
         return f"bid {self.amount}" if self.amount else "pass"

@@ -11,7 +11,8 @@ from .reach cimport highest_bid
 from .tower cimport Score, Tower, add_card, fitting, score_parts, top_of
 from .turn cimport PAY, PLACE, RECOVER, TEAR
 
-from . import actions, names
+from .. import _names as names
+from . import actions
 from .errors import InvalidPosition
 from .records import ScoreParts
 from .refusals import explain_bid

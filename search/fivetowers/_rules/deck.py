@@ -2,20 +2,15 @@
 
 import hashlib
 import os
-import reprlib
 from collections import Counter
 from collections.abc import Iterable
-from typing import SupportsIndex
+
+from .._checks import whole_number
 
 
 def checked_seed(seed: object) -> int:
     """`seed` as a plain int, or a ValueError."""
-    if isinstance(seed, bool) or not isinstance(seed, SupportsIndex):
-        raise ValueError(f"a seed is a whole number, not {reprlib.repr(seed)}")
-    number = seed.__index__()
-    if not 0 <= number < 2**64:
-        raise ValueError("a seed must be from 0 to 2**64 - 1")
-    return number
+    return whole_number("the seed", seed, 0, 2**64 - 1)
 
 
 def fresh_seed() -> int:

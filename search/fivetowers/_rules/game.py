@@ -1,15 +1,17 @@
 """A game in progress: its deck, its history and its file."""
 
+import math
 import os
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, Self, TypeAlias, get_args
 
+from .._checks import whole_number
+from .._names import POWERS, counted, standard_keys, unknown
+from .._storage.files import FilePath, read_json, write_json
 from .actions import Action, Deal, read_action
 from .deck import checked_seed, fresh_seed, shuffled
 from .errors import IllegalAction, InvalidPosition
-from .files import FilePath, read_json, write_json
-from .names import POWERS, counted, standard_keys, unknown
 from .state import State
 
 DealMode: TypeAlias = Literal["auto", "manual"]
@@ -162,7 +164,7 @@ class Game:
         if self._deals == "auto" and self.state.phase == "deal":
             # Emptied first, so that an interrupt here cannot leave dealt cards in it.
             deck, self._deck = self._deck or self._ordered_draw_pile(), []
-            size = self.state._deal_size
+            size = self.state.deal_size
             if len(deck) < size:  # the house rule fills up the last display
                 deck += shuffled(self.state.discard, self._seed, cycle=3)[: size - len(deck)]
             self._record(Deal(deck[:size]))
@@ -220,9 +222,7 @@ def _checked_layout(saved: object) -> dict[str, Any]:
         hint = "; it looks like a position, which State.from_dict reads" if is_position else ""
         raise ValueError(f"this is not a saved game: its 'format' is not {FORMAT!r}{hint}")
     # The version comes before the keys, since a newer one may have others.
-    version = saved.get("version", VERSION)
-    if type(version) is not int or version < 1:
-        raise ValueError(f"'version' is a whole number from 1, not {reprlib.repr(version)}")
+    version = whole_number("'version'", saved.get("version", VERSION), 1, math.inf)
     if version > VERSION:
         raise ValueError(
             f"the game was saved in version {version} of the format, and this fivetowers reads "

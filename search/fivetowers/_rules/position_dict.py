@@ -1,13 +1,13 @@
 """Checking the shape of a position given as a dict. The rules are checked by `state.pyx`."""
 
-import operator
 import reprlib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from .._checks import whole_number
+from .._names import HOUSE_RULES, POWERS, SUITS, card_number, standard, standard_keys, unknown
 from .errors import InvalidPosition
-from .names import HOUSE_RULES, POWERS, SUITS, card_number, standard, standard_keys, unknown
 
 _KEYS = ("powers", "players", "display", "discard", "cycle", "starter", "bids", "house")
 _LONGEST_LIST = 110  # the whole deck
@@ -118,11 +118,5 @@ def _list(value: object, place: str) -> list[Any]:
     return list(value)
 
 
-def _whole(value: Any, what: str, lowest: int, highest: int) -> int:
-    if not isinstance(value, bool) and hasattr(value, "__index__"):
-        number = operator.index(value)
-        if lowest <= number <= highest:
-            return number
-    raise InvalidPosition(
-        f"{what} must be a whole number from {lowest} to {highest}, not {reprlib.repr(value)}"
-    )
+def _whole(value: object, what: str, lowest: int, highest: int) -> int:
+    return whole_number(what, value, lowest, highest, InvalidPosition)

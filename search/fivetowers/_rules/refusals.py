@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .names import SUITS, counted, spoken
+from .._names import SUITS, counted, spoken
 
 # In the order of `Refusal` in turn.pxd, after ALLOWED.
 _SENTENCES = (

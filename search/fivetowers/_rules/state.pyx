@@ -24,11 +24,13 @@ from .turn cimport (
 import operator
 import reprlib
 
-from . import actions, names
+from .. import _names as names
+from .._drawing.position import state_svg
+from .._drawing.text import state_text
+from . import actions
 from .errors import IllegalAction
 from .position_dict import read_house, read_position, read_powers, read_seats
 from .refusals import explain_bid, explain_phase, explain_step
-from .text import state_text
 
 cdef tuple PHASES = ("deal", "bid", "build", "over")
 cdef object UNFILLED = object()  # lets `state_of` skip the checks
@@ -114,7 +116,8 @@ cdef class State:
         return pile_names(self.position.draw)
 
     @property
-    def _deal_size(self):
+    def deal_size(self):
+        """How many cards the next deal has."""
         return cards_drawn(&self.position) + cards_filled(&self.position)
 
     def towers(self, seat):
@@ -224,14 +227,12 @@ cdef class State:
         return self
 
     def __str__(self):
-        return state_text(self)
+        return state_text(self, explain_phase(self.phase, self.to_move))
 
     def __repr__(self):
         return f"<State: {explain_phase(self.phase, self.to_move)}, scores {self.scores()}>"
 
     def _repr_svg_(self):
-        from .picture import state_svg
-
         return state_svg(self)
 
 

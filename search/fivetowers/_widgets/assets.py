@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from .._rules.picture import SUIT_LOOKS
+from .._drawing.position import SUIT_LOOKS
 
 _STATIC = Path(__file__).with_name("static")
 _SCRIPT_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)

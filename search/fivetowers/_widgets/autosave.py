@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .._analysis.history import round_number
-from .._rules.files import FilePath, read_json, write_json
 from .._rules.game import Game
+from .._storage.files import FilePath, read_json, write_json
 from .seats import DEFAULT_BOT, Seat, read_seats, seat_names
 
 VERSION = 1

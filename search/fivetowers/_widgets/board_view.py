@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from .._analysis.history import Move
+from .._names import split_card
 from .._rules.actions import Build, Step
-from .._rules.picture import split_card
 from .._rules.records import ScoreParts
 from .._rules.state import State
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import product
 
+from .._names import SUITS, card_number, spoken
 from .._rules.actions import Step, StepKind
 from .._rules.errors import IllegalAction
-from .._rules.names import SUITS, card_number, spoken
 from .._rules.state import PartialBuild
 from .board_view import View, added_cards, card_view, holdings_view
 from .draft import with_step

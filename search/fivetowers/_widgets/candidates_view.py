@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from .._analysis.compare import Comparison
 from .._analysis.explain import Explainer
 from .._analysis.grades import Verdict
-from .._engine.results import Analysis, RankedMove, effort
 from .._rules.actions import Action, Build
 from .._rules.state import State
+from .._search.results import Analysis, RankedMove, effort
 from .board_view import View, added_cards, board_view
 from .log import action_words
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import groupby
 
-from .._rules.names import CARD_NAMES, read_cards
-from .._rules.picture import split_card
+from .._names import CARD_NAMES, read_cards, split_card
 from .board_view import View, card_view
 
 

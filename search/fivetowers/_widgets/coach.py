@@ -2,7 +2,7 @@
 
 from .._analysis.explain import Explainer
 from .._analysis.grades import Verdict, quick_analysis, quick_verdict
-from .._engine.bots import analyse
+from .._bots.registry import analyse
 from .._rules.actions import Action
 from .._rules.state import State
 from .board_view import View

@@ -8,11 +8,11 @@ from pathlib import Path
 from .._analysis.history import copy_game, read_names
 from .._analysis.sources import read_game
 from .._analysis.typed import read_move
-from .._engine.base import Chooser
-from .._rules.files import FilePath
+from .._bots.base import Bot
+from .._names import counted
 from .._rules.game import Game
-from .._rules.names import counted
 from .._rules.state import State
+from .._storage.files import FilePath
 from .autosave import Autosave, read_folder, saved_names, unfinished_games
 from .board_view import View
 from .card_fields import CardFields
@@ -27,7 +27,7 @@ _TYPED = "Type a move"
 
 def companion(
     start: Game | State | FilePath | None = None,
-    spec: str | Chooser = ANALYST,
+    spec: str | Bot = ANALYST,
     *,
     names: Sequence[str] | None = None,
     autosave: FilePath | None = "saved-games/companion",
@@ -52,7 +52,7 @@ class Companion(StudyScreen):
     """A real game in a notebook. `fivetowers.companion` makes one."""
 
     def __init__(
-        self, game: Game, names: Sequence[str], spec: str | Chooser, folder: Path | None, asks: bool
+        self, game: Game, names: Sequence[str], spec: str | Bot, folder: Path | None, asks: bool
     ) -> None:
         self._spec, self._folder = spec, folder
         self._unfinished = unfinished_games(folder)[:1] if folder and asks else []
@@ -111,7 +111,7 @@ class Companion(StudyScreen):
             view["controls"] = [*(c for c in view["controls"] if c["label"] != "Undo"), undo]
         if state.phase == "deal":
             view["prompt"] |= {
-                "title": f"Enter the deal: {counted(state._deal_size, 'card')}",
+                "title": f"Enter the deal: {counted(state.deal_size, 'card')}",
                 "detail": "Click them in the deck, or type them, as in “candy 11 3, tree 0”.",
             }
             view["deck"] = self._entry.deck_view(_dealable(state))
@@ -140,5 +140,5 @@ class Companion(StudyScreen):
 
 def _dealable(state: State) -> list[str]:
     """Discards come back at the reshuffle, and by the house rule for the last display."""
-    short = len(state.draw_pile) < state._deal_size
+    short = len(state.draw_pile) < state.deal_size
     return state.draw_pile + (state.discard if short else [])

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from .._analysis.pictures import tree_picture
 from .._analysis.search_tree import Explorable, SearchTree, Simulation, TreeNode
-from .._engine.base import Chooser
-from .._rules.names import counted, numbered_seats
+from .._bots.base import Bot
+from .._names import counted, numbered_seats
 from .._rules.state import State
 from .board_view import View
 from .controls import control
@@ -21,7 +21,7 @@ SIMULATE = control("One simulation", True, {"do": "simulate"}, key="O", look="pr
 Column = tuple[list[TreeNode], int | None]  # and the row that the next column belongs to
 
 
-def explore(tree: State | Explorable, spec: str | Chooser | None = None) -> "Explorer":
+def explore(tree: State | Explorable, spec: str | Bot | None = None) -> "Explorer":
     """Open a `SearchTree`, or a new tree of the bot `spec` at a position. The default is mcts."""
     if isinstance(tree, Explorable):
         if spec is not None:

@@ -4,8 +4,8 @@ import threading
 import time
 from collections.abc import Sequence
 
-from .._engine.pondering import Pondering
-from .._engine.running import SLICE_SECONDS
+from .._bots.pondering import Pondering
+from .._search.running import SLICE_SECONDS
 from .screen import Screen
 
 JOB = "search"

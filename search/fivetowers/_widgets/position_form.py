@@ -4,8 +4,7 @@ import re
 import reprlib
 from collections.abc import Sequence
 
-from .._rules.names import HOUSE_RULES, POWERS, SUITS, numbered_seats
-from .._rules.picture import split_card
+from .._names import HOUSE_RULES, POWERS, SUITS, numbered_seats, split_card
 from .._rules.state import State
 from .board_view import View
 from .card_fields import CardFields, cards_text

@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
 from .._analysis.history import Move, moves_of, must_pass
-from .._engine.base import Chooser
-from .._engine.bots import make_bot
+from .._bots.base import Bot
+from .._bots.registry import make_bot
+from .._names import counted, unknown
 from .._rules.actions import Action, Bid, Build, Deal
 from .._rules.deck import derived_seed
 from .._rules.errors import IllegalAction
 from .._rules.game import Game
-from .._rules.names import counted, unknown
 from .._rules.state import PartialBuild, State
 from .draft import replay
 from .seats import ADVISER, DEFAULT_BOT, HUMAN, LEVELS, Player, Seat, seat_names
@@ -54,7 +54,7 @@ class Referee:
         self.suggesting = False
         self.failure: str | None = None
         self._bots = [self._seat_bot(index) for index in range(len(seats))]
-        self._adviser: Chooser | None = None
+        self._adviser: Bot | None = None
         self._lock = lock
         self._on_change = on_change
         self._question = 0  # a bot's answer counts only if this has not changed since it was asked
@@ -138,14 +138,14 @@ class Referee:
         self._stopped.set()
         self._withdraw_question()
 
-    def _make_bot(self, player: Player, seat: int) -> Chooser:
+    def _make_bot(self, player: Player, seat: int) -> Bot:
         return make_bot(player, derived_seed("table", self.game.seed, seat))
 
     def _reseat(self, index: int, spec: str) -> None:
         self._bots[index] = self._make_bot(spec, index)
         self.seats[index] = Seat(spec, self.seats[index].name)
 
-    def _seat_bot(self, index: int) -> Chooser | None:
+    def _seat_bot(self, index: int) -> Bot | None:
         seat = self.seats[index]
         try:
             return None if seat.is_person else self._make_bot(seat.player, index)
@@ -211,7 +211,7 @@ class Referee:
             return f"{name} tried an illegal move: {error}"
         return action
 
-    def _advising_bot(self, seat: int) -> Chooser:
+    def _advising_bot(self, seat: int) -> Bot:
         if self._adviser is None:
             self._adviser = self._make_bot(ADVISER, seat)
         return self._adviser

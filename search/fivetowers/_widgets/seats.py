@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
-from .._engine.base import Chooser
+from .._bots.base import Bot
 
 HUMAN = "human"
 DEFAULT_BOT = "casual"
@@ -39,7 +39,7 @@ BOT_CHOICES = (
     BotChoice("random", "Random", "Plays any legal move."),
 )
 
-Player: TypeAlias = str | Chooser
+Player: TypeAlias = str | Bot
 Seating: TypeAlias = int | Sequence[Player] | Mapping[str, Player]
 
 

@@ -4,8 +4,8 @@ import reprlib
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .._names import unknown
 from .._rules.game import Game
-from .._rules.names import unknown
 from .board_view import View
 from .seats import BOT_CHOICES, DEFAULT_BOT, HUMAN, LEVELS, SEAT_COUNTS, Seat
 

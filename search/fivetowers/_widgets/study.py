@@ -8,23 +8,23 @@ from .._analysis.compare import Comparison
 from .._analysis.explain import Explanation
 from .._analysis.history import copy_game, read_names
 from .._analysis.review import GameReview
+from .._analysis.reviewing import Review
 from .._analysis.search_tree import Explorable
 from .._analysis.sources import read_game
-from .._engine.base import Chooser
-from .._engine.results import Analysis
-from .._rules.files import FilePath
+from .._bots.base import Bot
 from .._rules.game import Game
 from .._rules.state import State
+from .._search.results import Analysis
+from .._storage.files import FilePath
 from .autosave import saved_names
 from .board_view import View
-from .reviewing import Review
 from .screen import Screen
 from .study_session import ANALYST, StudySession
 
 
 def study(
     game: Game | State | Review | FilePath,
-    spec: str | Chooser = ANALYST,
+    spec: str | Bot = ANALYST,
     *,
     names: Sequence[str] | None = None,
 ) -> "Study":
@@ -109,7 +109,7 @@ class Study(StudyScreen):
         self,
         game: Game,
         names: Sequence[str],
-        spec: str | Chooser,
+        spec: str | Bot,
         review: GameReview | None = None,
     ) -> None:
         with self._lock:

@@ -12,12 +12,12 @@ from .._analysis.review import GameReview, ReviewedMove
 from .._analysis.reviewer import review_game
 from .._analysis.search_tree import SearchTree
 from .._analysis.typed import read_move
-from .._engine.base import Chooser
-from .._engine.pondering import Pondering, searcher
-from .._engine.searchers import ExpectimaxBot
+from .._bots.base import Bot
+from .._bots.pondering import Pondering, searcher
+from .._bots.searchers import ExpectimaxBot
+from .._drawing.position import state_picture
 from .._rules.actions import Action, Bid
 from .._rules.game import Game
-from .._rules.picture import state_picture
 from .._rules.state import PartialBuild
 from . import live_search
 from .board_view import View
@@ -43,7 +43,7 @@ class StudySession:
         screen: Screen,
         game: Game,
         names: Sequence[str],
-        spec: str | Chooser = ANALYST,
+        spec: str | Bot = ANALYST,
         learners: Sequence[int] = (),
         grows: bool = False,
     ) -> None:

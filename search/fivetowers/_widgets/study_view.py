@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from .._analysis.history import Move, round_number, round_numbers
-from .._rules.names import counted
+from .._names import counted
 from .._rules.state import PartialBuild, State
 from .board_view import View, board_view, card_view, mark_last_build
 from .build_view import next_step_hint, show_draft, tally_view

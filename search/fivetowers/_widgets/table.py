@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from .._analysis.history import copy_game
+from .._drawing.position import state_svg
 from .._rules.actions import Action, Bid
-from .._rules.files import FilePath
 from .._rules.game import Game
-from .._rules.picture import state_svg
 from .._rules.state import State
+from .._storage.files import FilePath
 from .autosave import Autosave, SavedGame, read_folder, read_saved, unfinished_games
 from .board_view import View
 from .build_view import sentence

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .._analysis.history import legal_bids, must_pass, round_number
-from .._rules.names import counted
+from .._names import counted
 from .._rules.state import State
 from .board_view import View, board_view, mark_last_build
 from .build_view import next_step_hint, show_draft, tally_view

@@ -1,0 +1,1 @@
+"""The bots: their specs, and the searches and habits that they are made of."""

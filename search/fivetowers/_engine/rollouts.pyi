@@ -1,3 +1,0 @@
-from .evaluator import Evaluator
-
-class Rollouts(Evaluator): ...

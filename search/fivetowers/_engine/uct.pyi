@@ -1,5 +1,0 @@
-from .evaluator import Evaluator
-from .mcts import Search
-
-class Uct(Search):
-    def __init__(self, evaluator: Evaluator, memory_mb: float, exploration: float, /) -> None: ...

@@ -1,0 +1,1 @@
+"""The value network: its features, its layers and its weights."""

@@ -1,0 +1,131 @@
+"""The file that holds a network's weights. `docs/formats.md` describes it."""
+
+import functools
+import hashlib
+import json
+import os
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._storage.files import FilePath, write_bytes
+from .network import SHAPE, aligned_zeros
+
+Matrix: TypeAlias = NDArray[np.float32]
+
+FORMAT_VERSION = 1
+LARGEST_WEIGHT = 31  # as much as the compact form holds; trained weights are far smaller
+SHIPPED = Path(__file__).parent / "shipped"
+_MAGIC = b"fivetowers weights "
+# How the numbers are stored, and what they are multiplied by first.
+_PRECISIONS = {"compact": ("<i2", 1024), "exact": ("<f4", 1)}
+_LONGEST_HEADER = 2**20
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A network for one number of players, and the record of its training."""
+
+    matrix: Matrix
+    players: int
+    training: dict[str, Any] = field(default_factory=dict)
+
+
+def save_weights(path: FilePath, weights: Weights, precision: str = "compact") -> None:
+    """Write the file whole or not at all. "compact" rounds the weights, which play as well."""
+    header = {
+        "players": weights.players,
+        "shape": list(weights.matrix.shape),
+        "precision": precision,
+        "training": weights.training,
+    }
+    kind, scale = _PRECISIONS[precision]
+    scaled = weights.matrix if precision == "exact" else np.rint(weights.matrix * scale)
+    numbers = scaled.astype(kind).tobytes()
+    body = zlib.compress(
+        json.dumps(header).encode() + b"\n" + numbers, 1 if precision == "exact" else 6
+    )
+    write_bytes(path, _MAGIC + b"%d\n" % FORMAT_VERSION + body)
+
+
+def load_weights(path: FilePath) -> Weights:
+    """Read a weights file. A ValueError names the file and what is wrong with it."""
+    largest = _LONGEST_HEADER + 4 * SHAPE[0] * SHAPE[1]
+    with Path(path).expanduser().open("rb") as file:
+        first_line, body = file.readline(len(_MAGIC) + 10), file.read(2 * largest)
+    try:
+        _check_version(first_line)
+        return _decode(_decompress(body, largest))
+    except ValueError as error:
+        raise ValueError(f"{os.fspath(path)}: {error}") from None
+
+
+def digest_of(weights: Weights) -> str:
+    """Tells one network from another."""
+    return hashlib.sha256(weights.matrix.tobytes()).hexdigest()[:12]
+
+
+@functools.cache
+def shipped_weights(players: int) -> Weights:
+    return load_weights(SHIPPED / f"{players}-players.weights")
+
+
+def users_weights(path: str) -> Weights:
+    """A file's weights, read again only when it has changed: a match makes many bots."""
+    file = Path(path).expanduser().absolute()
+    status = file.stat()
+    return _load_version(file, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@functools.lru_cache(maxsize=4)
+def _load_version(file: Path, _version: tuple[int, ...]) -> Weights:
+    return load_weights(file)
+
+
+def _check_version(first_line: bytes) -> None:
+    version = first_line.removeprefix(_MAGIC).strip()
+    if not first_line.startswith(_MAGIC) or not version.isdigit():
+        raise ValueError("this is not a fivetowers weights file, or its start is damaged")
+    if int(version) != FORMAT_VERSION:
+        advice = "upgrade fivetowers" if int(version) > FORMAT_VERSION else "the file is damaged"
+        raise ValueError(
+            f"the weights have format version {int(version)}, "
+            f"but this fivetowers reads version {FORMAT_VERSION}: {advice}"
+        )
+
+
+def _decompress(body: bytes, largest: int) -> bytes:
+    stream = zlib.decompressobj()
+    try:
+        content = stream.decompress(body, largest)
+    except zlib.error:
+        raise ValueError("the weights file is damaged: it fails its checksum") from None
+    if stream.unconsumed_tail or stream.unused_data:
+        raise ValueError("the weights file is damaged: it is too long")
+    if not stream.eof:
+        raise ValueError("the weights file is cut off, or damaged")
+    return content
+
+
+def _decode(content: bytes) -> Weights:
+    header_line, _, numbers = content.partition(b"\n")
+    try:
+        header = json.loads(header_line)
+        players, shape, training = header["players"], tuple(header["shape"]), header["training"]
+        kind, scale = _PRECISIONS[header["precision"]]
+        stored = np.frombuffer(numbers, kind).reshape(shape)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise ValueError("the weights file is damaged: its header does not describe it") from None
+    if shape != SHAPE or players not in (2, 3, 4, 5) or not isinstance(training, dict):
+        raise ValueError("the weights file is damaged: it is not a network for this game")
+    matrix = aligned_zeros(SHAPE)
+    matrix[:] = stored
+    matrix /= scale
+    if not np.abs(matrix).max() <= LARGEST_WEIGHT:
+        raise ValueError("the weights file is damaged: some weights are huge, or not numbers")
+    matrix.flags.writeable = False
+    return Weights(matrix, players, training)

@@ -1,0 +1,3 @@
+from .leaf import Evaluator
+
+class Rollouts(Evaluator): ...

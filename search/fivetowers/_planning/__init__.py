@@ -1,0 +1,1 @@
+"""One round: shortlist the builds, evaluate where they lead, and solve the auction."""

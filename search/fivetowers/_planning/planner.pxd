@@ -1,0 +1,65 @@
+# Playing one round as well as an evaluator can see.
+
+cimport cython
+
+from .._rules.chance cimport Deck
+from .._rules.position cimport MAX_BID, MAX_SEATS, Move, Position
+from .auction cimport Auction, Sale
+from .._evaluation.leaf cimport Evaluator
+from .._evaluation.menu cimport Menu, Repertoire
+from .shortlist cimport MAX_WIDTH, Beam, Draft
+from .._evaluation.value cimport Value
+
+
+# One way that the round can end.
+cdef struct Outcome:
+    Draft draft
+    Value value
+
+
+cdef struct Outcomes:
+    int count
+    float gain  # a quick guess: the points that the winner gains over everyone passing
+    Outcome ranked[<int>MAX_WIDTH]  # the winner's favourite first
+
+
+# How many of a round's outcomes get evaluated.
+cdef struct Care:
+    int width  # builds for each bid
+    float slack  # points: those that a quick guess puts further behind are left out
+
+
+cdef struct Workspace:
+    Menu menus[<int>MAX_SEATS]
+    Beam beams[2]
+    Outcomes outcomes[<int>MAX_SEATS][MAX_BID + 1]  # [winner][bid]; [0][0] is everyone passing
+
+
+@cython.final
+cdef class Planner:
+    cdef Evaluator evaluator
+    cdef float point_worth  # of the margin, against a win of 1
+    cdef Repertoire repertoire
+    cdef Position position  # as it was last planned
+    cdef Auction auction
+    cdef Workspace* work
+
+    # Shortlist builds for every bid that could still win the round, and evaluate them.
+    cdef int plan(self, const Position* position, Care care) except -1 nogil
+    cdef void shortlist_builds(self, const Position* passed, int seat, int width) noexcept nogil
+    cdef void choose_from_menu(self, const Position* passed, int seat, int width) noexcept nogil
+    cdef void drop_poor_bids(self, float slack) noexcept nogil
+    cdef int evaluate_outcomes(self, Sale sale, float slack) except -1 nogil
+
+    # These read the last plan.
+    cdef Outcomes* outcomes(self, Sale sale) noexcept nogil
+    cdef void set_worth(self, Sale sale, const Value* value) noexcept nogil
+    cdef Sale best_ending(self) noexcept nogil
+    cdef void write_build(self, Move* build, Sale sale, int rank) noexcept nogil
+    cdef void write_result(self, Position* after, Sale sale, int rank) noexcept nogil
+
+    # Play on for `rounds` rounds, or to the end, and give the value of where that leads.
+    # Returns the number of rounds played.
+    cdef int play_out(
+        self, Position* position, Deck* deck, int rounds, Value* value
+    ) except -1 nogil

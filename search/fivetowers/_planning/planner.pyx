@@ -1,0 +1,187 @@
+"""One round: shortlist builds, evaluate where each leads, and solve the auction."""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport uint32_t
+from libc.stdlib cimport calloc, free
+
+from .._rules.builds cimport build_from_options
+from .._rules.cards cimport SUITS, highest_bit, lowest_bit
+from .._rules.chance cimport draw_deal
+from .._rules.options cimport Option
+from .._rules.position cimport (
+    DEALING, OVER, copy_position, end_build, end_round, phase_of, play_deal,
+)
+from .._rules.tower cimport score
+from .auction cimport ending, is_yet_to_bid, open_auction, raises_of, standing_of
+from .._evaluation.leaf cimport judge
+from .._evaluation.menu cimport add_one_build, fill_menu
+from .shortlist cimport Group, shortlist
+from .._evaluation.value cimport utility
+
+cdef Care PLAYOUT_CARE = Care(width=1, slack=1)
+
+
+@cython.final
+cdef class Planner:
+    def __cinit__(self, Evaluator evaluator not None, float point_worth):
+        self.evaluator, self.point_worth = evaluator, point_worth
+        self.repertoire = Repertoire(powers=~0, tears=True)
+        self.work = <Workspace*>calloc(1, sizeof(Workspace))
+        if self.work == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.work)
+
+    cdef int plan(self, const Position* position, Care care) except -1 nogil:
+        cdef Position passed
+        cdef int seat
+        cdef uint32_t bids
+        copy_position(&self.position, position)
+        copy_position(&passed, position)
+        end_round(&passed)
+        open_auction(&self.auction, position)
+        for seat in range(position.seats):
+            if is_yet_to_bid(position, seat) or position.high_bid and seat == position.high_bidder:
+                self.shortlist_builds(&passed, seat, care.width)
+        if care.slack < INFINITY:
+            self.drop_poor_bids(care.slack)
+        if not position.high_bid:
+            self.outcomes(Sale(0, 0)).count = 1
+            self.evaluate_outcomes(Sale(0, 0), care.slack)
+        for seat in range(position.seats):
+            bids = self.auction.bids[seat]
+            while bids:
+                self.evaluate_outcomes(Sale(seat, lowest_bit(bids)), care.slack)
+                bids &= bids - 1
+        return 0
+
+    cdef void shortlist_builds(self, const Position* passed, int seat, int width) noexcept nogil:
+        cdef Menu* menu = &self.work.menus[seat]
+        fill_menu(menu, &self.position, seat, self.repertoire)
+        self.choose_from_menu(passed, seat, width)
+        if not self.auction.bids[seat] and not is_yet_to_bid(&self.position, seat):
+            add_one_build(menu, &self.position, seat, self.position.high_bid)
+            self.choose_from_menu(passed, seat, width)
+
+    cdef void choose_from_menu(self, const Position* passed, int seat, int width) noexcept nogil:
+        cdef Menu* menu = &self.work.menus[seat]
+        cdef const Group* group
+        cdef Outcomes* outcomes
+        cdef int index, rank, suit, high_bid = self.position.high_bid
+        cdef bint bidding = is_yet_to_bid(&self.position, seat)
+        if phase_of(passed) != OVER:
+            self.evaluator.rate(passed, seat, menu)
+        cdef float untouched = score(&passed.players[seat], passed.powers)
+        for suit in range(SUITS):
+            untouched += menu.entries[suit][0].outlook
+        cdef const Beam* beam = shortlist(self.work.beams, menu, &self.position, seat, width)
+        for index in range(beam.count):
+            group = &beam.groups[index]
+            if group.bid > high_bid if bidding else group.bid == high_bid:
+                self.auction.bids[seat] |= 1u << group.bid
+                outcomes = self.outcomes(Sale(seat, group.bid))
+                outcomes.count, outcomes.gain = group.count, group.drafts[0].worth - untouched
+                for rank in range(group.count):
+                    outcomes.ranked[rank].draft = group.drafts[rank]
+
+    cdef void drop_poor_bids(self, float slack) noexcept nogil:
+        """Drop a bid if a higher one gains more, or if it costs more than any rival could gain."""
+        cdef float best_gains[<int>MAX_SEATS]
+        cdef float gain, bar
+        cdef int seat, rival, bid
+        cdef uint32_t bids
+        for seat in range(self.position.seats):
+            best_gains[seat], bids = 0, self.auction.bids[seat]
+            while bids:
+                gain = self.outcomes(Sale(seat, lowest_bit(bids))).gain
+                best_gains[seat] = max(best_gains[seat], gain)
+                bids &= bids - 1
+        for seat in range(self.position.seats):
+            bar, bids = 0, raises_of(&self.auction, seat, self.position.high_bid)
+            for rival in range(self.position.seats):
+                if rival != seat:
+                    bar = min(bar, -best_gains[rival])
+            while bids:
+                bid = highest_bit(bids)
+                bids ^= 1u << bid
+                gain = self.outcomes(Sale(seat, bid)).gain
+                if gain < bar - slack:
+                    self.auction.bids[seat] ^= 1u << bid
+                bar = max(bar, gain)
+
+    cdef int evaluate_outcomes(self, Sale sale, float slack) except -1 nogil:
+        cdef Outcomes* outcomes = self.outcomes(sale)
+        cdef Outcome* ranked = outcomes.ranked
+        cdef Position after
+        cdef int rank
+        while ranked[outcomes.count - 1].draft.worth < ranked[0].draft.worth - slack:
+            outcomes.count -= 1
+        for rank in range(outcomes.count):
+            self.write_result(&after, sale, rank)
+            judge(self.evaluator, &after, &ranked[rank].value)
+            sort_in(ranked, rank, sale.seat, self.point_worth)
+        self.set_worth(sale, &ranked[0].value)
+        return 0
+
+    cdef inline Outcomes* outcomes(self, Sale sale) noexcept nogil:
+        return &self.work.outcomes[sale.seat][sale.bid]
+
+    cdef void set_worth(self, Sale sale, const Value* value) noexcept nogil:
+        cdef int seat
+        for seat in range(self.position.seats):
+            self.auction.worths[sale.seat][sale.bid][seat] = utility(value, seat, self.point_worth)
+
+    cdef Sale best_ending(self) noexcept nogil:
+        return ending(&self.auction, self.position.bids_made, standing_of(&self.position))
+
+    cdef void write_build(self, Move* build, Sale sale, int rank) noexcept nogil:
+        cdef const Draft* draft = &self.outcomes(sale).ranked[rank].draft
+        cdef const Option* options[<int>SUITS]
+        cdef int suit
+        for suit in range(SUITS):
+            options[suit] = &self.work.menus[sale.seat].entries[suit][draft.entries[suit]].option
+        build_from_options(build, &self.position, sale.seat, options)
+
+    cdef void write_result(self, Position* after, Sale sale, int rank) noexcept nogil:
+        """The position when the round has ended so."""
+        cdef const Draft* draft = &self.outcomes(sale).ranked[rank].draft
+        cdef const Option* option
+        cdef int suit
+        copy_position(after, &self.position)
+        if not sale.bid:
+            end_round(after)
+            return
+        for suit in range(SUITS):
+            option = &self.work.menus[sale.seat].entries[suit][draft.entries[suit]].option
+            after.players[sale.seat].towers[suit] = option.tower
+            after.display[suit] = option.leftover
+        end_build(after, sale.seat)
+
+    cdef int play_out(
+        self, Position* position, Deck* deck, int rounds, Value* value
+    ) except -1 nogil:
+        cdef Move deal
+        cdef Sale sale
+        cdef int played = 0
+        if rounds <= 0 or phase_of(position) == OVER:
+            return judge(self.evaluator, position, value)
+        while played < rounds and phase_of(position) != OVER:
+            if phase_of(position) == DEALING:
+                draw_deal(deck, position, &deal)
+                play_deal(position, &deal)
+            self.plan(position, PLAYOUT_CARE)
+            sale = self.best_ending()
+            self.write_result(position, sale, 0)
+            played += 1
+        value[0] = self.outcomes(sale).ranked[0].value
+        return played
+
+
+cdef inline void sort_in(Outcome* ranked, int rank, int seat, float point_worth) noexcept nogil:
+    """Move the last outcome up to its place."""
+    cdef float worth = utility(&ranked[rank].value, seat, point_worth)
+    while rank and worth > utility(&ranked[rank - 1].value, seat, point_worth):
+        ranked[rank], ranked[rank - 1] = ranked[rank - 1], ranked[rank]
+        rank -= 1

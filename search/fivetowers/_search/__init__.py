@@ -1,0 +1,1 @@
+"""Many rounds: Monte Carlo tree search, expectimax and the exact solver."""

@@ -1,0 +1,89 @@
+"""Looking inside a search, for Python: any node's children, and one simulation step by step.
+
+A path leads from the root to a node, by each node's number among its siblings.
+"""
+
+from libc.math cimport NAN
+
+from .._rules.convert cimport action_object
+from .._rules.position cimport Position, play
+from .._rules.state cimport state_of
+from .mcts cimport Search
+from .tree cimport Node, is_decision
+from .._evaluation.value cimport Value, figures_of
+
+import heapq
+
+
+def children_at(Search search not None, path, int most):
+    """The state at `path`, the number of its children, and the figures of the `most` visited."""
+    cdef Position position
+    cdef const Node* parent = node_at(search, path, &position)
+    cdef const Node* child = parent.first_child
+    cdef list ranks = [], rows = []
+    while child != NULL:
+        ranks.append((-child.visits, child.number, <size_t>child))
+        child = child.next_sibling
+    for _, _, address in heapq.nsmallest(most, ranks):
+        rows.append(describe(search, parent, <const Node*><size_t>address, &position))
+    return state_of(&position), len(ranks), rows
+
+
+def simulate_once(Search search not None):
+    """Run `Search.simulate`'s steps, and tell what each did.
+
+    Returns the path, how much of it selection chose, the nodes added, each seat's chance to win
+    as evaluated, and the figures of the path's nodes before and after backing that up.
+    """
+    cdef Value value
+    cdef int depth
+    if search.root == NULL:
+        raise ValueError("the search has not begun")
+    search.select()
+    selected, nodes = search.depth, search.tree.nodes
+    search.expand()
+    before = describe_path(search)
+    search.evaluate(&value)
+    wins, _ = figures_of(&value, search.root_position.seats)
+    search.back_up(&value)
+    search.simulations += 1
+    path = [search.path[depth].number for depth in range(1, search.depth + 1)]
+    return path, selected, search.tree.nodes - nodes, wins, before, describe_path(search)
+
+
+cdef const Node* node_at(Search search, object path, Position* position) except NULL:
+    cdef const Node* node = search.root
+    if node == NULL:
+        raise ValueError("the search has not begun")
+    position[0] = search.root_position
+    for depth, number in enumerate(path):
+        node = node.first_child
+        while node != NULL and node.number != number:
+            node = node.next_sibling
+        if node == NULL:
+            raise ValueError(f"the tree has no node {number!r} at step {depth} of this path")
+        play(position, &node.move)
+    return node
+
+
+cdef list describe_path(Search search):
+    cdef Position position = search.root_position
+    cdef list rows = []
+    cdef int depth
+    for depth in range(search.depth):
+        rows.append(describe(search, search.path[depth], search.path[depth + 1], &position))
+        play(&position, &search.path[depth + 1].move)
+    return rows
+
+
+cdef tuple describe(Search search, const Node* parent, const Node* child, const Position* position):
+    """A move's figures are those of whoever chooses it. A deal's are those of the root's player."""
+    cdef bint chosen = is_decision(parent)
+    cdef int seat = parent.seat if chosen else search.root.seat
+    cdef Value value
+    search.estimate(child, &value)
+    return (
+        child.number, action_object(position, &child.move), seat, child.visits, child.prior,
+        min(max(value.win[seat], 0), 1) if child.visits or chosen else NAN,
+        search.bonus(parent, child) if chosen and (child.visits or child.prior >= 0) else NAN,
+    )

@@ -1,0 +1,57 @@
+# Monte Carlo tree search, with the four steps left for a subclass to fill in.
+
+from libc.stdint cimport int64_t, uint64_t
+
+from .._rules.position cimport Move, Position
+from .._evaluation.leaf cimport Evaluator
+from .tree cimport Node, Tree
+from .._evaluation.value cimport Value
+
+
+cdef enum:
+    MAX_PATH = 44 * 7 + 1  # the longest game: a deal, five bids and a build in each round
+
+
+cdef class Search:
+    cdef readonly Tree tree
+    cdef Evaluator evaluator
+    cdef Node* root
+    cdef Position root_position
+    cdef Node* origin  # the first root: later ones are further on in the same round
+    cdef Position origin_position
+    cdef Node* insisted  # a child of the root, or NULL
+    cdef uint64_t root_key  # the seed of this tree's deals
+    cdef readonly int64_t simulations
+    cdef readonly int rounds  # the furthest that a simulation has looked, this round included
+
+    # The simulation in progress.
+    cdef Node* path[<int>MAX_PATH]
+    cdef int depth  # path[depth] is the node reached
+    cdef Position position  # at that node
+    cdef int deals  # on the path
+
+    cdef int simulate(self) except -1 nogil
+    cdef void select(self) noexcept nogil
+    cdef int expand(self) except -1 nogil
+    cdef int evaluate(self, Value* value) except -1 nogil
+    cdef int back_up(self, Value* value) except -1 nogil
+
+    # The child that selection goes to, or NULL if the simulation leaves the tree here.
+    cdef Node* choose_child(self, Node* node) noexcept nogil
+    # The child that would be played.
+    cdef Node* favourite(self, const Node* node) noexcept nogil
+    # Called when a search begins on a new tree, which has only its root.
+    cdef int prepare_root(self) except -1 nogil
+    # The value of a root's child, and the standard error of the mover's chance to win.
+    cdef float estimate(self, const Node* child, Value* value) noexcept nogil
+    # The exploration term that selection adds to a move's chance to win.
+    cdef float bonus(self, const Node* parent, const Node* child) noexcept nogil
+
+    cdef void descend(self, Node* child) noexcept nogil
+    cdef int add_child(self, const Move* move) except -1 nogil
+    cdef Node* old_deal(self, Node* node, float widening) noexcept nogil
+    cdef list line_from(self, const Node* child)
+
+
+cdef bint has_one_deal(const Position* position) noexcept nogil
+cdef void label(Node* node, const Position* position) noexcept nogil

@@ -1,0 +1,165 @@
+"""Monte Carlo tree search: select, expand, evaluate, back up.
+
+`uct.pyx` fills in the steps as the textbook does, and `guided.pyx` as strongly as we can.
+"""
+
+from libc.math cimport sqrtf
+
+from .._rules.cards cimport count_cards
+from .._rules.chance cimport Random, derived
+from .._rules.convert cimport action_object
+from .._rules.position cimport (
+    BIDDING, BUILDING, DEALING, DISPLAY_SIZE, cards_filled, copy_position, next_pile, phase_of,
+    play, to_move,
+)
+from .._rules.state cimport State
+from .tree cimport is_decision
+from .._evaluation.value cimport figures_of
+
+from .results import ranked_move
+
+
+cdef extern from "portable.h" nogil:
+    double now "ft_now"()
+
+
+cdef class Search:
+    """One tree, searched by one thread at a time."""
+
+    cdef int simulate(self) except -1 nogil:
+        cdef Value value
+        self.select()  # follow the most promising moves down the tree
+        self.expand()  # add to the tree where that ends
+        self.evaluate(&value)  # estimate how the game ends from there, for each player
+        self.back_up(&value)  # tell every node on the way
+        return 0
+
+    cdef void select(self) noexcept nogil:
+        cdef Node* child
+        copy_position(&self.position, &self.root_position)
+        self.path[0], self.depth, self.deals = self.root, 0, 0
+        while True:
+            child = self.choose_child(self.path[self.depth])
+            if child == NULL:
+                return
+            self.descend(child)
+
+    cdef void descend(self, Node* child) noexcept nogil:
+        self.deals += self.path[self.depth].phase == DEALING
+        self.rounds = max(self.rounds, 1 + self.deals)
+        play(&self.position, &child.move)
+        self.depth += 1
+        self.path[self.depth] = child
+
+    cdef int add_child(self, const Move* move) except -1 nogil:
+        """Add a child to the node reached, and go there."""
+        self.descend(self.tree.add_node(self.path[self.depth], move))
+        label(self.path[self.depth], &self.position)
+        return 0
+
+    cdef Node* old_deal(self, Node* node, float widening) noexcept nogil:
+        """Progressive widening: a deal to visit again, or NULL when it is time for a new one.
+
+        There are millions of deals. Were each visit to draw a new one, the tree would never grow
+        past this round; so a node keeps about `widening` times the root of its visits.
+        """
+        cdef Node* deal = node.revisit if node.revisit != NULL else node.first_child
+        cdef bint has_room = self.tree.is_full() or node.tries < widening * sqrtf(node.visits + 1)
+        if has_room and not has_one_deal(&self.position):
+            return NULL
+        if deal != NULL:
+            node.revisit = deal.next_sibling
+        return deal
+
+    # What a subclass fills in.
+
+    cdef Node* choose_child(self, Node* node) noexcept nogil:
+        return NULL
+
+    cdef int expand(self) except -1 nogil:
+        return 0
+
+    cdef int evaluate(self, Value* value) except -1 nogil:
+        return 0
+
+    cdef int back_up(self, Value* value) except -1 nogil:
+        return 0
+
+    cdef Node* favourite(self, const Node* node) noexcept nogil:
+        return node.first_child
+
+    cdef int prepare_root(self) except -1 nogil:
+        return 0
+
+    cdef float estimate(self, const Node* child, Value* value) noexcept nogil:
+        value[0] = child.value
+        return 0
+
+    cdef float bonus(self, const Node* parent, const Node* child) noexcept nogil:
+        return 0
+
+    # For Python.
+
+    def __cinit__(self, Evaluator evaluator not None, double memory_mb, *_args, **_kwargs):
+        self.evaluator, self.tree = evaluator, Tree(memory_mb)
+
+    def begin(self, State state not None, uint64_t key):
+        """Start a new tree. `key` seeds all of its randomness."""
+        if phase_of(&state.position) not in (BIDDING, BUILDING):
+            raise ValueError("a search begins with a bid or a build")
+        self.root = self.origin = self.insisted = NULL
+        self.tree.clear()
+        self.root_position = self.position = state.position
+        self.root_key, self.evaluator.random = key, Random(derived(key, 0))
+        self.simulations, self.rounds = 0, 1
+        self.path[0], self.depth = <Node*>self.tree.allocate(sizeof(Node)), 0
+        label(self.path[0], &self.position)
+        self.prepare_root()
+        self.root = self.origin = self.path[0]
+        self.origin_position = state.position
+
+    def run(self, int64_t simulations, double seconds):
+        """Simulate, without the GIL, until there are `simulations` in all or the time is up."""
+        cdef double deadline = now() + seconds
+        if self.root == NULL:
+            raise ValueError("the search has not begun")
+        with nogil:
+            while self.simulations < simulations:
+                self.simulate()
+                self.simulations += 1
+                if now() >= deadline:
+                    break
+
+    def insist(self, _action):
+        """Give this move of the root as much attention as the best, if the search is able to."""
+
+    def moves(self):
+        """The root's moves, in the order that they were added."""
+        cdef const Node* child = self.root.first_child if self.root != NULL else NULL
+        cdef Value value
+        cdef list moves = []
+        while child != NULL:
+            error = self.estimate(child, &value)
+            line = self.line_from(child)
+            wins, margins = figures_of(&value, self.root_position.seats)
+            moves.append(ranked_move(line, self.root.seat, wins, margins, child.visits, error))
+            child = child.next_sibling
+        return moves[::-1]
+
+    cdef list line_from(self, const Node* child):
+        """A root's move and the favourite replies to it, up to the next deal."""
+        cdef Position position = self.root_position
+        cdef list line = []
+        while child != NULL:
+            line.append(action_object(&position, &child.move))
+            play(&position, &child.move)
+            child = self.favourite(child) if is_decision(child) else NULL
+        return line
+
+
+cdef bint has_one_deal(const Position* position) noexcept nogil:
+    return count_cards(next_pile(position)) <= DISPLAY_SIZE and not cards_filled(position)
+
+
+cdef void label(Node* node, const Position* position) noexcept nogil:
+    node.phase, node.seat = phase_of(position), to_move(position)

@@ -1,0 +1,333 @@
+"""Exact play at the end of the game: every deal, every bid and every build.
+
+Each player plays to win and, of moves that win equally often, for the largest margin.
+"""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memcmp, memcpy, memset
+
+from .._rules.builds cimport Lister, begin_listing, next_build
+from .._rules.cards cimport SUITS, Bag, card_of, count_cards, is_empty, lowest_bit
+from .._rules.convert cimport action_object
+from .._rules.position cimport (
+    BIDDING, BUILDING, MAX_BID, MAX_SEATS, OVER, Move, Position, cards_drawn, cards_filled,
+    copy_position, end_round, next_pile, phase_of, play_bid, play_build, play_deal, to_move,
+)
+from .._rules.reach cimport highest_bid
+from .._rules.state cimport State
+from .._rules.tower cimport Player, score
+from .._planning.auction cimport (
+    Auction, Sale, best_bid, ending, ending_after, is_yet_to_bid, open_auction, standing_of,
+)
+from .last_round cimport BestBuilds, LastRound
+from .._evaluation.value cimport Value, value_of_scores
+
+from .results import Unsolvable, ranked_move
+
+
+cdef extern from "portable.h" nogil:
+    double now "ft_now"()
+
+
+cdef enum:
+    MAX_CARDS_TO_COME = 12  # 792 deals, each followed by 21: beyond that, do not even try
+    STEPS_A_LOOK = 64  # between looks at the clock and at Ctrl-C
+
+cdef double POINT_WORTH = 1e-9  # too little to outweigh any difference in the chance to win
+
+
+# A Value in double precision, so that equal chances stay equal when deals are added up.
+cdef struct Exact:
+    double win[<int>MAX_SEATS]
+    double margin[<int>MAX_SEATS]
+
+
+cdef struct SolvedRound:
+    Auction auction
+    Exact values[<int>MAX_SEATS][MAX_BID + 1]  # [winner][bid]; [0][0] is everyone passing
+    Move builds[<int>MAX_SEATS][MAX_BID + 1]
+
+
+# Whoever did not build in the round before meets the last display again and again.
+cdef struct Memo:
+    Player player
+    Bag display[<int>SUITS]
+    BestBuilds best
+
+
+cdef int count_to_come(const Position* position) noexcept nogil:
+    """How many more cards will be dealt, if nobody builds."""
+    if position.cycle == 2:
+        return count_cards(position.draw)
+    return (
+        2 * count_cards(position.draw) + count_cards(position.discard)
+        + count_cards(position.display)
+    )
+
+
+def solve_moves(State state not None, double seconds, int64_t steps, list_rivals, halt):
+    """Every bid, or the best build, with exact values; and the number of rounds seen.
+
+    `list_rivals(state)`, unless it is None, names more builds to be given their values.
+    Raises `Unsolvable` past `seconds`, past `steps` builds and deals, or once the event `halt` is
+    set; never in the last round.
+    """
+    if phase_of(&state.position) not in (BIDDING, BUILDING):
+        raise ValueError("the solver begins with a bid or a build")
+    require_few_cards(count_to_come(&state.position))
+    cdef Solver solver = Solver(seconds, steps, halt)
+    cdef SolvedRound solved
+    with nogil:
+        solver.solve_round(&state.position, &solved, 1)
+    moves = ranked_moves(&state.position, &solved)
+    if list_rivals is not None and phase_of(&state.position) == BUILDING:
+        try:
+            for build in dict.fromkeys(list_rivals(state)):
+                if build != moves[0].action:
+                    moves.append(solver.rank_build(state, build))
+        except Unsolvable:
+            pass  # the best build is proven; the rest is a courtesy
+    return moves, solver.rounds
+
+
+cdef int require_few_cards(int count) except -1 nogil:
+    if count > MAX_CARDS_TO_COME:
+        with gil:
+            raise Unsolvable(
+                f"too many deals to count: more than {<int>MAX_CARDS_TO_COME} cards may be to come"
+            )
+    return 0
+
+
+@cython.final
+@cython.internal
+cdef class Solver:
+    cdef LastRound last_round
+    cdef Memo memos[<int>MAX_SEATS]
+    cdef double deadline
+    cdef int64_t steps_left
+    cdef int rounds
+    cdef object halt
+
+    def __cinit__(self, double seconds, int64_t steps, halt):
+        self.halt = halt
+        self.last_round, self.deadline, self.steps_left = LastRound(), now() + seconds, steps
+
+    cdef int solve_round(
+        self, const Position* position, SolvedRound* solved, int depth
+    ) except -1 nogil:
+        cdef Position after
+        cdef int seat, bid, highest
+        cdef bint last = position.cycle == 2 and is_empty(position.draw)
+        self.rounds = max(self.rounds, depth)
+        open_auction(&solved.auction, position)
+        if not position.high_bid:
+            copy_position(&after, position)
+            end_round(&after)
+            self.solve_deals(&after, &solved.values[0][0], depth)
+            set_worth(solved, position.seats, 0, 0)
+        for seat in range(position.seats):
+            if is_yet_to_bid(position, seat):
+                bid, highest = position.high_bid + 1, highest_bid(position, seat)
+            elif position.high_bid and seat == position.high_bidder:
+                bid = highest = position.high_bid
+            else:
+                continue
+            while bid <= highest:
+                if last:
+                    self.build_last(position, seat, bid, solved)
+                else:
+                    self.try_every_build(position, seat, bid, solved, depth)
+                set_worth(solved, position.seats, seat, bid)
+                solved.auction.bids[seat] |= 1u << bid
+                bid += 1
+        return 0
+
+    cdef int solve_deals(self, const Position* position, Exact* mean, int depth) except -1 nogil:
+        """The value between rounds: the mean over every choice of cards from the pile."""
+        cdef uint8_t cards[128]
+        cdef int chosen[5]
+        cdef int scores[<int>MAX_SEATS]
+        cdef SolvedRound solved
+        cdef Position after
+        cdef Move deal
+        cdef Sale sale
+        cdef int index, deals = 0, count = list_pile(next_pile(position), cards)
+        cdef int size = cards_drawn(position), certain = 0
+        if phase_of(position) == OVER:
+            write_scores(scores, position)
+            write_final(mean, scores, position.seats)
+            return 0
+        require_few_cards(count)  # paid tree cards may have swollen the pile
+        memset(mean, 0, sizeof(Exact))
+        if cards_filled(position):  # the whole pile is dealt, and the choice is among the discards
+            certain, size = list_pile(position.draw, deal.cards), cards_filled(position)
+            count = list_pile(position.discard, cards)
+        deal.count = certain + size
+        for index in range(size):
+            chosen[index] = index
+        while True:
+            self.spend_step()
+            for index in range(size):
+                deal.cards[certain + index] = cards[chosen[index]]
+            copy_position(&after, position)
+            play_deal(&after, &deal)
+            self.solve_round(&after, &solved, depth + 1)
+            sale = ending(&solved.auction, 0, Sale(0, 0))
+            for index in range(position.seats):
+                mean.win[index] += solved.values[sale.seat][sale.bid].win[index]
+                mean.margin[index] += solved.values[sale.seat][sale.bid].margin[index]
+            deals += 1
+            if not next_choice(chosen, size, count):
+                break
+        for index in range(position.seats):
+            mean.win[index] /= deals
+            mean.margin[index] /= deals
+        return 0
+
+    cdef int try_every_build(
+        self, const Position* position, int seat, int bid, SolvedRound* solved, int depth
+    ) except -1 nogil:
+        cdef Position won, after
+        cdef Lister lister
+        cdef Move build
+        cdef Exact value
+        cdef bint first = True
+        copy_position(&won, position)
+        won.high_bidder, won.high_bid = seat, bid
+        begin_listing(&lister, &won)
+        while next_build(&lister, &build):
+            self.spend_step()
+            copy_position(&after, &won)
+            play_build(&after, seat, &build)
+            self.solve_deals(&after, &value, depth)
+            if first or worth(&value, seat) > worth(&solved.values[seat][bid], seat):
+                solved.values[seat][bid], solved.builds[seat][bid], first = value, build, False
+        return 0
+
+    cdef int build_last(
+        self, const Position* position, int seat, int bid, SolvedRound* solved
+    ) except -1 nogil:
+        cdef const BestBuilds* best = self.best_last(position, seat)
+        cdef int scores[<int>MAX_SEATS]
+        write_scores(scores, position)
+        scores[seat] = best.scores[bid]
+        write_final(&solved.values[seat][bid], scores, position.seats)
+        solved.builds[seat][bid] = best.builds[bid]
+        return 0
+
+    cdef const BestBuilds* best_last(self, const Position* position, int seat) except NULL nogil:
+        cdef Memo* memo = &self.memos[seat]
+        if memcmp(&memo.player, &position.players[seat], sizeof(Player)) or memcmp(
+            memo.display, position.display, sizeof(memo.display)
+        ):
+            self.last_round.solve(position, seat, &memo.best)
+            memo.player = position.players[seat]
+            memcpy(memo.display, position.display, sizeof(memo.display))
+        return &memo.best
+
+    cdef object rank_build(self, State state, object build):
+        cdef State after = state.apply(build)
+        cdef Exact value
+        self.solve_deals(&after.position, &value, 1)
+        return exact_move([build], &state.position, &value)
+
+    cdef int spend_step(self) except -1 nogil:
+        self.steps_left -= 1
+        if self.steps_left >= 0 and now() < self.deadline and self.steps_left % STEPS_A_LOOK:
+            return 0
+        with gil:
+            PyErr_CheckSignals()
+            if self.steps_left < 0 or now() >= self.deadline or self.halt.is_set():
+                raise Unsolvable("too many builds and deals to try them all in the time allowed")
+        return 0
+
+
+cdef inline double worth(const Exact* value, int seat) noexcept nogil:
+    return value.win[seat] + POINT_WORTH * value.margin[seat]
+
+
+cdef void set_worth(SolvedRound* solved, int seats, int winner, int bid) noexcept nogil:
+    cdef int seat
+    for seat in range(seats):
+        solved.auction.worths[winner][bid][seat] = worth(&solved.values[winner][bid], seat)
+
+
+cdef inline void write_scores(int* scores, const Position* position) noexcept nogil:
+    cdef int seat
+    for seat in range(position.seats):
+        scores[seat] = score(&position.players[seat], position.powers)
+
+
+cdef void write_final(Exact* exact, const int* scores, int seats) noexcept nogil:
+    cdef Value value
+    cdef int seat
+    value_of_scores(&value, scores, seats)
+    for seat in range(seats):
+        # A share of a win is a multiple of 1/60, which a float holds only roughly.
+        exact.win[seat] = <int>(value.win[seat] * 60 + 0.5) / 60.0
+        exact.margin[seat] = value.margin[seat]
+
+
+cdef int list_pile(const Bag* pile, uint8_t* cards) noexcept nogil:
+    cdef int suit, count = 0
+    cdef Bag rest
+    for suit in range(SUITS):
+        rest = pile[suit]
+        while rest:
+            cards[count] = card_of(suit, lowest_bit(rest) & 15)
+            count += 1
+            rest &= rest - 1
+    return count
+
+
+cdef bint next_choice(int* chosen, int size, int count) noexcept nogil:
+    """Step to the next rising choice of `size` numbers below `count`, if there is one."""
+    cdef int index = size - 1
+    while index >= 0 and chosen[index] == count - size + index:
+        index -= 1
+    if index < 0:
+        return False
+    chosen[index] += 1
+    while index + 1 < size:
+        chosen[index + 1] = chosen[index] + 1
+        index += 1
+    return True
+
+
+cdef list ranked_moves(const Position* position, SolvedRound* solved):
+    cdef Sale standing = standing_of(position)
+    cdef int bid, seat = to_move(position)
+    if phase_of(position) == BUILDING:
+        return [solved_move(position, solved, standing, 0)]
+    return [
+        solved_move(
+            position, solved, ending_after(&solved.auction, position.bids_made, standing, bid), bid
+        )
+        for bid in range(MAX_BID + 1)
+        if bid == 0 or solved.auction.bids[seat] >> bid & 1
+    ]
+
+
+cdef object solved_move(const Position* start, SolvedRound* solved, Sale sale, int first_bid):
+    cdef Position position = start[0]
+    cdef Move move
+    cdef list line = []
+    while phase_of(&position) == BIDDING:
+        move.bid = first_bid
+        if line:
+            move.bid = best_bid(&solved.auction, position.bids_made, standing_of(&position))
+        line.append(action_object(&position, &move))
+        play_bid(&position, move.bid)
+    if sale.bid:
+        line.append(action_object(&position, &solved.builds[sale.seat][sale.bid]))
+    return exact_move(line, start, &solved.values[sale.seat][sale.bid])
+
+
+cdef object exact_move(list line, const Position* start, const Exact* value):
+    cdef int seat
+    wins = [value.win[seat] for seat in range(start.seats)]
+    margins = [value.margin[seat] for seat in range(start.seats)]
+    return ranked_move(line, to_move(start), wins, margins, 0, 0.0)

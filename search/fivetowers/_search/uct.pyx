@@ -1,0 +1,105 @@
+"""Textbook MCTS: UCB1 at every decision, one new node a simulation, and plain averages."""
+
+cimport cython
+from libc.math cimport INFINITY, logf, sqrtf
+from libc.string cimport memcmp, memset
+
+from .._rules.chance cimport random_move
+from .._rules.position cimport BIDDING, BUILDING, DEALING, OVER, Move
+from .._rules.reach cimport legal_raises
+from .._evaluation.leaf cimport judge
+from .mcts cimport Search
+from .._evaluation.rollouts cimport finish_round
+from .tree cimport Node, is_decision
+from .._evaluation.value cimport Value, move_towards
+
+# Builds and deals are too many to try them all: see `Search.old_deal`.
+cdef float BUILD_WIDENING = 2
+cdef float DEAL_WIDENING = 2
+
+
+@cython.final
+cdef class Uct(Search):
+    cdef float exploration
+
+    def __cinit__(self, _evaluator, _memory_mb, float exploration):
+        self.exploration = exploration
+
+    cdef Node* choose_child(self, Node* node) noexcept nogil:
+        if node.phase == DEALING:
+            return self.old_deal(node, DEAL_WIDENING)
+        if node.phase == OVER or self.has_untried_move(node):
+            return NULL
+        cdef Node* best = NULL
+        cdef Node* child = node.first_child
+        cdef float bound, highest = -INFINITY, log_visits = logf(node.visits)
+        while child != NULL:
+            # UCB1: the mover's own mean, plus a bonus for moves that have been tried little.
+            bound = child.value.win[node.seat] + self.exploration * sqrtf(log_visits / child.visits)
+            if bound > highest:
+                best, highest = child, bound
+            child = child.next_sibling
+        return best
+
+    cdef int expand(self) except -1 nogil:
+        cdef Node* node = self.path[self.depth]
+        cdef Node* twin = NULL
+        cdef Move move
+        if node.phase == OVER or self.tree.is_full():
+            return 0
+        if node.phase == BIDDING:
+            memset(&move, 0, sizeof(Move))
+            move.bid = self.position.high_bid + node.tries if node.tries else 0
+        else:
+            random_move(&self.position, &self.evaluator.random, &move)
+        if node.phase == BUILDING:
+            twin = child_with(node, &move)
+        if twin == NULL:
+            return self.add_child(&move)
+        node.tries += 1
+        self.descend(twin)
+        return 0
+
+    cdef int evaluate(self, Value* value) except -1 nogil:
+        if is_decision(self.path[self.depth]):
+            finish_round(&self.position, &self.evaluator.random)
+        return judge(self.evaluator, &self.position, value)
+
+    cdef int back_up(self, Value* value) except -1 nogil:
+        cdef Node* node
+        for node in self.path[:self.depth + 1]:
+            node.visits += 1
+            move_towards(&node.value, value, <float>1 / node.visits)
+        return 0
+
+    cdef float bonus(self, const Node* parent, const Node* child) noexcept nogil:
+        return self.exploration * sqrtf(logf(parent.visits) / child.visits)
+
+    cdef bint has_untried_move(self, Node* node) noexcept nogil:
+        if node.phase == BUILDING:
+            return not self.tree.is_full() and node.tries < BUILD_WIDENING * sqrtf(node.visits + 1)
+        if not node.choices:
+            node.choices = 1 + legal_raises(&self.position)
+        return node.tries < node.choices
+
+    cdef Node* favourite(self, const Node* node) noexcept nogil:
+        cdef Node* best = node.first_child
+        cdef Node* child = best
+        while child != NULL:
+            if child.visits > best.visits:
+                best = child
+            child = child.next_sibling
+        return best
+
+    cdef float estimate(self, const Node* child, Value* value) noexcept nogil:
+        # One win and one loss are added, so that a few equal results do not look certain.
+        cdef float win = (child.value.win[self.root.seat] * child.visits + 1) / (child.visits + 2)
+        value[0] = child.value
+        return sqrtf(win * (1 - win) / child.visits)
+
+
+cdef Node* child_with(const Node* node, const Move* move) noexcept nogil:
+    cdef Node* child = node.first_child
+    while child != NULL and memcmp(&child.move, move, sizeof(Move)):
+        child = child.next_sibling
+    return child
