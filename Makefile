@@ -21,7 +21,7 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 help:
 	@echo "make play           build, and open the game in JupyterLab"
 	@echo "make test           build, and run the tests"
-	@echo "make lint           check style and types"
+	@echo "make lint           check style, imports and types"
 	@echo "make lessons        run the lessons, and store them with fresh pictures"
 	@echo "make check-wheel    build the wheel from the sdist, and play a game with it in JupyterLab"
 	@echo "make check-installs test the oldest and the newest Python, the lowest versions, and Clang"
@@ -40,6 +40,7 @@ lint: $(VENV)/.built $(VENV)/.group-dev
 	$(BIN)/ruff format --check .
 	@# cython-lint looks for pycodestyle on PATH.
 	PATH="$(BIN):$$PATH" cython-lint $(CYTHON) tests/safety/soak.pyx
+	$(BIN)/python .ci/lint_imports.py
 	$(BIN)/mypy
 
 lessons: $(VENV)/.built $(VENV)/.group-test

@@ -118,7 +118,7 @@ class Game:
         except InvalidPosition as error:
             raise InvalidPosition(f"start: {error}") from None
         # The recorded deals count, not the seed's, so the constructor must not deal.
-        game = cls.__new__(cls)
+        game: Self = cls.__new__(cls)
         game._begin(start, checked_seed(saved["seed"]), saved["deals"])
         for index, text in enumerate(saved["history"]):
             try:
