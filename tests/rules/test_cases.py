@@ -52,7 +52,8 @@ def test_heavy_positions_give_actions_without_listing_them_all(case):
     assert iter(actions) is actions
     first = list(islice(actions, 200))
     assert len({state.apply(action) for action in first}) == len(first) > 1
-    assert state.apply(state.random_action(np.random.default_rng(0))) != state
+    action = state.random_action(np.random.default_rng(0))
+    assert state.parse(str(action)) == action
     if state.phase == "build":
         partial = state.start_build()
         while steps := partial.legal_steps():

@@ -4,7 +4,7 @@ import copy
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from positions import bidding_positions, deck, key, position
 
@@ -148,7 +148,8 @@ def test_junk_anywhere_in_a_position_is_refused_or_playable(sound, values):
                 continue
             assert ft.State.from_dict(state.to_dict()) == state
             if state.phase != "over":
-                assert state.apply(state.random_action(np.random.default_rng(0))) != state
+                after = state.apply(state.random_action(np.random.default_rng(0)))
+                assert ft.State.from_dict(after.to_dict()) == after
         container[place] = kept
 
 
@@ -185,6 +186,7 @@ steps = st.builds(
 
 
 @given(st.lists(steps, max_size=4), st.sampled_from([1, 1, 1, 300]))
+@example([ft.Step("pay", "tree5"), ft.Step("place", "sand4")], 1)  # few drawn lists are legal
 def test_any_steps_are_refused_or_end_as_a_listed_build_does(listed, repeats):
     state = ft.State.from_dict(BUILDING)
     try:

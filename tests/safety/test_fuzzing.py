@@ -1,13 +1,16 @@
-"""Whatever a reader is given, it returns something sound or raises ValueError."""
+"""Whatever a reader is given, it returns something sound or raises ValueError.
 
-import contextlib
+Only the reading may raise. Most damage is refused, so each property has a sound example too.
+"""
+
 import copy
 import json
+import math
 import zlib
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import fivetowers as ft
@@ -67,7 +70,27 @@ def spliced(content):
     )
 
 
+def read_or_refused(read, path):
+    """What was read, or None once it is checked that the refusal names the file."""
+    try:
+        return read(path)
+    except ValueError as error:
+        refusal = str(error)
+    assert str(path) in refusal
+    return None
+
+
+def assert_is_as_written(game, saved):
+    state = ft.State.from_dict(saved["start"])
+    assert (game.start, game.seed) == (state, saved["seed"])
+    for action, text in zip(game.history, saved["history"], strict=False):
+        assert state.apply(action) == (state := state.apply(state.parse(text)))
+    assert len(game.history) - len(saved["history"]) == (state.phase == "deal")
+    assert ft.Game.from_dict(game.to_dict()).history == game.history
+
+
 @given(damaged(POSITIONS))
+@example(BUILDING[0].to_dict())
 def test_positions(position):
     try:
         state = ft.State.from_dict(position)
@@ -76,14 +99,21 @@ def test_positions(position):
     assert ft.State.from_dict(state.to_dict()) == state
     if state.to_move is not None:
         for spec in ("uct:simulations=3", "mcts:simulations=2"):
-            assert state.apply(ft.bot(spec).choose(state)) != state
+            action = ft.bot(spec).choose(state)
+            assert state.parse(str(action)) == action
 
 
-@given(damaged([GAME | {"history": GAME["history"][:12]}]))
+OPENING = GAME | {"history": GAME["history"][:12]}
+
+
+@given(damaged([OPENING]))
+@example(OPENING)
 def test_games(saved):
-    with contextlib.suppress(ValueError):
+    try:
         game = ft.Game.from_dict(saved)
-        assert ft.Game.from_dict(game.to_dict()).state == game.state
+    except ValueError:
+        return
+    assert_is_as_written(game, saved)
 
 
 @pytest.fixture(scope="module")
@@ -91,23 +121,42 @@ def scratch(tmp_path_factory):
     return tmp_path_factory.mktemp("fuzz") / "file"
 
 
-@given(content=spliced((SAMPLES / "game-v1.json").read_bytes()))
+GAME_FILE = (SAMPLES / "game-v1.json").read_bytes()
+
+
+@given(content=spliced(GAME_FILE))
+@example(content=GAME_FILE)
 def test_game_files(scratch, content):
     scratch.write_bytes(content)
-    with contextlib.suppress(ValueError):
-        assert ft.Game.load(scratch).state.players >= 2
+    if game := read_or_refused(ft.Game.load, scratch):
+        assert_is_as_written(
+            game, {key.strip().lower(): v for key, v in json.loads(content).items()}
+        )
 
 
 MATCH = [json.loads(line) for line in (SAMPLES / "match-v1.jsonl").read_text().splitlines()]
 
 
 @given(lines=damaged([MATCH]))
+@example(lines=MATCH)
 def test_match_files(scratch, lines):
     scratch.write_text("".join(json.dumps(line) + "\n" for line in lines))
-    with contextlib.suppress(ValueError):
-        result = ft.MatchResult.load(scratch)
-        assert repr(result)
-        assert result.game(0).state.players >= 2
+    if not (result := read_or_refused(ft.MatchResult.load, scratch)):
+        return
+    written = {line["game"]: line for line in reversed(lines[1:])}  # the first of two counts
+    scores = [score for number in range(result.games) for score in written[number]["scores"]]
+    frame = result.games_frame()
+    assert frame.sort_values(["game", "seat"]).score.tolist() == scores
+    shares = frame.groupby("bot").win.mean().tolist()
+    assert [bot.win_share for bot in result.bots] == pytest.approx(shares)
+    assert f"{result.games} games" in repr(result)
+    try:
+        game = result.game(0)
+    except ft.IllegalAction:  # a history is read only when its game is asked for
+        assert (lines[0], written[0]["history"]) != (MATCH[0], MATCH[1]["history"])
+    else:
+        moves = [action for action in game.history if not isinstance(action, ft.Deal)]
+        assert len(moves) == len(list(filter(None, written[0]["history"].split(";"))))
 
 
 MAGIC, _, PACKED = (SAMPLES / "weights-v1.weights").read_bytes().partition(b"\n")
@@ -125,14 +174,14 @@ def packed(header, numbers):
     | st.builds(packed, damaged([json.loads(HEADER)]), st.just(NUMBERS))
     | st.builds(packed, st.just(json.loads(HEADER)), spliced(NUMBERS))
 )
+@example(content=packed(json.loads(HEADER), NUMBERS))
 def test_weights(scratch, content):
     scratch.write_bytes(content)
-    try:
-        players = load_weights(scratch).players
-    except ValueError:
-        return
-    analysis = ft.analyse(ft.Game(players, 1).state, ft.bot(weights=scratch, simulations=2))
-    assert 0 <= analysis.moves[0].win <= 1
+    if weights := read_or_refused(load_weights, scratch):
+        state = ft.Game(weights.players, 1).state
+        best = ft.analyse(state, ft.bot(weights=scratch, simulations=2)).moves[0]
+        assert sum(best.wins) == pytest.approx(1, abs=1e-4)
+        assert all(map(math.isfinite, best.margins))
 
 
 keys = st.sampled_from(
@@ -145,6 +194,7 @@ options = st.lists(st.builds("{}={}".format, keys, values | st.text(max_size=4))
 @given(
     st.text() | st.builds(lambda n, o: f"{n}:{','.join(o)}", st.sampled_from(list(BOTS)), options)
 )
+@example("uct:simulations=1,evaluator=rollouts")
 def test_specs(spec):
     try:
         bot = ft.bot(spec)

@@ -24,7 +24,7 @@ PARTS = 8
 
 @pytest.fixture(scope="module")
 def soak(tmp_path_factory):
-    if not (PACKAGE / "portable.h").exists():
+    if not (PACKAGE / "_rules" / "turn.pxd").exists():
         pytest.skip("the soak is built from the sources, which a wheel does not have")
     folder = tmp_path_factory.mktemp("soak")
     shutil.copy(Path(__file__).with_name("soak.pyx"), folder)
