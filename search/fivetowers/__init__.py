@@ -1,14 +1,20 @@
 """Play, search and study the card game 5 Towers and its Mighty Towers expansion."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 from ._analysis.compare import Comparison, compare
 from ._analysis.explain import Explanation, explain
 from ._analysis.reviewing import Review, review
 from ._analysis.search_tree import SearchTree
+from ._bots.base import Analyst, Bot
 from ._bots.registry import analyse, bot
-from ._rules.actions import Bid, Build, Deal, Step
+from ._evaluation.answers import BatchEvaluator
+from ._evaluation.observation import observation_names, observe
+from ._learning.self_play import SelfPlayData, self_play
+from ._planning.evaluator import Evaluator, Value, evaluator, shortlist
+from ._rules.actions import Action, Bid, Build, Deal, Step
 from ._rules.errors import IllegalAction, InvalidPosition
 from ._rules.game import Game
 from ._rules.state import PartialBuild, State
@@ -26,11 +32,16 @@ if TYPE_CHECKING:
     from ._widgets.table import play
 
 __all__ = [
+    "Action",
     "Analysis",
+    "Analyst",
+    "BatchEvaluator",
     "Bid",
+    "Bot",
     "Build",
     "Comparison",
     "Deal",
+    "Evaluator",
     "Explanation",
     "Game",
     "IllegalAction",
@@ -40,19 +51,27 @@ __all__ = [
     "RankedMove",
     "Review",
     "SearchTree",
+    "SelfPlayData",
     "State",
     "Step",
     "TournamentResult",
     "Unsolvable",
+    "Value",
     "analyse",
     "bot",
     "companion",
     "compare",
+    "evaluator",
     "explain",
     "explore",
+    "get_include",
     "match",
+    "observation_names",
+    "observe",
     "play",
     "review",
+    "self_play",
+    "shortlist",
     "solve",
     "study",
     "tournament",
@@ -71,6 +90,21 @@ _IMPORTED_WHEN_USED = {
     "play": "._widgets.table",
     "study": "._widgets.study",
 }
+
+
+def get_include() -> str:
+    """The folder of the C headers that `from fivetowers.native cimport ...` needs."""
+    return os.path.dirname(__file__)
+
+
+def _show_review(self: Review) -> None:
+    from ._widgets.study import study
+
+    study(self)._ipython_display_()
+
+
+# Set here, since the analysis knows nothing of the widgets above it.
+Review._ipython_display_ = _show_review  # type: ignore[attr-defined]
 
 
 def __getattr__(name: str) -> Any:

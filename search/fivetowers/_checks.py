@@ -4,6 +4,7 @@ import math
 import numbers
 import operator
 import reprlib
+from contextlib import suppress
 from typing import Any, SupportsIndex
 
 
@@ -23,8 +24,9 @@ def whole_number(
 def real_number(what: str, given: Any, lowest: float, highest: float) -> float:
     """`given` as a plain float. NaN is in no range."""
     is_real = isinstance(given, numbers.Number) and not isinstance(given, bool | complex)
-    if is_real and lowest <= given <= highest:
-        return float(given)
+    with suppress(ArithmeticError):  # too large for a float
+        if is_real and lowest <= given <= highest:
+            return float(given)
     raise ValueError(f"{what} must be a number {_span(lowest, highest)}, not {_shown(given)}")
 
 

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 SUITS = ("candy", "scary", "tree", "scrap", "sand")
-POWERS = ("tree", "scrap", "sand", "pairs")
+DEFAULT_POWERS = ("tree", "scrap", "sand", "pairs")  # fixed, so that programs keep their game
+POWERS = (*DEFAULT_POWERS,)  # all that can be switched on
 HOUSE_RULES = ("starter_rotates", "full_last_display")
 
 # A card's number is 16 * suit + value, so sorting by number sorts by suit, then value.

@@ -6,12 +6,13 @@ A deal is a chance node for each card, and a build is an action for each step.
 import math
 from typing import Any
 
-from ._bots.base import Bot, require_decision
+from ._bots.base import Bot
 from ._bots.registry import bot
 from ._bots.specs import read_options
 from ._openspiel.actions import ACTIONS, FINISH, NUMBERS
 from ._openspiel.game import SpielGame, SpielState, pyspiel
 from ._rules.actions import Action, Bid, Build, Step
+from ._rules.requirements import require_decision
 from ._rules.state import State
 
 __all__ = ["MCTS", "from_openspiel", "openspiel_bot", "to_openspiel"]

@@ -6,22 +6,25 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .._bots.base import Bot
-from .._bots.pondering import Pondering
-from .._evaluation.network.network import Network
-from .._evaluation.network.weights import Weights, shipped_weights
+from .._bots.pondering import Pondering, can_ponder
+from .._bots.registry import analyse, bot, evaluator_of
+from .._bots.searchers import ExpectimaxSearcher
 from .._names import counted, split_card
+from .._planning.evaluator import Evaluator, source_of
+from .._planning.lookahead import Lookahead
 from .._rules.actions import Action, Bid, Build
+from .._rules.requirements import require_decision
 from .._rules.state import State
 from .._search.expectimax import Expectimax
 from .._search.results import Analysis, RankedMove
 from ..reference import fits
-from .grades import verdict_on
+from .grades import quick_analysis, ranking_of, verdict_on
 from .history import legal_bids, read_names
 
 _POWER_USES = {"tree": "paying", "scrap": "recovering", "sand": "building beneath"}
 
 
-class Sale(NamedTuple):
+class Purchase(NamedTuple):
     """How a round is expected to end. Its worth is the buyer's gain over everyone passing."""
 
     seat: int
@@ -33,7 +36,7 @@ class Sale(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
-    """Worths and gains are in points of the final margin, against everyone passing."""
+    """Worths and gains are in `unit`, against everyone passing."""
 
     action: Action
     text: str
@@ -43,6 +46,7 @@ class Explanation:
     room_before: int  # the cards still to come that fit the mover's towers
     room_after: int
     power_gains: dict[str, float]  # for each power used: over the best move without it
+    unit: str = "points"  # of the final margin; "percent" of a win if the evaluator has no margins
 
     def __repr__(self) -> str:
         return self.text
@@ -56,33 +60,41 @@ def explain(
     names: Sequence[str] | None = None,
 ) -> Explanation:
     """Say what speaks for and against `action`, or for the best move, as the bot `spec` sees it."""
-    if action is not None and isinstance(state, State):
+    require_decision(state)
+    if action is not None:
         state.apply(action)
         action = state.parse(str(action))  # of builds that end alike, the one that searches name
-    pondering = Pondering(state, spec, action)
-    names = read_names(names, state.players)
-    pondering.prove()
-    if not pondering.finished:
-        pondering.think()
-    analysis = pondering.analysis()
-    move = analysis.moves[0] if action is None else verdict_on(state, action, analysis).played
-    return Explainer(state, names, pondering.bot._weights).explain(move, analysis)
+    names, analyst = read_names(names, state.players), bot(spec)
+    evaluator = evaluator_of(analyst)
+    if can_ponder(analyst):
+        analysis = Pondering(state, analyst, action).conclude()
+    else:
+        analysis = analyse(state, analyst)
+        action = state.parse(str(analysis.moves[0].action)) if action is None else action
+        if not analysis.has_figures or not ranking_of(action, analysis):
+            analysis = quick_analysis(state, evaluator, action)
+    move = analysis.moves[0]
+    if action is not None:
+        move = verdict_on(state, action, analysis, evaluator).played
+    return Explainer(state, names, evaluator).explain(move, analysis)
 
 
 class Explainer:
     """Explains the moves of one position, and remembers what they have in common."""
 
-    def __init__(self, state: State, names: Sequence[str], weights: Weights | None = None) -> None:
+    def __init__(self, state: State, names: Sequence[str], evaluator: Evaluator) -> None:
         assert state.to_move is not None
-        evaluator = Network((weights or shipped_weights(state.players)).matrix)
-        self._state, self._seat, self._evaluator = state, state.to_move, evaluator
+        leaf = source_of(evaluator).steady_leaf(state.players)
+        self._state, self._seat, self._lookahead = state, state.to_move, Lookahead(leaf)
         self._names = ["you" if name == "You" else name for name in names]
-        self._search = Expectimax(evaluator, 1, 1)
+        self._search = Expectimax(leaf, 1, ExpectimaxSearcher.defaults | {"rounds": 1})
         self._opened = State.from_dict(state.to_dict() | {"bids": []})
         self._passed = self._after_bids(0, 0)
-        self._par = evaluator.assess(self._passed)[1]
-        self._sales: dict[tuple[int, str | None], list[Sale]] = {}
-        self._endings: dict[tuple[Action, ...], Sale | None] = {}
+        self._search.begin(self._opened, 0)
+        self._in_points = any(any(move.margins) for move in self._search.moves())
+        self._par = self._evaluated(self._passed)
+        self._sales: dict[tuple[int, str | None], list[Purchase]] = {}
+        self._endings: dict[tuple[Action, ...], Purchase | None] = {}
 
     def explain(self, move: RankedMove, analysis: Analysis) -> Explanation:
         sales = self._searched_sales(analysis, move)
@@ -110,27 +122,40 @@ class Explainer:
             self._points_and_room(None)[1],
             room,
             gains,
+            "points" if self._in_points else "percent",
         )
 
     # The figures.
 
-    def _searched_sales(self, analysis: Analysis, move: RankedMove) -> dict[Action, Sale | None]:
+    def _in_unit(self, wins: Iterable[float], margins: Iterable[float]) -> list[float]:
+        return list(margins) if self._in_points else [100 * win for win in wins]
+
+    def _evaluated(self, state: State) -> list[float]:
+        wins, margins = self._lookahead.evaluate_many((state,), 0)
+        return self._in_unit(wins[0].tolist(), margins[0].tolist())
+
+    def _searched(self, move: RankedMove) -> list[float]:
+        return self._in_unit(move.wins, move.margins)
+
+    def _searched_sales(
+        self, analysis: Analysis, move: RankedMove
+    ) -> dict[Action, Purchase | None]:
         """The evaluator sets the worth of the best move, and the search how the others differ."""
         best = analysis.moves[0]
         anchor = self._sale_of(best.line)
         ending = anchor.state.apply(anchor.build) if anchor else self._passed
-        shifts = zip(self._par, best.margins, self._evaluator.assess(ending)[1], strict=True)
+        shifts = zip(self._par, self._searched(best), self._evaluated(ending), strict=True)
         pars = [par + searched - judged for par, searched, judged in shifts]
-        sales: dict[Action, Sale | None] = {}
+        sales: dict[Action, Purchase | None] = {}
         for each in (*analysis.moves, move):
             sale = self._sale_of(each.line)
-            # A user's evaluator gives no margins, and those of a hedged bid blend several sales.
-            if sale and any(each.margins) and not analysis._hedged:
-                sale = sale._replace(worth=each.margins[sale.seat] - pars[sale.seat])
+            # Against softmax rivals, a bid's figures blend several endings.
+            if sale and any(self._searched(each)) and not analysis.softmax_rivals:
+                sale = sale._replace(worth=self._searched(each)[sale.seat] - pars[sale.seat])
             sales[each.action] = sale
         return sales
 
-    def _display_worth(self, searched: Iterable[Sale | None]) -> tuple[float, ...]:
+    def _display_worth(self, searched: Iterable[Purchase | None]) -> tuple[float, ...]:
         seats = range(self._state.players)
         worths = {sale[:2]: sale.worth for seat in seats for sale in self._best_sales(seat)}
         worths |= {sale[:2]: sale.worth for sale in sorted(filter(None, searched), key=_worth)}
@@ -146,14 +171,14 @@ class Explainer:
             state = state.apply(Bid(amount if state.to_move == seat else 0))
         return state
 
-    def _sale(self, state: State, build: Action) -> Sale:
+    def _sale(self, state: State, build: Action) -> Purchase:
         assert state.to_move is not None
         assert isinstance(build, Build)
         seat = state.to_move
-        worth = self._evaluator.assess(state.apply(build))[1][seat] - self._par[seat]
-        return Sale(seat, max(state.bids), worth, state, build)
+        worth = self._evaluated(state.apply(build))[seat] - self._par[seat]
+        return Purchase(seat, max(state.bids), worth, state, build)
 
-    def _sale_of(self, line: tuple[Action, ...]) -> Sale | None:
+    def _sale_of(self, line: tuple[Action, ...]) -> Purchase | None:
         """None if everyone passes. A line that stops short is played on by the evaluator."""
         if line not in self._endings:
             state, actions, sale = self._state, list(line), None
@@ -167,9 +192,11 @@ class Explainer:
     def _favourite(self, state: State, without: str | None) -> Action:
         self._search.overlook([without] if without else [], False)
         self._search.begin(state, 0)
-        return max(self._search.moves(), key=lambda move: move.margin).action
+        seat = state.to_move
+        assert seat is not None
+        return max(self._search.moves(), key=lambda move: self._searched(move)[seat]).action
 
-    def _best_sales(self, seat: int, without: str | None = None) -> list[Sale]:
+    def _best_sales(self, seat: int, without: str | None = None) -> list[Purchase]:
         """The best build for each bid that the seat can meet without that power."""
         if (seat, without) not in self._sales:
             turn = State.from_dict(self._opened.to_dict() | {"starter": seat})
@@ -178,12 +205,12 @@ class Explainer:
             self._sales[seat, without] = [s for s in sales if without not in _powers_used(s.build)]
         return self._sales[seat, without]
 
-    def _alternatives(self, sale: Sale, without: str) -> list[Sale]:
+    def _alternatives(self, sale: Purchase, without: str) -> list[Purchase]:
         building, high_bid = self._state.phase == "build", max(self._state.bids, default=0)
         sales = self._best_sales(sale.seat, without)
         return [s for s in sales if (s.cards == high_bid if building else s.cards > high_bid)]
 
-    def _power_gains(self, sale: Sale) -> dict[str, float]:
+    def _power_gains(self, sale: Purchase) -> dict[str, float]:
         """By the evaluator alone, which has a value for builds that the search never tried."""
         worth = self._sale(sale.state, sale.build).worth
         return {
@@ -192,7 +219,7 @@ class Explainer:
             if (others := self._alternatives(sale, power))
         }
 
-    def _points_and_room(self, sale: Sale | None) -> tuple[int, int]:
+    def _points_and_room(self, sale: Purchase | None) -> tuple[int, int]:
         """Room is counted among the same cards with and without the build."""
         after, seat = sale.state.apply(sale.build) if sale else self._passed, self._seat
         towers, room = after.towers(seat), 0
@@ -206,9 +233,12 @@ class Explainer:
 
     # The words.
 
+    def _amount(self, worth: float) -> str:
+        return f"{abs(worth):.1f}" + (" points" if self._in_points else "% of a win")
+
     def _worth_words(self, display_worth: Sequence[float]) -> str:
         worths = [
-            f"{_points(worth) if worth >= 0.05 else 'nothing'} to {name}"
+            f"{self._amount(worth) if worth >= 0.05 else 'nothing'} to {name}"
             for name, worth in zip(self._names, display_worth, strict=True)
         ]
         if len(worths) > 2:  # the unit is said once
@@ -216,10 +246,10 @@ class Explainer:
             worths[first + 1 :] = [each.replace(" points", "", 1) for each in worths[first + 1 :]]
         return f"The display is worth {', '.join(worths[:-1])} and {worths[-1]}"
 
-    def _bid_words(self, bid: Bid, sale: Sale | None, otherwise: Sale | None) -> str:
-        def told(sale: Sale) -> str:
+    def _bid_words(self, bid: Bid, sale: Purchase | None, otherwise: Purchase | None) -> str:
+        def told(sale: Purchase) -> str:
             verb = "gain" if sale.worth >= 0 else "loss"
-            return f"a build of {sale.cards}, a {verb} of {_points(sale.worth)}"
+            return f"a build of {sale.cards}, a {verb} of {self._amount(sale.worth)}"
 
         if sale is None:
             return "after a pass, nobody is expected to take it"
@@ -232,12 +262,12 @@ class Explainer:
             return f"bidding {bid.amount} pushes {buyer} to {told(sale)}"
         taking = f"bidding {bid.amount} {'gains' if sale.worth >= 0 else 'loses'}"
         if otherwise is None:
-            return f"{taking} {_points(sale.worth)}, where nobody else would take it"
+            return f"{taking} {self._amount(sale.worth)}, where nobody else would take it"
         verb = "denies" if otherwise.worth >= 0 else "spares"
         rival = self._names[otherwise.seat]
-        return f"{taking} {_points(sale.worth)} and {verb} {rival} {told(otherwise)}"
+        return f"{taking} {self._amount(sale.worth)} and {verb} {rival} {told(otherwise)}"
 
-    def _build_words(self, sale: Sale, subject: str) -> str:
+    def _build_words(self, sale: Purchase, subject: str) -> str:
         (points, room), before = self._points_and_room(sale), self._points_and_room(None)[1]
         scores = f"{subject} {'scores' if points >= 0 else 'costs'} {counted(abs(points), 'point')}"
         scores += " now" if self._cards_to_come else ""
@@ -263,7 +293,7 @@ class Explainer:
         verb = "scores" if points >= 0 else "costs"
         return [f"the {which} build {verb} {abs(points)}{with_room}"]
 
-    def _power_words(self, sale: Sale, gains: dict[str, float]) -> list[str]:
+    def _power_words(self, sale: Purchase, gains: dict[str, float]) -> list[str]:
         """Of the power that matters most."""
         used = _powers_used(sale.build)
         if needed := [power for power in used if power not in gains]:
@@ -273,12 +303,12 @@ class Explainer:
         power = max(used, key=lambda each: abs(gains[each]))
         verb, against = ("gains", "over") if gains[power] >= 0 else ("loses", "against")
         return [
-            f"{_POWER_USES[power]}, the {power} power, {verb} {_points(gains[power])} "
+            f"{_POWER_USES[power]}, the {power} power, {verb} {self._amount(gains[power])} "
             f"{against} the best build without it"
         ]
 
 
-def _worth(sale: Sale) -> float:
+def _worth(sale: Purchase) -> float:
     return sale.worth
 
 
@@ -289,10 +319,6 @@ def _powers_used(build: Build) -> list[str]:
         "sand": any(step.beneath for step in build.steps),
     }
     return [power for power, used in uses.items() if used]
-
-
-def _points(worth: float) -> str:
-    return f"{abs(worth):.1f} points"
 
 
 Explanation.__module__ = "fivetowers"

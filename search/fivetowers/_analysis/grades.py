@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from .._bots.pondering import Pondering
+from .._bots.registry import bot
+from .._planning.evaluator import Evaluator
 from .._rules.actions import Action
 from .._rules.state import State
 from .._search.results import Analysis, RankedMove, ranked_move
@@ -75,12 +77,13 @@ class Verdict:
         return " and ".join(parts) or "next to nothing"
 
 
-def verdict_on(state: State, action: Action, analysis: Analysis) -> Verdict:
+def verdict_on(state: State, action: Action, analysis: Analysis, evaluator: Evaluator) -> Verdict:
     """Where the search behind `analysis` has not ranked `action`, a quick `mcts` does."""
-    played = ranking_of(action, analysis) or ranking_of(action, quick_analysis(state, action))
+    played = ranking_of(action, analysis)
+    played = played or ranking_of(action, quick_analysis(state, evaluator, action))
     if played is None:  # where builds run into the millions, even mcts leaves out the wildest bids
         assert state.to_move is not None
-        reply = quick_analysis(state.apply(action)).moves[0]
+        reply = quick_analysis(state.apply(action), evaluator).moves[0]
         line = (action, *reply.line)
         played = ranked_move(line, state.to_move, reply.wins, reply.margins, 0, reply.error)
     return Verdict(state, analysis, played)
@@ -90,13 +93,10 @@ def ranking_of(action: Action, analysis: Analysis) -> RankedMove | None:
     return next((move for move in analysis.moves if move.action == action), None)
 
 
-def quick_analysis(state: State, played: Action | None = None) -> Analysis:
-    pondering = Pondering(state, QUICK_JUDGE, played)
-    pondering.prove(_QUICK_PROOF_SECONDS)
-    if not pondering.finished:
-        pondering.think()
-    return pondering.analysis()
+def quick_analysis(state: State, evaluator: Evaluator, played: Action | None = None) -> Analysis:
+    pondering = Pondering(state, bot(QUICK_JUDGE, evaluator=evaluator), played)
+    return pondering.conclude(_QUICK_PROOF_SECONDS)
 
 
-def quick_verdict(state: State, action: Action) -> Verdict:
-    return verdict_on(state, action, quick_analysis(state, action))
+def quick_verdict(state: State, action: Action, evaluator: Evaluator) -> Verdict:
+    return verdict_on(state, action, quick_analysis(state, evaluator, action), evaluator)

@@ -11,7 +11,7 @@ from .._rules.game import Game
 from .._rules.state import State
 
 
-class Move(NamedTuple):
+class Transition(NamedTuple):
     """An action, between the positions that it joins."""
 
     before: State
@@ -19,13 +19,13 @@ class Move(NamedTuple):
     after: State
 
 
-def moves_of(game: Game, known: Sequence[Move] = ()) -> list[Move]:
+def moves_of(game: Game, known: Sequence[Transition] = ()) -> list[Transition]:
     """The game's history. What `known`, an earlier result, still has right is not replayed."""
-    moves: list[Move] = []
+    moves: list[Transition] = []
     state = game.start
     for index, action in enumerate(game.history):
         is_known = index < len(known) and known[index][:2] == (state, action)
-        moves.append(known[index] if is_known else Move(state, action, state.apply(action)))
+        moves.append(known[index] if is_known else Transition(state, action, state.apply(action)))
         state = moves[-1].after
     return moves
 

@@ -62,7 +62,7 @@ def _splits(review: GameReview) -> str:
 
 
 def _puzzle(review: GameReview, move: ReviewedMove) -> str:
-    why = Explainer(move.state, review.names).explain(move.best, move.analysis)
+    why = Explainer(move.state, review.names, review.evaluator).explain(move.best, move.analysis)
     question = (
         f"{review.names[move.seat]} played “{move.action}”, which cost {move.cost}. What is better?"
     )

@@ -1,9 +1,10 @@
 """A game's review: every move graded, and each result split into luck and skill."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._drawing.svg import clipped
+from .._planning.evaluator import Evaluator
 from .._rules.game import Game
 from .grades import THRESHOLDS, Verdict
 
@@ -53,6 +54,7 @@ class GameReview:
     game: Game
     moves: tuple[ReviewedMove, ...]
     players: tuple[PlayerReview, ...]
+    evaluator: Evaluator = field(default=Evaluator(), compare=False)  # that gave the figures
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -67,39 +69,13 @@ class GameReview:
         """A row for each bid and build."""
         import pandas as pd  # slow to import
 
-        return pd.DataFrame(self._move_rows())
+        return pd.DataFrame(move_rows(self))
 
     def split_frame(self) -> "pd.DataFrame":
         """A row for each player and measure, in which start + luck + skill = result."""
         import pandas as pd
 
-        return pd.DataFrame(self._split_rows())
-
-    def _move_rows(self) -> list[dict[str, object]]:
-        return [
-            {
-                "index": move.index,
-                "round": move.round,
-                "seat": move.seat,
-                "move": str(move.action),
-                "grade": move.grade,
-                "win": move.played.win,
-                "win_lost": move.win_lost,
-                "points_lost": move.points_lost,
-                "best": str(move.best.action),
-                "proven": move.analysis.proven,
-            }
-            for move in self.moves
-        ]
-
-    def _split_rows(self) -> list[dict[str, object]]:
-        return [
-            {"seat": seat, "name": player.name, "measure": measure}
-            | split._asdict()
-            | {"skill": split.skill, "result": split.result}
-            for seat, player in enumerate(self.players)
-            for measure, split in (("win", player.win), ("margin", player.margin))
-        ]
+        return pd.DataFrame(split_rows(self))
 
     def __repr__(self) -> str:
         lines = [f"{'points':<16}{'start':>8}{'luck':>8}{'skill':>8}{'result':>8}"]
@@ -112,6 +88,34 @@ class GameReview:
                 f"cost {move.cost}. Better: '{move.best.action}'."
             )
         return "\n".join(lines)
+
+
+def move_rows(review: GameReview) -> list[dict[str, object]]:
+    return [
+        {
+            "index": move.index,
+            "round": move.round,
+            "seat": move.seat,
+            "move": str(move.action),
+            "grade": move.grade,
+            "win": move.played.win,
+            "win_lost": move.win_lost,
+            "points_lost": move.points_lost,
+            "best": str(move.best.action),
+            "proven": move.analysis.proven,
+        }
+        for move in review.moves
+    ]
+
+
+def split_rows(review: GameReview) -> list[dict[str, object]]:
+    return [
+        {"seat": seat, "name": player.name, "measure": measure}
+        | split._asdict()
+        | {"skill": split.skill, "result": split.result}
+        for seat, player in enumerate(review.players)
+        for measure, split in (("win", player.win), ("margin", player.margin))
+    ]
 
 
 def _seriousness(move: ReviewedMove) -> tuple[int, float]:

@@ -13,21 +13,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._bots.base import Bot
-from .._bots.pondering import LONGEST_PROOF_SECONDS, Pondering, searcher
-from .._bots.searchers import MctsBot
+from .._bots.pondering import LONGEST_PROOF_SECONDS, Pondering, search_bot
+from .._bots.registry import BOTS, BuiltInBot, evaluator_of
+from .._bots.searchers import MctsSearcher
+from .._planning.evaluator import steady_value
 from .._rules.actions import Deal
 from .._rules.game import Game
 from .._search.endgame import solve_with
 from .._search.results import Analysis, RankedMove, Unsolvable
 from .._search.running import SLICE_SECONDS
 from .grades import verdict_on
-from .history import Move, copy_game, moves_of, read_names, round_number
+from .history import Transition, copy_game, moves_of, read_names, round_number
 from .review import GameReview, PlayerReview, ReviewedMove, Split
 
 REVIEWER = "mcts:simulations=600"
 PROOF_SECONDS = 5.0  # for the whole game
 
-Decisions = dict[int, Move]  # by their index in the history
+Decisions = dict[int, Transition]  # by their index in the history
 
 
 def review_game(
@@ -40,10 +42,12 @@ def review_game(
     """Raises CancelledError soon after `stop` is set."""
     if not isinstance(game, Game):
         raise TypeError(f"a review needs a Game, not {reprlib.repr(game)}: Game.load reads a file")
-    bot = searcher(spec)
-    if not isinstance(bot, MctsBot):
-        raise ValueError(f"a review needs mcts, which can value any move, not {bot!r}")
-    bot = bot._unhedged()  # or a rival's best bid would count as bad luck
+    given = search_bot(spec)
+    if not issubclass(BOTS[given.name], MctsSearcher):
+        raise ValueError(f"a review needs mcts, which can value any move, not {given!r}")
+    # With softmax rivals, a rival's best bid would count as bad luck.
+    bot = BuiltInBot(given.name, {**given.options, "temperature": 0})
+    evaluator = evaluator_of(bot)
     game, names = copy_game(game), read_names(names, game.state.players)
     decisions = {i: m for i, m in enumerate(moves_of(game)) if not isinstance(m.action, Deal)}
     if not decisions:
@@ -52,19 +56,19 @@ def review_game(
     analyses = _analyse_all(game, decisions, bot, on_progress, stop or threading.Event())
     moves = []
     for index, (state, action, _) in decisions.items():
-        played = verdict_on(state, action, analyses[index]).played
+        played = verdict_on(state, action, analyses[index], evaluator).played
         moves.append(ReviewedMove(state, analyses[index], played, index, round_number(game, index)))
     if game.start.phase == "deal":
-        start = np.array(bot._new_evaluator(game.start.players).assess(game.start))
+        start = np.array(steady_value(evaluator, game.start))
     else:
         start = _figures(moves[0].best)
-    return GameReview(game, tuple(moves), _accounts(names, start, moves))
+    return GameReview(game, tuple(moves), _accounts(names, start, moves), evaluator)
 
 
 def _analyse_all(
     game: Game,
     decisions: Decisions,
-    bot: MctsBot,
+    bot: BuiltInBot,
     on_progress: Callable[[float], object],
     stop: threading.Event,
 ) -> dict[int, Analysis]:
@@ -85,7 +89,9 @@ def _analyse_all(
     return {index: analysis for job in jobs for index, analysis in job.result().items()}
 
 
-def _search_round(decisions: Decisions, bot: MctsBot, halt: threading.Event) -> dict[int, Analysis]:
+def _search_round(
+    decisions: Decisions, bot: BuiltInBot, halt: threading.Event
+) -> dict[int, Analysis]:
     """One tree serves the round, and is read at the end, so that its decisions agree."""
     pondering = Pondering(next(iter(decisions.values())).before, bot)
     for state, action, _ in decisions.values():

@@ -1,4 +1,4 @@
-"""`review`, and the result that shows itself. The notebook packages load only if it is shown."""
+"""`review`, and the result that can show itself."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -18,8 +18,8 @@ class Review(GameReview):
     __module__ = "fivetowers"
 
     @classmethod
-    def _of(cls, figures: GameReview) -> Self:
-        return cls(figures.game, figures.moves, figures.players)
+    def of(cls, figures: GameReview) -> Self:
+        return cls(figures.game, figures.moves, figures.players, figures.evaluator)
 
     def to_html(self) -> str:
         """One page that needs no other file."""
@@ -30,11 +30,6 @@ class Review(GameReview):
 
     def _repr_svg_(self) -> str:
         return review_picture(self).svg("A game's review")
-
-    def _ipython_display_(self) -> None:
-        from .._widgets.study import study
-
-        study(self)._ipython_display_()
 
 
 def review(
@@ -56,4 +51,4 @@ def review(
 
     form = "Reviewing {percentage:3.0f}%|{bar}|"
     with tqdm(total=1, bar_format=form, leave=False, disable=not progress) as bar:
-        return Review._of(review_game(game, spec, names, lambda share: bar.update(share - bar.n)))
+        return Review.of(review_game(game, spec, names, lambda share: bar.update(share - bar.n)))

@@ -4,13 +4,13 @@ import math
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from .._bots.base import Bot
 from .._bots.pondering import Pondering
-from .._bots.searchers import ExpectimaxBot
-from .._bots.specs import read_options
+from .._bots.specs import read_option
 from .._rules.state import State
 from .._search.inspector import children_at, simulate_once
 from .._search.results import Analysis
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from .._search.inspector import Row
+
+_UNLOCKED = nullcontext()
 
 
 class TreeNode(NamedTuple):
@@ -60,21 +62,13 @@ class Explorable(Protocol):
     def run(self, simulations: int, seconds: float | None = None) -> None: ...
 
 
-class SearchTree:
-    """The tree of `uct` or `mcts` at one position. It starts with no simulations."""
+class PonderedTree:
+    """The tree of a search that others may run too, while they hold `lock`."""
 
-    def __init__(self, state: State, spec: str | Bot = "mcts") -> None:
-        self._adopt(Pondering(state, spec), threading.RLock())
-
-    @classmethod
-    def _of(cls, pondering: Pondering, lock: threading.RLock) -> Self:
-        """The tree of a search that others run, while they hold `lock`."""
-        tree = cls.__new__(cls)
-        tree._adopt(pondering, lock)
-        return tree
-
-    def _adopt(self, pondering: Pondering, lock: threading.RLock) -> None:
-        if isinstance(pondering.bot, ExpectimaxBot):
+    def __init__(
+        self, pondering: Pondering, lock: AbstractContextManager[object] = _UNLOCKED
+    ) -> None:
+        if not pondering.grows_tree:
             raise ValueError(f"{pondering.bot!r} grows no tree: use mcts or uct")
         self._pondering, self._search, self._lock = pondering, pondering.searches[0], lock
 
@@ -93,11 +87,11 @@ class SearchTree:
 
     def run(self, simulations: int, seconds: float | None = None) -> None:
         """Add so many simulations, or as many of them as fit in `seconds`."""
-        budget = {"simulations": simulations} | ({} if seconds is None else {"seconds": seconds})
-        budget = read_options("run", budget, budget)
-        deadline = time.perf_counter() + budget.get("seconds", math.inf)
+        simulations = read_option("simulations", simulations)
+        seconds = math.inf if seconds is None else read_option("seconds", seconds)
+        deadline = time.perf_counter() + seconds
         with self._lock:
-            run_searches([self._search], self.simulations + int(budget["simulations"]), deadline)
+            run_searches([self._search], self.simulations + simulations, deadline)
 
     def step(self) -> Simulation:
         """Run one simulation, and tell what it did."""
@@ -140,6 +134,13 @@ class SearchTree:
             f"<SearchTree of {self._pondering.bot!r}: {self.simulations:,} simulations, "
             f"{self.nodes:,} nodes>"
         )
+
+
+class SearchTree(PonderedTree):
+    """The tree of `uct` or `mcts` at one position. It starts with no simulations."""
+
+    def __init__(self, state: State, spec: str | Bot = "mcts") -> None:
+        super().__init__(Pondering(state, spec), threading.RLock())
 
 
 def _node(parent: Sequence[int], row: "Row") -> TreeNode:

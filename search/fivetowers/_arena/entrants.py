@@ -11,10 +11,9 @@ from typing import Any
 
 import joblib
 
-from .._bots.base import Bot, BuiltInBot
-from .._bots.registry import bot
-from .._bots.searchers import SearchBot
-from .._evaluation.network.weights import digest_of, shipped_weights
+from .._bots.base import Bot
+from .._bots.registry import BuiltInBot, bot, evaluator_of
+from .._planning.evaluator import weights_digest
 from .._rules.deck import derived_seed
 
 
@@ -44,7 +43,10 @@ class Entrant:
         found: Bot = bot(self.source)
         if not isinstance(found, BuiltInBot):
             return copy.deepcopy(found)
-        return found._with_seed(derived_seed(seed, found._options.get("seed", 0)))
+        return bot(
+            found.name,
+            **{**found.options, "seed": derived_seed(seed, found.options.get("seed", 0))},
+        )
 
     def check(self, players: int) -> None:
         """Refuse now what would fail in every game."""
@@ -54,25 +56,25 @@ class Entrant:
             if isinstance(self.source, type) or hasattr(self.source, "choose"):
                 raise ValueError(f"each game needs its own {self.label}, but: {error}") from error
             raise
-        if isinstance(made, SearchBot):
-            made._new_evaluator(players)
+        weights_digest(evaluator_of(made), players)
 
     @property
     def budget_seconds(self) -> float:
         made = None if isinstance(self.source, type) else bot(self.source)
-        return float(made._options.get("seconds", 0)) if isinstance(made, BuiltInBot) else 0
+        return float(made.options.get("seconds", 0)) if isinstance(made, BuiltInBot) else 0
 
     def weights_digest(self, players: int) -> str:
         made = None if isinstance(self.source, type) else bot(self.source)
-        own = made._weights if isinstance(made, SearchBot) else None
-        return digest_of(own or shipped_weights(players))
+        return str(
+            weights_digest(evaluator_of(made), players) or weights_digest("network", players)
+        )
 
     def code_digest(self) -> str:
         """Changes with a user's class, its settings or its evaluator. Empty for a plain spec."""
         if isinstance(self.source, str):
             return ""
         if isinstance(self.source, BuiltInBot):
-            return _digest([_code_of(self.source._options.get("evaluator"))])
+            return _digest([_code_of(self.source.options.get("evaluator"))])
         kind = self.source if isinstance(self.source, type) else type(self.source)
         parts = [_code_of(member) for each in kind.__mro__ for member in vars(each).values()]
         if not isinstance(self.source, type):

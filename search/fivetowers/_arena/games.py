@@ -8,9 +8,9 @@ from importlib import metadata
 from pathlib import Path
 
 from .._analysis.history import moves_of
-from .._bots.base import Bot, BuiltInBot
-from .._evaluation.network.network import Network
-from .._evaluation.network.weights import shipped_weights
+from .._bots.base import Bot
+from .._bots.registry import BuiltInBot
+from .._planning.evaluator import Evaluator
 from .._planning.luck import luck_of_deals
 from .._rules.actions import Deal
 from .._rules.deck import derived_seed
@@ -68,7 +68,7 @@ class Playing:
         if not self._settings.luck:
             return record
         deals = [(m.before, m.after) for m in moves_of(self._game) if isinstance(m.action, Deal)]
-        network = Network(shipped_weights(self._settings.players).matrix)
+        network = Evaluator()
         key = derived_seed("luck", self._game.seed)
         wins, margins = luck_of_deals(network, deals, LUCK_SAMPLES, key)
         return record._replace(win_luck=_rounded(wins), margin_luck=_rounded(margins))
@@ -116,7 +116,7 @@ class Playing:
             self._game.state.scores(),
             list(self._moves),
             _rounded(self._seconds),
-            [bot._simulations_done if isinstance(bot, BuiltInBot) else 0 for bot in bots],
+            [bot.simulations if isinstance(bot, BuiltInBot) else 0 for bot in bots],
             ";".join(str(action) for action in self._game.history if not isinstance(action, Deal)),
         )
 

@@ -3,15 +3,15 @@
 A weak level makes the mistakes that people make. It never moves at random.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
+from .._planning.evaluator import Evaluator
 from .._rules.actions import Action, Bid
 from .._rules.deck import derived_seed
 from .._rules.state import State
-from .._search.expectimax import Expectimax
-from .._search.mcts import Search
-from .searchers import ExpectimaxBot, MctsBot
+from .searchers import ExpectimaxSearcher, MctsSearcher
 
 
 @dataclass(frozen=True)
@@ -32,16 +32,15 @@ HABITS = {
 }
 
 
-class HabitBot(ExpectimaxBot):
+class HabitSearcher(ExpectimaxSearcher):
     """Plays the present round as well as its habits let it."""
 
-    known_options = ("seed",)
-    default_rounds = 1
+    defaults: ClassVar[dict[str, Any]] = {"seed": 0}
 
-    def __init__(self, name: str, options: dict[str, Any]) -> None:
-        super().__init__(name, options)
+    def __init__(self, name: str, options: Mapping[str, Any], evaluator: Evaluator | None) -> None:
         self._habits = HABITS[name]
-        self._evaluator = self._habits.evaluator
+        fixed = ExpectimaxSearcher.defaults | {"rounds": 1, "evaluator": self._habits.evaluator}
+        super().__init__(name, {**fixed, **options}, evaluator)
 
     def choose(self, state: State) -> Action:
         action = super().choose(state)
@@ -49,22 +48,18 @@ class HabitBot(ExpectimaxBot):
             return Bid(action.amount - 1 if action.amount - 1 > max(state.bids, default=0) else 0)
         return action
 
-    def _begin_one(self, search: Search, state: State, key: int) -> None:
-        assert isinstance(search, Expectimax)
-        search.overlook(
-            powers=state.powers if self._slips(state, "forgets_powers") else (),
-            tear_downs=self._slips(state, "forgets_tear_down"),
-        )
-        search.begin(state, key)
+    def overlooked(self, state: State) -> set[str]:
+        powers = set(state.powers) if self._slips(state, "forgets_powers") else set()
+        return powers | ({"tear"} if self._slips(state, "forgets_tear_down") else set())
 
     def _slips(self, state: State, mistake: str) -> bool:
         """Whether it makes this mistake in this round: its bid and its build then agree."""
         share: float = getattr(self._habits, mistake)
-        seed = self._options.get("seed", 0)
+        seed = self.settings["seed"]
         return share > 0 and derived_seed(mistake, seed, *state.display) % 1000 < 1000 * share
 
 
-class MasterBot(MctsBot):
+class MasterSearcher(MctsSearcher):
     """`mcts`, thinking for a second."""
 
-    default_seconds = 1.0
+    usual_seconds = 1.0

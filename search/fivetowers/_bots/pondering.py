@@ -1,6 +1,5 @@
 """A search of one position that runs a slice at a time, and can be read in between."""
 
-import copy
 import math
 import reprlib
 import time
@@ -8,25 +7,30 @@ from contextlib import suppress
 from threading import Event
 
 from .._rules.actions import Action
+from .._rules.requirements import require_decision
 from .._rules.state import State
 from .._search.endgame import solve_with
 from .._search.guided import Guided
 from .._search.mcts import Search
 from .._search.results import Analysis, Unsolvable
 from .._search.running import run_searches
-from .base import Bot, require_decision
-from .registry import bot
-from .searchers import NO_LIMIT, MctsBot, SearchBot
+from .base import Bot
+from .registry import BOTS, BuiltInBot, bot
+from .searchers import NO_LIMIT, ExpectimaxSearcher, Searcher
 
 LONGEST_PROOF_SECONDS = 1.5
 
 
-def searcher(spec: str | Bot) -> SearchBot:
-    """A new bot of this spec, which must be one that ranks moves."""
+def can_ponder(player: Bot) -> bool:
+    return isinstance(player, BuiltInBot) and issubclass(BOTS[player.name], Searcher)
+
+
+def search_bot(spec: str | Bot) -> BuiltInBot:
+    """The bot of this spec, which must be a built-in search."""
     found = bot(spec)
-    if not isinstance(found, SearchBot):
-        raise ValueError(f"{reprlib.repr(spec)} does not rank moves: use a search, such as mcts")
-    return copy.copy(found)
+    if not isinstance(found, BuiltInBot) or not can_ponder(found):
+        raise ValueError(f"{reprlib.repr(spec)} is not a built-in search: use one, such as mcts")
+    return found
 
 
 class Pondering:
@@ -34,14 +38,18 @@ class Pondering:
 
     def __init__(self, state: State, spec: str | Bot, played: Action | None = None) -> None:
         require_decision(state)
-        self.bot = searcher(spec)
-        self.bot._begin(state)
+        self.bot = search_bot(spec)
+        searcher = BOTS[self.bot.name](self.bot.name, self.bot.options, self.bot.evaluator)
+        assert isinstance(searcher, Searcher)
+        self._searcher, self.evaluator = searcher, searcher.evaluator
+        self.grows_tree = not isinstance(searcher, ExpectimaxSearcher)
+        searcher.begin(state)
         self._focus(state, played)
 
     def turn_to(self, state: State, played: Action | None) -> None:
         """Ponder another decision, on the same trees if it is of the same round."""
         if not all(isinstance(each, Guided) and each.stand_at(state) for each in self.searches):
-            self.bot._begin(state)
+            self._searcher.begin(state)
         self._focus(state, played)
 
     def _focus(self, state: State, played: Action | None) -> None:
@@ -49,13 +57,14 @@ class Pondering:
         if played is not None:
             for search in self.searches:
                 search.insist(played)
-        self._seconds, self._simulations = self.bot._seconds(), self.bot._simulations_each()
+        self._seconds = self._searcher.seconds()
+        self._simulations = self._searcher.simulations_each()
         self._spent = 0.0
         self._proof: Analysis | None = None
 
     @property
     def searches(self) -> list[Search]:
-        return self.bot._searches
+        return self._searcher.searches
 
     @property
     def finished(self) -> bool:
@@ -71,9 +80,16 @@ class Pondering:
 
     def prove(self, seconds: float = LONGEST_PROOF_SECONDS, halt: Event | None = None) -> None:
         """Let the exact solver answer, if this bot has one and it can. It touches no tree."""
-        if isinstance(self.bot, MctsBot) and self._proof is None:
+        if self._searcher.settings.get("solver") and self._proof is None:
             with suppress(Unsolvable):
                 self._proof = solve_with(self.state, self._played, seconds, halt or Event())
+
+    def conclude(self, proof_seconds: float = LONGEST_PROOF_SECONDS) -> Analysis:
+        """A proof if there is one, and else the search's whole budget."""
+        self.prove(proof_seconds)
+        if not self.finished:
+            self.think()
+        return self.analysis()
 
     def allow_more(self) -> None:
         """Double the budget, once half of it is spent."""
@@ -81,7 +97,7 @@ class Pondering:
         self._simulations = min(max(self._simulations, 2 * self._done()), NO_LIMIT)
 
     def analysis(self) -> Analysis:
-        return self._proof or self.bot._findings(time.perf_counter() - self._spent)
+        return self._proof or self._searcher.findings(self._spent)
 
     def _done(self) -> int:
         return min(search.simulations for search in self.searches)

@@ -1,42 +1,52 @@
 """Reading a bot's spec, `name:key=value,key=value`, and checking its options."""
 
-import operator
+import math
 import os
 import re
 import reprlib
 from collections.abc import Callable, Collection, Mapping
+from configparser import ConfigParser
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from .._names import unknown
-
-EVALUATORS = ("network", "heuristic", "rollouts")
+from .._checks import real_number, whole_number
+from .._names import POWERS, unknown
 
 
 @dataclass(frozen=True)
 class _Number:
     kind: type[int] | type[float]
-    lowest: float
+    lowest: Any
     highest: float
 
     def __call__(self, key: str, given: Any) -> float:
-        try:
-            exact = self.kind is int and not isinstance(given, str)
-            number = operator.index(given) if exact else self.kind(given)
-        except (TypeError, ValueError, OverflowError):
-            number = None
-        if isinstance(given, bool) or number is None or not self.lowest <= number <= self.highest:
-            raise ValueError(
-                f"{key} must be a {'whole ' if self.kind is int else ''}number "
-                f"from {self.lowest:,} to {self.highest:,}, not {reprlib.repr(given)}"
-            )
-        return number
+        if isinstance(given, str):
+            with suppress(ValueError):
+                given = self.kind(given)
+        check = whole_number if self.kind is int else real_number
+        return check(key, given, self.lowest, self.highest)
 
 
-def _evaluator(key: str, given: Any) -> Any:
-    if callable(given) or (isinstance(given, str) and given in EVALUATORS):
-        return given
-    raise ValueError(unknown(key, given, EVALUATORS))
+def _switch(key: str, given: Any) -> bool:
+    if (word := str(given).lower()) not in ConfigParser.BOOLEAN_STATES:
+        raise ValueError(f"{key} must be true or false, not {reprlib.repr(given)}")
+    return ConfigParser.BOOLEAN_STATES[word]
+
+
+def _oversights(key: str, given: Any) -> str:
+    if not isinstance(given, str):
+        raise ValueError(f"{key} must be text such as 'tree+tear', not {reprlib.repr(given)}")
+    words = given.lower().replace("+", " ").split()
+    for word in words:
+        if word not in (*POWERS, "tear"):
+            raise ValueError(unknown("thing to overlook", word, (*POWERS, "tear")))
+    return "+".join(words)
+
+
+def _evaluator(_key: str, given: Any) -> Any:
+    """It is checked when it is made."""
+    return os.fsdecode(given) if isinstance(given, os.PathLike) else given
 
 
 def _path(key: str, given: Any) -> str:
@@ -54,6 +64,17 @@ _READERS: dict[str, Callable[[str, Any], Any]] = {
     "exploration": _Number(float, 0, 1000),
     "rounds": _Number(int, 1, 44),
     "samples": _Number(int, 1, 10**9),
+    "prior_samples": _Number(float, 0, 10**9),
+    "deepening": _Number(float, 1, math.inf),
+    "widening": _Number(float, 0, math.inf),
+    "build_widening": _Number(float, 0, math.inf),
+    "width": _Number(int, 1, 16),
+    "temperature": _Number(float, 0, 1000),
+    "margin_weight": _Number(float, 0, 1000),
+    "shared_deals": _switch,
+    "transpositions": _switch,
+    "solver": _switch,
+    "overlook": _oversights,
     "evaluator": _evaluator,
     "weights": _path,
 }
@@ -83,4 +104,8 @@ def read_options(name: str, given: Mapping[str, Any], known: Collection[str]) ->
         if key not in known:
             other_bots = f"{name} has no option {key!r}: it takes {', '.join(known)}"
             raise ValueError(other_bots if key in _READERS else unknown("option", key, known))
-    return {key: _READERS[key](key, value) for key, value in given.items()}
+    return {key: read_option(key, value) for key, value in given.items()}
+
+
+def read_option(key: str, given: Any) -> Any:
+    return _READERS[key](key, given)

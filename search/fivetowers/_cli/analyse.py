@@ -8,10 +8,11 @@ from typing import Any
 
 from .._analysis.explain import Explainer
 from .._analysis.history import copy_game
+from .._analysis.review import move_rows, split_rows
 from .._analysis.reviewing import review
 from .._analysis.sources import read_game
-from .._bots.pondering import searcher
-from .._bots.registry import analyse
+from .._bots.pondering import search_bot
+from .._bots.registry import analyse, evaluator_of
 from .._names import numbered_seats
 from .._rules.game import Game
 from .._rules.state import State
@@ -38,7 +39,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def _analyse(arguments: argparse.Namespace) -> None:
     _check_flags(arguments)
     spec = arguments.bot or "mcts"
-    searcher(spec)
+    search_bot(spec)
     if arguments.file is None:
         game = Game(arguments.players, 0, arguments.powers, None, "manual", arguments.house)
     else:
@@ -70,7 +71,7 @@ def _check_flags(arguments: argparse.Namespace) -> None:
 
 
 def _explainer(state: State, spec: str) -> Explainer:
-    return Explainer(state, numbered_seats(state.players), searcher(spec)._weights)
+    return Explainer(state, numbered_seats(state.players), evaluator_of(search_bot(spec)))
 
 
 def _text(state: State, spec: str) -> str:
@@ -109,7 +110,7 @@ def _review(game: Game, arguments: argparse.Namespace) -> None:
     if arguments.html:
         found.save_html(arguments.html)
     if arguments.json:
-        rows = {"moves": found._move_rows(), "players": found._split_rows()}
+        rows = {"moves": move_rows(found), "players": split_rows(found)}
         print(json.dumps({"phase": game.state.phase, **rows}, indent=1))
     else:
         print(f"{game.state}\n\n{found!r}")

@@ -1,107 +1,16 @@
-"""The hand-written evaluator, which the others extend, and the one that calls Python."""
-
-from libc.math cimport sqrtf
-
-from .._rules.cards cimport SUITS, Bag, count_among, count_cards, holds, joined
-from .._rules.position cimport DEALING, DISPLAY_SIZE, MAX_SEATS
-from .._rules.state cimport State, state_of
-from .._rules.tower cimport Tower, fitting, is_capped, score
-from .menu cimport Entry
-from .value cimport clear, figures_of, value_of_forecast
-
-import math
-import reprlib
-
-cdef float POINTS_A_FITTING_CARD = 0.5  # for each live card that a tower has room for
-cdef float CAP_CHANCE = 0.3  # that a live 0 will double a tower
-cdef float LONG_GAME = 12  # rounds: with fewer left, room counts for less
-cdef float LUCK_A_ROUND = 2  # points: how far the margin drifts
+"""What a leaf evaluator does unless it says otherwise."""
 
 
-cdef class Evaluator:
-    """The points now, plus some credit for the room left on each open tower."""
-
+cdef class LeafEvaluator:
     cdef int evaluate(self, const Position* position, Value* value) except -1 nogil:
-        cdef float scores[<int>MAX_SEATS]
-        cdef float rounds = rounds_left(position)
-        cdef int seat, suit
-        for seat in range(position.seats):
-            scores[seat] = score(&position.players[seat], position.powers)
-            for suit in range(SUITS):
-                scores[seat] += tower_outlook(
-                    &position.players[seat].towers[suit],
-                    live_cards(position, suit, position.discard[suit]),
-                    rounds,
-                )
-        value_of_forecast(value, scores, position.seats, 1 / (LUCK_A_ROUND * sqrtf(rounds)))
+        with gil:
+            raise NotImplementedError(f"{type(self).__name__} has no `evaluate`")
+
+    cdef int request(self, const Position* position, Value* value) except -1 nogil:
+        return self.evaluate(position, value)
+
+    cdef int flush(self) except -1 nogil:
         return 0
 
     cdef void rate(self, const Position* passed, int seat, Menu* menu) noexcept nogil:
-        cdef float rounds = rounds_left(passed)
-        cdef Entry* entry
-        cdef int suit, index
-        for suit in range(SUITS):
-            for index in range(menu.counts[suit]):
-                entry = &menu.entries[suit][index]
-                entry.outlook = tower_outlook(
-                    &entry.option.tower, live_cards(passed, suit, entry.discard), rounds
-                )
-
-    def assess(self, State state not None):
-        """Each seat's chance to win and each seat's margin, between rounds or at the end."""
-        cdef Value value
-        if phase_of(&state.position) not in (DEALING, OVER):
-            raise ValueError("an evaluator judges the position between rounds")
-        judge(self, &state.position, &value)
-        return figures_of(&value, state.position.seats)
-
-
-cdef inline Bag live_cards(const Position* position, int suit, Bag discard) noexcept nogil:
-    """The cards of a suit that will still be dealt."""
-    return joined(position.draw[suit], discard) if position.cycle == 1 else position.draw[suit]
-
-
-cdef inline float rounds_left(const Position* position) noexcept nogil:
-    cdef float cards = count_cards(position.draw)
-    if position.cycle == 1:
-        cards += cards / 2 + count_cards(position.discard)  # about half will come round again
-    return cards / <int>DISPLAY_SIZE
-
-
-cdef inline float tower_outlook(const Tower* tower, Bag live, float rounds) noexcept nogil:
-    if is_capped(tower):
-        return 0
-    cdef float room = POINTS_A_FITTING_CARD * count_among(live, fitting(tower, False))
-    cdef float cap = CAP_CHANCE * tower.height if holds(live, 0) else 0
-    return cap + room * (1 + min(rounds / LONG_GAME, <float>1)) / 2
-
-
-cdef class FunctionEvaluator(Evaluator):
-    """Asks a Python function, which takes a `State` and returns each seat's chance to win."""
-
-    cdef object function
-
-    def __cinit__(self, function):
-        self.function = function
-
-    cdef int evaluate(self, const Position* position, Value* value) except -1 nogil:
-        cdef int seat
-        clear(value)
-        with gil:
-            chances = checked_chances(self.function(state_of(position)), position.seats)
-            for seat in range(position.seats):
-                value.win[seat] = chances[seat]
-        return 0
-
-
-cdef list checked_chances(object answer, int seats):
-    try:
-        chances = [float(chance) for chance in answer] if len(answer) == seats else None
-    except (TypeError, ValueError):
-        chances = None
-    if chances is None or not all([math.isfinite(c) and 0 <= c <= 1 for c in chances]):
-        raise ValueError(
-            f"the evaluator must return {seats} numbers from 0 to 1, one for each seat, "
-            f"but returned {reprlib.repr(answer)}"
-        )
-    return chances
+        """With no outlooks, builds are shortlisted by their score alone."""

@@ -1,3 +1,4 @@
-from .leaf import Evaluator
+from .heuristic import Heuristic
 
-class Rollouts(Evaluator): ...
+class Rollouts(Heuristic):
+    def __init__(self, playouts: int = 1) -> None: ...

@@ -2,7 +2,8 @@
 
 Listing every build to pick one is slow. But any of the cards that fit on a tower can go on it
 together, highest first. So each bidder picks some of those at random and bids their number, and
-only the winner's build is carried out.
+only the winner's build is carried out. That is a second copy of the build rules, kept for speed:
+`tests/engine/test_rollouts.py` holds it to the first.
 """
 
 cimport cython
@@ -10,7 +11,7 @@ from libc.stdint cimport uint64_t
 
 from .._rules.cards cimport (
     ANY_VALUE, CANDY, SAND, SCARY, SCRAP, SUITS, TREE, Values, count_bits, count_bits_64,
-    highest_bit, highest_bit_64, lowest_bit, suit_of, value_of, with_card, without_card,
+    highest_bit, highest_bit_64, is_empty, lowest_bit, suit_of, value_of, with_card, without_card,
 )
 from .._rules.chance cimport (
     Deck, draw_deal, finish_at_random, random_bits, scrambled, shuffle_afresh,
@@ -22,8 +23,8 @@ from .._rules.tower cimport (
     SAND_POWER, SCRAP_POWER, TREE_POWER, Tower, add_card, can_shrink, fitting, lift_top, tear_down,
 )
 from .._rules.turn cimport Turn, begin_turn, end_turn
-from .leaf cimport Evaluator
-from .value cimport Value, final_value
+from .heuristic cimport Heuristic
+from .value cimport Value, final_value, move_towards
 
 
 # A set of cards. Sand is apart, as it may go beneath, and the other four suits just fill a word.
@@ -44,30 +45,46 @@ cdef struct Sketch:
 
 
 @cython.final
-cdef class Rollouts(Evaluator):
-    """Values a position by one random game."""
+cdef class Rollouts(Heuristic):
+    """Values a position by the mean result of so many random games."""
+
+    cdef int playouts
+
+    def __cinit__(self, int playouts=1):
+        self.playouts = playouts
 
     cdef int evaluate(self, const Position* position, Value* value) except -1 nogil:
-        cdef Position game
-        cdef Cards fits[<int>MAX_SEATS]
-        cdef Deck deck
-        cdef Move deal
-        copy_position(&game, position)
-        find_fits(fits, &game)
-        while phase_of(&game) != OVER:
-            shuffle_afresh(&deck, &game, &self.random)
-            while deck.dealt < deck.size:
-                draw_deal(&deck, &game, &deal)
-                play_deal(&game, &deal)
-                bid_and_build(&game, fits, &self.random)
-        final_value(value, &game)
+        cdef Value result
+        cdef int played
+        playout(position, &self.random, value)
+        for played in range(2, self.playouts + 1):
+            playout(position, &self.random, &result)
+            move_towards(value, &result, <float>1 / played)
         return 0
 
 
+cdef void playout(const Position* position, Random* random, Value* result) noexcept nogil:
+    cdef Position game
+    cdef Cards fits[<int>MAX_SEATS]
+    cdef Deck deck
+    cdef Move deal
+    copy_position(&game, position)
+    finish_round(&game, random)
+    find_fits(fits, &game)
+    while phase_of(&game) != OVER:
+        shuffle_afresh(&deck, &game, random)
+        while deck.dealt < deck.size:
+            draw_deal(&deck, &game, &deal)
+            play_deal(&game, &deal)
+            bid_and_build(&game, fits, random)
+    final_value(result, &game)
+
+
 cdef void finish_round(Position* position, Random* random) noexcept nogil:
-    """Play the rest of a round at random."""
     cdef Cards fits[<int>MAX_SEATS]
     cdef Turn turn
+    if is_empty(position.display):
+        return
     find_fits(fits, position)
     bid_and_build(position, fits, random)
     if position.high_bid:  # nobody beat a bid from before the rollout

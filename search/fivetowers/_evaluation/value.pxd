@@ -11,15 +11,15 @@ cdef struct Value:
     float margin[<int>MAX_SEATS]  # the final lead over the best rival, in points
 
 
-cdef inline float utility(const Value* value, int seat, float point_worth) noexcept nogil:
+cdef inline float utility(const Value* value, int seat, float margin_weight) noexcept nogil:
     """What a player maximises: the win, and a little of the margin for when that is settled."""
-    return value.win[seat] + point_worth * value.margin[seat]
+    return value.win[seat] + margin_weight * value.margin[seat]
 
 
-cdef inline float point_utility(const Value* value, int seat, float point_worth) noexcept nogil:
+cdef inline float point_utility(const Value* value, int seat, float margin_weight) noexcept nogil:
     """What one more point would add to `utility`. It adds about 0.12 to the log-odds of a win."""
     cdef float win = min(max(value.win[seat], <float>0), <float>1)
-    return <float>0.12 * win * (1 - win) + point_worth
+    return <float>0.12 * win * (1 - win) + margin_weight
 
 
 cdef inline void clear(Value* value) noexcept nogil:
@@ -65,12 +65,12 @@ cdef inline void final_value(Value* value, const Position* position) noexcept no
 
 
 cdef inline void value_of_forecast(
-    Value* value, const float* scores, int seats, float certainty
+    Value* value, const float* scores, int seats, float inverse_temperature
 ) noexcept nogil:
     """The value of a game whose final scores are expected to be about these.
 
-    Each score is taken to miss its forecast by Gumbel noise of scale 1 / `certainty` points. The
-    win chances are then a softmax, and the expected best of the rivals is a log-sum-exp.
+    Each score is taken to miss its forecast by Gumbel noise, whose scale in points is the
+    temperature. The win chances are then a softmax, and the best rival's score a log-sum-exp.
     """
     cdef float odds[<int>MAX_SEATS]
     cdef float best = scores[0], rivals
@@ -78,19 +78,19 @@ cdef inline void value_of_forecast(
     clear(value)
     if seats == 2:  # the same figures, with one exponential and no logarithm
         value.margin[0] = scores[0] - scores[1]
-        value.win[0] = 1 / (1 + expf(min(-certainty * value.margin[0], <float>60)))
+        value.win[0] = 1 / (1 + expf(min(-inverse_temperature * value.margin[0], <float>60)))
         value.margin[1], value.win[1] = -value.margin[0], 1 - value.win[0]
         return
     for seat in range(seats):
         best = max(best, scores[seat])
     for seat in range(seats):
-        odds[seat] = expf(max(certainty * (scores[seat] - best), <float>-80))
+        odds[seat] = expf(max(inverse_temperature * (scores[seat] - best), <float>-80))
     for seat in range(seats):
         rivals = 0
         for rival in range(seats):
             rivals += odds[rival] if rival != seat else 0
         value.win[seat] = odds[seat] / (odds[seat] + rivals)
-        value.margin[seat] = scores[seat] - best - logf(rivals) / certainty
+        value.margin[seat] = scores[seat] - best - logf(rivals) / inverse_temperature
 
 
 cdef inline tuple figures_of(const Value* value, int seats):

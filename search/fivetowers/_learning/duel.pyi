@@ -1,5 +1,5 @@
-from .._evaluation.leaf import Evaluator
+from .._evaluation.leaf import LeafEvaluator
 
 def duel(
-    evaluator: Evaluator, rival: Evaluator, seats: int, deals: int, key: int
+    evaluator: LeafEvaluator, rival: LeafEvaluator, seats: int, deals: int, key: int
 ) -> tuple[float, float]: ...

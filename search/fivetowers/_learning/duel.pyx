@@ -3,28 +3,27 @@
 from libc.stdint cimport uint64_t
 
 from .._planning.auction cimport best_bid, standing_of
-from .._evaluation.leaf cimport Evaluator
-from .._planning.planner cimport Care, Planner
+from .._evaluation.leaf cimport LeafEvaluator
+from .._planning.planner cimport Breadth, Planner
 from .._evaluation.value cimport Value, final_value
 from .._rules.chance cimport Deck, derived, draw_deal, shuffle
 from .._rules.position cimport (
     BIDDING, DEALING, MAX_SEATS, OVER, Move, Position, phase_of, play_bid, play_deal, set_up,
     to_move,
 )
-from .._rules.tower cimport ALL_POWERS
+from .._rules.tower cimport DEFAULT_POWERS
 
-from .._search.rounds import POINT_WORTH
-
-cdef Care CARE = Care(width=4, slack=3)
+cdef Breadth DUEL_BREADTH = Breadth(width=4, slack=3)
 
 
 def duel(
-    Evaluator evaluator not None, Evaluator rival not None, int seats, int deals, uint64_t key
+    LeafEvaluator evaluator not None, LeafEvaluator rival not None, int seats, int deals,
+    uint64_t key,
 ):
     """One `evaluator` among rivals, in every seat of each deal: its win share and mean margin."""
     if not 2 <= seats <= MAX_SEATS or deals < 1:
         raise ValueError("a duel needs 2 to 5 seats, and at least one deal")
-    cdef Planner ours = Planner(evaluator, POINT_WORTH), theirs = Planner(rival, POINT_WORTH)
+    cdef Planner ours = Planner(evaluator), theirs = Planner(rival)
     cdef Position position
     cdef Deck deck
     cdef Value value
@@ -34,7 +33,7 @@ def duel(
     with nogil:
         for deal in range(deals):
             for seat in range(seats):
-                set_up(&position, seats, ALL_POWERS)
+                set_up(&position, seats, DEFAULT_POWERS)
                 shuffle(&deck, &position, derived(key, deal))
                 while phase_of(&position) != OVER:
                     if phase_of(&position) == DEALING:
@@ -51,7 +50,7 @@ def duel(
 
 
 cdef int make_move(Planner planner, Position* position) except -1 nogil:
-    planner.plan(position, CARE)
+    planner.plan(position, DUEL_BREADTH)
     if phase_of(position) == BIDDING:
         play_bid(position, best_bid(&planner.auction, position.bids_made, standing_of(position)))
     else:

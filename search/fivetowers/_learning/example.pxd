@@ -1,11 +1,11 @@
 # What self-play hands to the learner: one player's part of a position, and what came of it.
-# A position between rounds makes one lesson for each seat, in order.
+# A position between rounds makes one example for each seat, in order.
 
 from .._evaluation.network.features cimport Features
 from .._rules.cards cimport SUITS
 
 
-cdef struct Lesson:
+cdef struct TrainingExample:
     int stage
     int score  # now
     float final_score  # the target, less the players' mean

@@ -17,9 +17,10 @@ from typing import Any
 import numpy as np
 from tqdm.auto import tqdm
 
-from .._checks import whole_number
-from .._evaluation.leaf import Evaluator
-from .._evaluation.network.network import PART_ROWS, SHAPE, Network, aligned_zeros
+from .._checks import real_number, whole_number
+from .._evaluation.heuristic import Heuristic
+from .._evaluation.network.architecture import LAYER_ROWS, SHAPE, aligned_zeros
+from .._evaluation.network.network import Network
 from .._evaluation.network.weights import (
     LARGEST_WEIGHT,
     Matrix,
@@ -35,7 +36,7 @@ from .._workers import Workers, count_jobs, open_workers
 from .curve import Training
 from .duel import duel
 from .learner import learn
-from .selfplay import play_games
+from .td_lambda import play_games
 
 GAMES_A_TASK = 32
 GAMES_A_BATCH = 256
@@ -61,10 +62,8 @@ class Recipe:
         read_seats(self.players)
         checked_seed(self.seed)
         whole_number("games", self.games, 1, 10**9)
-        if not isinstance(self.rate, int | float) or not 0 < self.rate <= 0.03:
-            raise ValueError(f"the rate must be above 0 and at most 0.03, not {self.rate}")
-        if not isinstance(self.decay, int | float) or not 0 <= self.decay <= 1:
-            raise ValueError(f"lambda must be from 0 to 1, not {self.decay}")
+        real_number("the rate", self.rate, 1e-12, 0.03)
+        real_number("lambda", self.decay, 0, 1)
 
 
 def train(
@@ -95,9 +94,7 @@ def train(
     path = Path(out).expanduser()
     recipe = Recipe(players, games, seed, rate, decay, None if start is None else os.fspath(start))
     stretch = GAMES_A_SHORT_CHECKPOINT if recipe.games < SHORT_RUN else GAMES_A_CHECKPOINT
-    if not isinstance(minutes, int | float) or not minutes >= 0:
-        raise ValueError(f"minutes must be 0 or more, not {minutes}")
-    deadline = time.monotonic() + 60 * minutes
+    deadline = time.monotonic() + 60 * real_number("minutes", minutes, 0, math.inf)
     with contextlib.ExitStack() as stack:
         pool = ThreadPoolExecutor(count_jobs(jobs), "fivetowers-training")
         stack.callback(pool.shutdown, cancel_futures=True)
@@ -145,11 +142,13 @@ def _resume(path: Path, recipe: Recipe) -> Weights:
 
 def _random_matrix(seed: int) -> Matrix:
     rng = np.random.default_rng(seed)
-    spreads = {"towers": 0.04, "players": 0.02, "mixing": 0.06}
-    parts = [rng.normal(0, spread, (PART_ROWS[part], SHAPE[1])) for part, spread in spreads.items()]
-    # Every stage begins with the same head for the score, and none for the certainty.
+    spreads = {"towers": 0.04, "players": 0.02, "dense": 0.06}
+    parts = [
+        rng.normal(0, spread, (LAYER_ROWS[part], SHAPE[1])) for part, spread in spreads.items()
+    ]
+    # Every stage begins with the same head for the score, and none for the temperature.
     head = np.concatenate([rng.normal(0, 0.1, (2, SHAPE[1])), np.zeros((2, SHAPE[1]))])
-    heads = np.tile(head, (PART_ROWS["heads"] // len(head), 1))
+    heads = np.tile(head, (LAYER_ROWS["heads"] // len(head), 1))
     return _copy(np.concatenate([*parts, heads], dtype=np.float32))
 
 
@@ -170,14 +169,14 @@ def _play_and_learn(
     """Returns the forecasts' mean error, in points."""
     frozen = aligned_zeros(SHAPE)
     errors = []
-    lessons = b""
+    examples = b""
     # One turn more than there are batches: the last only learns.
     for first in range(games.start, games.stop + GAMES_A_BATCH, GAMES_A_BATCH):
         batch = range(first, min(first + GAMES_A_BATCH, games.stop))
         frozen[:] = matrix
         rate = recipe.rate * max(1 - first / recipe.games, LAST_RATE_SHARE)
         order = derived_seed("order", recipe.seed, first)
-        learning = lessons and pool.submit(learn, matrix, lessons, recipe.players, rate, order)
+        learning = examples and pool.submit(learn, matrix, examples, recipe.players, rate, order)
         playing = [
             players.submit(
                 play_games,
@@ -189,7 +188,7 @@ def _play_and_learn(
             )
             for game in batch[::GAMES_A_TASK]
         ]
-        lessons = b"".join(task.result() for task in playing)
+        examples = b"".join(task.result() for task in playing)
         if learning:
             errors.append(learning.result())
         bar.update(len(batch))
@@ -202,7 +201,7 @@ def _checkpoint(path: Path, weights: Weights, recipe: Recipe, played: int, error
         raise ValueError(f"training has diverged, and {path} is as it was: try a lower --rate")
     deals = GAMES_A_CURVE_POINT // recipe.players
     wins, margin = duel(
-        Network(weights.matrix), Evaluator(), recipe.players, deals, derived_seed("curve")
+        Network(weights.matrix), Heuristic(), recipe.players, deals, derived_seed("curve")
     )
     weights.training["played"] = played
     weights.training["curve"].append(

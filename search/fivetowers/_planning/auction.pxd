@@ -1,4 +1,4 @@
-# Solving an auction by backward induction, once each way that it can end has a worth.
+# Solving an auction by backward induction, once each way that it can end has a utility.
 
 from libc.stdint cimport uint8_t, uint32_t
 
@@ -14,7 +14,7 @@ cdef struct Auction:
     int seats, starter
     uint32_t bids[<int>MAX_SEATS]  # by seat: bit n is set if it would think of bidding n
     # [winner][bid][seat]: what that ending is worth to the seat.
-    double worths[<int>MAX_SEATS][MAX_BID + 1][<int>MAX_SEATS]
+    double utilities[<int>MAX_SEATS][MAX_BID + 1][<int>MAX_SEATS]
     # [bids made][high bidder][high bid]: the ending with best play; known if its bit is set.
     Sale endings[<int>MAX_SEATS][<int>MAX_SEATS][MAX_BID + 1]
     uint32_t known[<int>MAX_SEATS][<int>MAX_SEATS]

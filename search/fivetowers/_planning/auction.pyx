@@ -6,7 +6,7 @@ from .._rules.cards cimport lowest_bit
 
 
 cdef void open_auction(Auction* auction, const Position* position) noexcept nogil:
-    """Forget the last auction. The caller fills in `bids` and `worths`."""
+    """Forget the last auction. The caller fills in `bids` and `utilities`."""
     auction.seats, auction.starter = position.seats, position.starter
     memset(auction.bids, 0, sizeof(auction.bids))
     memset(auction.known, 0, sizeof(auction.known))
@@ -35,12 +35,12 @@ cdef int best_bid(Auction* auction, int bids_made, Sale standing) noexcept nogil
     """The next player's best bid; the lowest, if several are as good."""
     cdef int bid, best = 0, seat = (auction.starter + bids_made) % auction.seats
     cdef Sale sale = ending(auction, bids_made + 1, standing)
-    cdef double most = auction.worths[sale.seat][sale.bid][seat]
+    cdef double most = auction.utilities[sale.seat][sale.bid][seat]
     cdef uint32_t raises = raises_of(auction, seat, standing.bid)
     while raises:
         bid = lowest_bit(raises)
         raises &= raises - 1
         sale = ending(auction, bids_made + 1, Sale(seat, bid))
-        if auction.worths[sale.seat][sale.bid][seat] > most:
-            most, best = auction.worths[sale.seat][sale.bid][seat], bid
+        if auction.utilities[sale.seat][sale.bid][seat] > most:
+            most, best = auction.utilities[sale.seat][sale.bid][seat], bid
     return best

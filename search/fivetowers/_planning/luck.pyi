@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 
-from .._evaluation.leaf import Evaluator
 from .._rules.state import State
+from .evaluator import Evaluator
 
 def luck_of_deals(
     evaluator: Evaluator, deals: Iterable[tuple[State, State]], samples: int, key: int

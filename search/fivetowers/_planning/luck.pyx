@@ -1,24 +1,23 @@
-"""How much better a deal is for each player than the average deal."""
+"""How much better a deal is for each player than the average deal: a control variate."""
 
 from libc.stdint cimport uint64_t
 
 from .._rules.chance cimport Deck, shuffle_sample
 from .._rules.position cimport BIDDING, DEALING, Position, phase_of
 from .._rules.state cimport State
-from .._evaluation.leaf cimport Evaluator
 from .planner cimport Planner
 from .._evaluation.value cimport Value, add_scaled, clear, figures_of
 
-from .._search.rounds import POINT_WORTH
+from .evaluator import source_of
 
 
-def luck_of_deals(Evaluator evaluator not None, deals, int samples, uint64_t key):
+def luck_of_deals(evaluator, deals, int samples, uint64_t key):
     """The total luck of `deals`, pairs of states before and after: by seat, in wins and in points.
 
     Each deal is set against `samples` random ones that are valued in the same way. So the luck
     averages zero, however wrong the evaluator is.
     """
-    cdef Planner planner = Planner(evaluator, POINT_WORTH)
+    cdef Planner planner = None
     cdef State before, after
     cdef Position position
     cdef Deck deck
@@ -29,6 +28,8 @@ def luck_of_deals(Evaluator evaluator not None, deals, int samples, uint64_t key
         if phase_of(&before.position) != DEALING or phase_of(&after.position) != BIDDING:
             raise ValueError("luck lies between a position before a deal and one after it")
         key, seats = key + 1, before.position.seats
+        if planner is None:
+            planner = Planner(source_of(evaluator).steady_leaf(seats))
         with nogil:
             position = after.position
             planner.play_out(&position, &deck, 1, &value)

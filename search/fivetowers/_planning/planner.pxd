@@ -5,7 +5,7 @@ cimport cython
 from .._rules.chance cimport Deck
 from .._rules.position cimport MAX_BID, MAX_SEATS, Move, Position
 from .auction cimport Auction, Sale
-from .._evaluation.leaf cimport Evaluator
+from .._evaluation.leaf cimport LeafEvaluator
 from .._evaluation.menu cimport Menu, Repertoire
 from .shortlist cimport MAX_WIDTH, Beam, Draft
 from .._evaluation.value cimport Value
@@ -20,11 +20,11 @@ cdef struct Outcome:
 cdef struct Outcomes:
     int count
     float gain  # a quick guess: the points that the winner gains over everyone passing
-    Outcome ranked[<int>MAX_WIDTH]  # the winner's favourite first
+    Outcome ranked[<int>MAX_WIDTH]  # the winner's best first
 
 
 # How many of a round's outcomes get evaluated.
-cdef struct Care:
+cdef struct Breadth:
     int width  # builds for each bid
     float slack  # points: those that a quick guess puts further behind are left out
 
@@ -37,23 +37,23 @@ cdef struct Workspace:
 
 @cython.final
 cdef class Planner:
-    cdef Evaluator evaluator
-    cdef float point_worth  # of the margin, against a win of 1
+    cdef LeafEvaluator evaluator
+    cdef float margin_weight  # see `utility`
     cdef Repertoire repertoire
     cdef Position position  # as it was last planned
     cdef Auction auction
     cdef Workspace* work
 
     # Shortlist builds for every bid that could still win the round, and evaluate them.
-    cdef int plan(self, const Position* position, Care care) except -1 nogil
+    cdef int plan(self, const Position* position, Breadth breadth) except -1 nogil
     cdef void shortlist_builds(self, const Position* passed, int seat, int width) noexcept nogil
     cdef void choose_from_menu(self, const Position* passed, int seat, int width) noexcept nogil
     cdef void drop_poor_bids(self, float slack) noexcept nogil
-    cdef int evaluate_outcomes(self, Sale sale, float slack) except -1 nogil
+    cdef int request_values(self, Sale sale, float slack) except -1 nogil
+    cdef void rank_outcomes(self, Sale sale) noexcept nogil
 
     # These read the last plan.
     cdef Outcomes* outcomes(self, Sale sale) noexcept nogil
-    cdef void set_worth(self, Sale sale, const Value* value) noexcept nogil
     cdef Sale best_ending(self) noexcept nogil
     cdef void write_build(self, Move* build, Sale sale, int rank) noexcept nogil
     cdef void write_result(self, Position* after, Sale sale, int rank) noexcept nogil

@@ -14,18 +14,23 @@ from .._rules.position cimport (
 )
 from .._rules.tower cimport score
 from .auction cimport ending, is_yet_to_bid, open_auction, raises_of, standing_of
-from .._evaluation.leaf cimport judge
+from .._evaluation.leaf cimport leaf_value, request_value
 from .._evaluation.menu cimport add_one_build, fill_menu
 from .shortlist cimport Group, shortlist
 from .._evaluation.value cimport utility
 
-cdef Care PLAYOUT_CARE = Care(width=1, slack=1)
+# What a point of margin counts for, against a win of 1. It decides once the result is settled.
+MARGIN_WEIGHT = 0.002
+
+cdef Breadth PLAYOUT_BREADTH = Breadth(width=1, slack=1)
+# The quick guesses are not a user's model's own, and a batch costs it little more than a position.
+cdef Breadth BATCH_BREADTH = Breadth(width=2, slack=INFINITY)
 
 
 @cython.final
 cdef class Planner:
-    def __cinit__(self, Evaluator evaluator not None, float point_worth):
-        self.evaluator, self.point_worth = evaluator, point_worth
+    def __cinit__(self, LeafEvaluator evaluator not None, float margin_weight=MARGIN_WEIGHT):
+        self.evaluator, self.margin_weight = evaluator, margin_weight
         self.repertoire = Repertoire(powers=~0, tears=True)
         self.work = <Workspace*>calloc(1, sizeof(Workspace))
         if self.work == NULL:
@@ -34,9 +39,10 @@ cdef class Planner:
     def __dealloc__(self):
         free(self.work)
 
-    cdef int plan(self, const Position* position, Care care) except -1 nogil:
+    cdef int plan(self, const Position* position, Breadth breadth) except -1 nogil:
+        cdef Sale sales[MAX_SEATS * MAX_BID + 1]
         cdef Position passed
-        cdef int seat
+        cdef int seat, index, count = 0
         cdef uint32_t bids
         copy_position(&self.position, position)
         copy_position(&passed, position)
@@ -44,17 +50,22 @@ cdef class Planner:
         open_auction(&self.auction, position)
         for seat in range(position.seats):
             if is_yet_to_bid(position, seat) or position.high_bid and seat == position.high_bidder:
-                self.shortlist_builds(&passed, seat, care.width)
-        if care.slack < INFINITY:
-            self.drop_poor_bids(care.slack)
+                self.shortlist_builds(&passed, seat, breadth.width)
+        if breadth.slack < INFINITY:
+            self.drop_poor_bids(breadth.slack)
         if not position.high_bid:
             self.outcomes(Sale(0, 0)).count = 1
-            self.evaluate_outcomes(Sale(0, 0), care.slack)
+            sales[0], count = Sale(0, 0), 1
         for seat in range(position.seats):
             bids = self.auction.bids[seat]
             while bids:
-                self.evaluate_outcomes(Sale(seat, lowest_bit(bids)), care.slack)
+                sales[count], count = Sale(seat, lowest_bit(bids)), count + 1
                 bids &= bids - 1
+        for index in range(count):
+            self.request_values(sales[index], breadth.slack)
+        self.evaluator.flush()
+        for index in range(count):
+            self.rank_outcomes(sales[index])
         return 0
 
     cdef void shortlist_builds(self, const Position* passed, int seat, int width) noexcept nogil:
@@ -111,7 +122,7 @@ cdef class Planner:
                     self.auction.bids[seat] ^= 1u << bid
                 bar = max(bar, gain)
 
-    cdef int evaluate_outcomes(self, Sale sale, float slack) except -1 nogil:
+    cdef int request_values(self, Sale sale, float slack) except -1 nogil:
         cdef Outcomes* outcomes = self.outcomes(sale)
         cdef Outcome* ranked = outcomes.ranked
         cdef Position after
@@ -120,18 +131,21 @@ cdef class Planner:
             outcomes.count -= 1
         for rank in range(outcomes.count):
             self.write_result(&after, sale, rank)
-            judge(self.evaluator, &after, &ranked[rank].value)
-            sort_in(ranked, rank, sale.seat, self.point_worth)
-        self.set_worth(sale, &ranked[0].value)
+            request_value(self.evaluator, &after, &ranked[rank].value)
         return 0
+
+    cdef void rank_outcomes(self, Sale sale) noexcept nogil:
+        """The winner makes their best build, and so that is what the sale is worth to everyone."""
+        cdef Outcomes* outcomes = self.outcomes(sale)
+        cdef double* utilities = self.auction.utilities[sale.seat][sale.bid]
+        cdef int rank, seat
+        for rank in range(1, outcomes.count):
+            sort_in(outcomes.ranked, rank, sale.seat, self.margin_weight)
+        for seat in range(self.position.seats):
+            utilities[seat] = utility(&outcomes.ranked[0].value, seat, self.margin_weight)
 
     cdef inline Outcomes* outcomes(self, Sale sale) noexcept nogil:
         return &self.work.outcomes[sale.seat][sale.bid]
-
-    cdef void set_worth(self, Sale sale, const Value* value) noexcept nogil:
-        cdef int seat
-        for seat in range(self.position.seats):
-            self.auction.worths[sale.seat][sale.bid][seat] = utility(value, seat, self.point_worth)
 
     cdef Sale best_ending(self) noexcept nogil:
         return ending(&self.auction, self.position.bids_made, standing_of(&self.position))
@@ -166,12 +180,12 @@ cdef class Planner:
         cdef Sale sale
         cdef int played = 0
         if rounds <= 0 or phase_of(position) == OVER:
-            return judge(self.evaluator, position, value)
+            return leaf_value(self.evaluator, position, value)
         while played < rounds and phase_of(position) != OVER:
             if phase_of(position) == DEALING:
                 draw_deal(deck, position, &deal)
                 play_deal(position, &deal)
-            self.plan(position, PLAYOUT_CARE)
+            self.plan(position, BATCH_BREADTH if self.evaluator.likes_batches else PLAYOUT_BREADTH)
             sale = self.best_ending()
             self.write_result(position, sale, 0)
             played += 1
@@ -179,9 +193,9 @@ cdef class Planner:
         return played
 
 
-cdef inline void sort_in(Outcome* ranked, int rank, int seat, float point_worth) noexcept nogil:
+cdef inline void sort_in(Outcome* ranked, int rank, int seat, float margin_weight) noexcept nogil:
     """Move the last outcome up to its place."""
-    cdef float worth = utility(&ranked[rank].value, seat, point_worth)
-    while rank and worth > utility(&ranked[rank - 1].value, seat, point_worth):
+    cdef float worth = utility(&ranked[rank].value, seat, margin_weight)
+    while rank and worth > utility(&ranked[rank - 1].value, seat, margin_weight):
         ranked[rank], ranked[rank - 1] = ranked[rank - 1], ranked[rank]
         rank -= 1

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, Self, TypeAlias, get_args
 
 from .._checks import whole_number
-from .._names import POWERS, counted, standard_keys, unknown
+from .._names import DEFAULT_POWERS, counted, standard_keys, unknown
 from .._storage.files import FilePath, read_json, write_json
 from .actions import Action, Deal, read_action
 from .deck import checked_seed, fresh_seed, shuffled
@@ -197,7 +197,7 @@ def _starting_state(
     if start is None:
         return State(
             2 if players is None else players,
-            POWERS if powers is None else powers,
+            DEFAULT_POWERS if powers is None else powers,
             () if house is None else house,
         )
     if not isinstance(start, State):

@@ -23,3 +23,5 @@ cdef class PartialBuild:
 
 
 cdef State state_of(const Position* position)
+# Checks that all are states with one number of players, and returns it; 2 if there are none.
+cdef int seats_of(tuple states) except -1

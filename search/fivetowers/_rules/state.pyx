@@ -43,7 +43,7 @@ cdef class State:
     `State(players, powers, house)` is the position before the first deal.
     """
 
-    def __cinit__(self, players=2, powers=names.POWERS, house=()):
+    def __cinit__(self, players=2, powers=names.DEFAULT_POWERS, house=()):
         # Not __init__, which could be skipped or called again.
         if players is not UNFILLED:
             set_up(&self.position, read_seats(players), read_powers(powers))
@@ -245,6 +245,19 @@ cdef State state_of(const Position* position):
     cdef State state = State.__new__(State, UNFILLED)
     copy_position(&state.position, position)
     return state
+
+
+cdef int seats_of(tuple states) except -1:
+    cdef int seats = 0
+    for index, state in enumerate(states):
+        if type(state) is not State:
+            raise TypeError(f"states[{index}] is not a State, but {reprlib.repr(state)}")
+        if seats and (<State>state).position.seats != seats:
+            raise ValueError(
+                f"states[{index}] has {state.players} players, but those before it have {seats}"
+            )
+        seats = (<State>state).position.seats
+    return seats or 2
 
 
 cdef int require_phase(State state, str phase) except -1:

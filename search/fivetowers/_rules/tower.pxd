@@ -14,7 +14,7 @@ cdef enum:
     SCRAP_POWER = 2
     SAND_POWER = 4
     PAIRS_POWER = 8
-    ALL_POWERS = 15
+    DEFAULT_POWERS = TREE_POWER | SCRAP_POWER | SAND_POWER | PAIRS_POWER
 
 
 cdef enum:

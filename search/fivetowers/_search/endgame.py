@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable
 from threading import Event
 
-from .._bots.base import require_decision
-from .._bots.specs import read_options
-from .._evaluation.leaf import Evaluator
+from .._checks import real_number
+from .._evaluation.heuristic import Heuristic
+from .._planning.lookahead import Lookahead
 from .._rules.actions import Action
+from .._rules.requirements import require_decision
 from .._rules.state import State
-from .expectimax import Expectimax
 from .results import Analysis, Unsolvable
 from .solver import solve_moves
 
@@ -21,7 +21,7 @@ def solve(state: State, *, seconds: float = 1.5) -> Analysis:
     to count, or if counting them takes more than `seconds`.
     """
     require_decision(state)
-    seconds = read_options("solve", {"seconds": seconds}, ["seconds"])["seconds"]
+    seconds = real_number("seconds", seconds, 0.000001, 1_000_000)
     return solve_within(state, seconds, 2**62, best_only=False)
 
 
@@ -53,6 +53,4 @@ def _solve(
 
 
 def _promising_builds(state: State) -> list[Action]:
-    search = Expectimax(Evaluator(), 1, 1)
-    search.begin(state, 0)
-    return [move.action for move in search.moves()]
+    return Lookahead(Heuristic()).ranked_actions(state, 8, 0)

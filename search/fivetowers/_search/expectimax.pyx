@@ -1,11 +1,11 @@
-"""Expectimax at a fixed depth: every ending of this round meets the same sequences of deals."""
+"""Expectimax at a fixed depth: every ending of this round meets the same sampled deals."""
 
 cimport cython
 from libc.math cimport INFINITY
 
 from .._rules.chance cimport Deck, shuffle_sample
 from .._rules.position cimport BUILDING, MAX_BID, MAX_SEATS, Position, play
-from .._planning.planner cimport Care
+from .._planning.planner cimport Breadth
 from .rounds cimport RoundSearch
 from .tree cimport Node, is_decision
 from .._evaluation.value cimport Value, move_towards
@@ -13,8 +13,6 @@ from .._evaluation.value cimport Value, move_towards
 
 cdef enum:
     MAX_ENDINGS = MAX_SEATS * MAX_BID + 1
-
-cdef Care CARE = Care(width=8, slack=INFINITY)
 
 
 cdef struct Ending:
@@ -31,17 +29,17 @@ cdef class Expectimax(RoundSearch):
     cdef Ending endings[<int>MAX_ENDINGS]
     cdef readonly int ending_count
 
-    def __cinit__(self, _evaluator, _memory_mb, int rounds):
-        self.horizon = rounds - 1
+    def __cinit__(self, _evaluator, _memory_mb, settings):
+        self.horizon = settings["rounds"] - 1
 
     cdef int prepare_root(self) except -1 nogil:
-        self.add_round(CARE)
+        self.add_round(Breadth(self.width, slack=INFINITY))
         self.ending_count = 0
         self.collect_endings(self.path[0], &self.position)
         return 0
 
     cdef void collect_endings(self, Node* node, const Position* position) noexcept nogil:
-        """While bidding, each bid stands or falls with its favourite build."""
+        """While bidding, each bid stands or falls with its best build."""
         cdef Position after
         cdef Node* child = node.first_child
         cdef int index
@@ -53,7 +51,7 @@ cdef class Expectimax(RoundSearch):
             self.endings[self.ending_count].position = position[0]
             self.ending_count += 1
         elif node.phase == BUILDING and node != self.path[0]:
-            child = node.first_child = self.favourite(node)
+            child = node.first_child = self.best_child(node)
             child.next_sibling = NULL
         while child != NULL:
             after = position[0]
@@ -61,7 +59,7 @@ cdef class Expectimax(RoundSearch):
             self.collect_endings(child, &after)
             child = child.next_sibling
 
-    def insist(self, _action):
+    def insist(self, _action, /):
         """Every move that it has gets the same samples."""
 
     cdef int simulate(self) except -1 nogil:
@@ -79,12 +77,12 @@ cdef class Expectimax(RoundSearch):
         cdef Ending* ending
         cdef Node* node
         cdef int index, seat = self.root.seat
-        cdef float surprise
+        cdef float residual
         for index in range(self.ending_count):
             ending, node = &self.endings[index], self.endings[index].node
-            surprise = ending.latest.win[seat] - node.value.win[seat]
+            residual = ending.latest.win[seat] - node.value.win[seat]
             node.samples += 1
-            node.squares[seat] += surprise * surprise * (node.samples - 1) / node.samples
+            node.squares[seat] += residual * residual * (node.samples - 1) / node.samples
             move_towards(&node.value, &ending.latest, <float>1 / node.samples)
         node = self.root.first_child
         while node != NULL:

@@ -39,6 +39,7 @@ def simulate_once(Search search not None):
     cdef int depth
     if search.root == NULL:
         raise ValueError("the search has not begun")
+    search.require_idle()
     search.select()
     selected, nodes = search.depth, search.tree.nodes
     search.expand()

@@ -1,9 +1,9 @@
-# Monte Carlo tree search, with the four steps left for a subclass to fill in.
+# Monte Carlo tree search, with its steps left for a subclass to fill in.
 
 from libc.stdint cimport int64_t, uint64_t
 
 from .._rules.position cimport Move, Position
-from .._evaluation.leaf cimport Evaluator
+from .._evaluation.leaf cimport LeafEvaluator
 from .tree cimport Node, Tree
 from .._evaluation.value cimport Value
 
@@ -14,7 +14,7 @@ cdef enum:
 
 cdef class Search:
     cdef readonly Tree tree
-    cdef Evaluator evaluator
+    cdef LeafEvaluator evaluator
     cdef Node* root
     cdef Position root_position
     cdef Node* origin  # the first root: later ones are further on in the same round
@@ -31,15 +31,18 @@ cdef class Search:
     cdef int deals  # on the path
 
     cdef int simulate(self) except -1 nogil
-    cdef void select(self) noexcept nogil
+    cdef int select(self) except -1 nogil
+
+    # A subclass must fill in these four.
+    # The tree policy: the child that selection goes to, or `node` itself to stop there.
+    cdef Node* choose_child(self, Node* node) except NULL nogil
     cdef int expand(self) except -1 nogil
     cdef int evaluate(self, Value* value) except -1 nogil
     cdef int back_up(self, Value* value) except -1 nogil
 
-    # The child that selection goes to, or NULL if the simulation leaves the tree here.
-    cdef Node* choose_child(self, Node* node) noexcept nogil
-    # The child that would be played.
-    cdef Node* favourite(self, const Node* node) noexcept nogil
+    # It may replace these.
+    # The child that would be played, or NULL if there is none.
+    cdef Node* best_child(self, const Node* node) noexcept nogil
     # Called when a search begins on a new tree, which has only its root.
     cdef int prepare_root(self) except -1 nogil
     # The value of a root's child, and the standard error of the mover's chance to win.
@@ -49,7 +52,8 @@ cdef class Search:
 
     cdef void descend(self, Node* child) noexcept nogil
     cdef int add_child(self, const Move* move) except -1 nogil
-    cdef Node* old_deal(self, Node* node, float widening) noexcept nogil
+    cdef Node* revisited_deal(self, Node* node, float widening) noexcept nogil
+    cdef int require_idle(self) except -1
     cdef list line_from(self, const Node* child)
 
 

@@ -3,7 +3,7 @@
 `uct.pyx` fills in the steps as the textbook does, and `guided.pyx` as strongly as we can.
 """
 
-from libc.math cimport sqrtf
+from libc.math cimport NAN, sqrtf
 
 from .._rules.cards cimport count_cards
 from .._rules.chance cimport Random, derived
@@ -34,14 +34,14 @@ cdef class Search:
         self.back_up(&value)  # tell every node on the way
         return 0
 
-    cdef void select(self) noexcept nogil:
+    cdef int select(self) except -1 nogil:
         cdef Node* child
         copy_position(&self.position, &self.root_position)
         self.path[0], self.depth, self.deals = self.root, 0, 0
         while True:
             child = self.choose_child(self.path[self.depth])
-            if child == NULL:
-                return
+            if child == self.path[self.depth]:
+                return 0
             self.descend(child)
 
     cdef void descend(self, Node* child) noexcept nogil:
@@ -57,56 +57,68 @@ cdef class Search:
         label(self.path[self.depth], &self.position)
         return 0
 
-    cdef Node* old_deal(self, Node* node, float widening) noexcept nogil:
-        """Progressive widening: a deal to visit again, or NULL when it is time for a new one.
+    cdef Node* revisited_deal(self, Node* node, float widening) noexcept nogil:
+        """Progressive widening: a deal to visit again, or `node` when a new one is due.
 
         There are millions of deals. Were each visit to draw a new one, the tree would never grow
         past this round; so a node keeps about `widening` times the root of its visits.
         """
         cdef Node* deal = node.revisit if node.revisit != NULL else node.first_child
         cdef bint has_room = self.tree.is_full() or node.tries < widening * sqrtf(node.visits + 1)
-        if has_room and not has_one_deal(&self.position):
-            return NULL
-        if deal != NULL:
-            node.revisit = deal.next_sibling
+        if deal == NULL or has_room and not has_one_deal(&self.position):
+            return node
+        node.revisit = deal.next_sibling
         return deal
 
     # What a subclass fills in.
 
-    cdef Node* choose_child(self, Node* node) noexcept nogil:
-        return NULL
+    cdef Node* choose_child(self, Node* node) except NULL nogil:
+        missing(self, "choose_child")
 
     cdef int expand(self) except -1 nogil:
-        return 0
+        return missing(self, "expand")
 
     cdef int evaluate(self, Value* value) except -1 nogil:
-        return 0
+        return missing(self, "evaluate")
 
     cdef int back_up(self, Value* value) except -1 nogil:
-        return 0
+        return missing(self, "back_up")
 
-    cdef Node* favourite(self, const Node* node) noexcept nogil:
-        return node.first_child
+    cdef Node* best_child(self, const Node* node) noexcept nogil:
+        """The most visited."""
+        cdef Node* best = node.first_child
+        cdef Node* child = best
+        while child != NULL:
+            if child.visits > best.visits:
+                best = child
+            child = child.next_sibling
+        return best
 
     cdef int prepare_root(self) except -1 nogil:
         return 0
 
     cdef float estimate(self, const Node* child, Value* value) noexcept nogil:
         value[0] = child.value
-        return 0
+        return NAN
 
     cdef float bonus(self, const Node* parent, const Node* child) noexcept nogil:
         return 0
 
     # For Python.
 
-    def __cinit__(self, Evaluator evaluator not None, double memory_mb, *_args, **_kwargs):
+    def __cinit__(self, LeafEvaluator evaluator not None, double memory_mb, *_args, **_kwargs):
         self.evaluator, self.tree = evaluator, Tree(memory_mb)
+
+    cdef int require_idle(self) except -1:
+        if self.evaluator.is_calling_python:
+            raise RuntimeError("an evaluator cannot run the search that is calling it")
+        return 0
 
     def begin(self, State state not None, uint64_t key):
         """Start a new tree. `key` seeds all of its randomness."""
         if phase_of(&state.position) not in (BIDDING, BUILDING):
             raise ValueError("a search begins with a bid or a build")
+        self.require_idle()
         self.root = self.origin = self.insisted = NULL
         self.tree.clear()
         self.root_position = self.position = state.position
@@ -123,6 +135,7 @@ cdef class Search:
         cdef double deadline = now() + seconds
         if self.root == NULL:
             raise ValueError("the search has not begun")
+        self.require_idle()
         with nogil:
             while self.simulations < simulations:
                 self.simulate()
@@ -130,7 +143,7 @@ cdef class Search:
                 if now() >= deadline:
                     break
 
-    def insist(self, _action):
+    def insist(self, _action, /):
         """Give this move of the root as much attention as the best, if the search is able to."""
 
     def moves(self):
@@ -147,14 +160,19 @@ cdef class Search:
         return moves[::-1]
 
     cdef list line_from(self, const Node* child):
-        """A root's move and the favourite replies to it, up to the next deal."""
+        """A root's move and the best replies to it, up to the next deal."""
         cdef Position position = self.root_position
         cdef list line = []
         while child != NULL:
             line.append(action_object(&position, &child.move))
             play(&position, &child.move)
-            child = self.favourite(child) if is_decision(child) else NULL
+            child = self.best_child(child) if is_decision(child) else NULL
         return line
+
+
+cdef int missing(Search search, const char* step) except -1 nogil:
+    with gil:
+        raise NotImplementedError(f"{type(search).__name__} leaves out the step {step.decode()}")
 
 
 cdef bint has_one_deal(const Position* position) noexcept nogil:

@@ -1,10 +1,16 @@
 """What a search finds."""
 
+import math
+import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from .._planning.evaluator import Value
 from .._rules.actions import Action
+from .._rules.errors import IllegalAction
+from .._rules.requirements import require_decision
+from .._rules.state import State
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +35,18 @@ class RankedMove:
     wins: tuple[float, ...]  # `win` for every seat
     margins: tuple[float, ...]  # `margin` for every seat
 
+    @staticmethod
+    def of(
+        state: State, action: Action, value: Value, visits: int = 0, error: float = math.nan
+    ) -> "RankedMove":
+        """For a bot of your own: `action`, made in `state`, leads to `value`."""
+        require_decision(state)
+        assert state.to_move is not None
+        wins, margins = ([float(figure) for figure in figures] for figures in value)
+        if not len(wins) == len(margins) == state.players:
+            raise ValueError(f"the value needs {state.players} wins and margins, one for each seat")
+        return ranked_move([action], state.to_move, wins, margins, visits, error)
+
 
 def ranked_move(
     line: Sequence[Action],
@@ -38,8 +56,10 @@ def ranked_move(
     visits: int,
     error: float,
 ) -> RankedMove:
-    # Taking the luck out of a sample can push a chance just past 0 or 1.
-    wins = tuple(min(max(win, 0.0), 1.0) for win in wins)
+    # The control variate can push a chance past 0 or 1.
+    clipped = [min(max(win, 0.0), 1.0) for win in wins]
+    total = sum(clipped)
+    wins = tuple(win / total if total else 1 / len(clipped) for win in clipped)
     return RankedMove(
         line[0], wins[seat], margins[seat], visits, error, tuple(line), wins, tuple(margins)
     )
@@ -50,11 +70,16 @@ class Analysis:
     """The moves of one position, best first. Of many builds, it has a shortlist."""
 
     moves: tuple[RankedMove, ...]
-    simulations: int
-    rounds: int  # the furthest that the search looked, this round included
-    proven: bool  # the figures are exact
-    seconds: float
-    _hedged: bool = False  # a bid's figures blend several endings of the round
+    simulations: int = 0
+    rounds: int = 1  # the furthest that the search looked, this round included
+    proven: bool = False  # the figures are exact
+    seconds: float = 0.0
+    softmax_rivals: bool = False  # a bid's figures blend several endings of the round
+
+    @property
+    def has_figures(self) -> bool:
+        """False for a bot that only chooses: its one move has NaN for every figure."""
+        return not math.isnan(self.moves[0].win)
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each move, best first."""
@@ -68,6 +93,8 @@ class Analysis:
         return pd.DataFrame(rows, columns=columns)
 
     def __repr__(self) -> str:
+        if self.moves and not self.has_figures:
+            return f"{self.moves[0].action} ({effort(self)})"
         lines = [effort(self), f"{'win':>6} {'error':>6} {'margin':>7} {'visits':>8}  move"]
         for move in self.moves:
             error = f"±{move.error:.1%}" if move.error >= 0 else "?"
@@ -77,8 +104,29 @@ class Analysis:
         return "\n".join(lines)
 
 
+def analysis_of_choice(state: State, action: Action) -> Analysis:
+    unknown = (math.nan,) * state.players
+    return Analysis((RankedMove.of(state, action, Value(unknown, unknown)),))
+
+
+def checked_analysis(state: State, analysis: object, author: str) -> Analysis:
+    """What a user's bot gave, if it ranks legal moves."""
+    if not isinstance(analysis, Analysis):
+        raise TypeError(f"{author}.analyse must return an Analysis, not {reprlib.repr(analysis)}")
+    if not analysis.moves or not all(isinstance(move, RankedMove) for move in analysis.moves):
+        raise ValueError(f"the Analysis of {author} must hold one RankedMove or more")
+    for move in analysis.moves:
+        try:
+            state.apply(move.action)
+        except (IllegalAction, TypeError) as error:
+            raise type(error)(f"{author} gave a move that cannot be played: {error}") from None
+    return analysis
+
+
 def effort(analysis: Analysis) -> str:
     """How hard the search looked, in words."""
+    if analysis.moves and not analysis.has_figures:
+        return "chooses without ranking"
     work = "proven" if analysis.proven else f"{analysis.simulations:,} simulations"
     depth = "this round only" if analysis.rounds == 1 else f"{analysis.rounds} rounds deep"
     return f"{work}, {depth}"

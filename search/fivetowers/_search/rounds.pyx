@@ -4,35 +4,35 @@ from libc.math cimport INFINITY, NAN, sqrtf
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
+from .._planning.shortlist cimport MAX_WIDTH
 from .._rules.cards cimport is_empty, lowest_bit
 from .._rules.convert cimport action_object
 from .._rules.position cimport BIDDING, copy_position, play, play_bid
 from .._rules.state cimport state_of
 from .._planning.auction cimport Sale, raises_of, standing_of
-from .._evaluation.leaf cimport judge
+from .._evaluation.leaf cimport leaf_value
 from .mcts cimport has_one_deal, label
 from .tree cimport is_decision
 from .._evaluation.value cimport add_scaled, utility
 
 from .._rules.position_dict import read_powers
 
-# Of the margin, against a win of 1. It decides between moves when the result is settled.
-POINT_WORTH = 0.002
-
 
 cdef class RoundSearch(Search):
-    def __cinit__(self, *_args, **_kwargs):
-        self.planner, self.transposes = Planner(self.evaluator, POINT_WORTH), True
+    def __cinit__(self, _evaluator, _memory_mb, settings):
+        self.planner = Planner(self.evaluator, settings["margin_weight"])
+        self.transpositions = settings.get("transpositions", True)
+        self.width = min(max(settings["width"], 1), MAX_WIDTH)
 
     def overlook(self, powers, bint tear_downs):
         """From the next `begin` on, think of no build that needs these."""
         self.planner.repertoire.powers = ~<int>read_powers(powers)
         self.planner.repertoire.tears = not tear_downs
 
-    cdef int add_round(self, Care care) except -1 nogil:
-        self.planner.plan(&self.position, care)
-        self.fortune = <Fortune*>self.tree.allocate(sizeof(Fortune))
-        self.path[self.depth].before_sure_deal = (
+    cdef int add_round(self, Breadth breadth) except -1 nogil:
+        self.planner.plan(&self.position, breadth)
+        self.control = <ControlVariate*>self.tree.allocate(sizeof(ControlVariate))
+        self.path[self.depth].forced_deal_next = (
             not is_empty(self.position.draw) and has_one_deal(&self.position)
         )
         memset(self.seen, 0, sizeof(self.seen))
@@ -41,14 +41,14 @@ cdef class RoundSearch(Search):
     cdef int add_choices(self, Node* node, const Position* position) except -1 nogil:
         # Only the high bid matters, not the bids that it beat: such nodes are transpositions.
         cdef Node** twin = &self.seen[position.bids_made][position.high_bidder][position.high_bid]
-        if twin[0] != NULL and self.transposes:
+        if twin[0] != NULL and self.transpositions:
             node.first_child = twin[0].first_child
         elif node.phase == BIDDING:
             self.add_bids(node, position)
         else:
             self.add_builds(node, position)
         twin[0] = node
-        self.adopt_favourite(node)
+        self.adopt_best_child(node)
         return 0
 
     cdef int add_bids(self, Node* node, const Position* position) except -1 nogil:
@@ -67,7 +67,7 @@ cdef class RoundSearch(Search):
             if is_decision(child):
                 self.add_choices(child, &after)
             else:
-                mark_ending(child, &self.planner.outcomes(Sale(0, 0)).ranked[0].value, self.fortune)
+                mark_ending(child, &self.planner.outcomes(Sale(0, 0)).ranked[0].value, self.control)
             child.prior = child.value.win[node.seat]
         return 0
 
@@ -82,23 +82,23 @@ cdef class RoundSearch(Search):
             self.planner.write_result(&after, sale, rank)
             child = self.tree.add_node(node, &move)
             label(child, &after)
-            mark_ending(child, &self.planner.outcomes(sale).ranked[rank].value, self.fortune)
+            mark_ending(child, &self.planner.outcomes(sale).ranked[rank].value, self.control)
             child.prior = child.value.win[node.seat]
         return 0
 
-    cdef Node* favourite(self, const Node* node) noexcept nogil:
+    cdef Node* best_child(self, const Node* node) noexcept nogil:
         cdef Node* best = NULL
         cdef Node* child = node.first_child
         cdef float worth, most = -INFINITY
         while child != NULL:
-            worth = utility(&child.value, node.seat, self.planner.point_worth)
+            worth = utility(&child.value, node.seat, self.planner.margin_weight)
             if worth >= most or best == NULL:  # of equals, the first added: the lowest bid
                 best, most = child, worth
             child = child.next_sibling
         return best
 
-    cdef void adopt_favourite(self, Node* node) noexcept nogil:
-        cdef const Node* best = self.favourite(node)
+    cdef void adopt_best_child(self, Node* node) noexcept nogil:
+        cdef const Node* best = self.best_child(node)
         node.value, node.samples = best.value, best.samples
 
     cdef void refresh(self, Node* node) noexcept nogil:
@@ -109,11 +109,11 @@ cdef class RoundSearch(Search):
         while child != NULL:
             self.refresh(child)
             child = child.next_sibling
-        self.adopt_favourite(node)
+        self.adopt_best_child(node)
 
     cdef const Node* expected_ending(self, const Node* node) noexcept nogil:
         while node != NULL and is_decision(node):
-            node = self.favourite(node)
+            node = self.best_child(node)
         return node
 
     cdef float estimate(self, const Node* child, Value* value) noexcept nogil:
@@ -122,12 +122,12 @@ cdef class RoundSearch(Search):
             value[0] = child.value
             return NAN
         value[0] = ending.value
-        add_scaled(value, &ending.fortune.mean, 1)
+        add_scaled(value, &ending.control.mean, 1)
         if ending.samples < 2:
             return NAN
         return sqrtf(ending.squares[self.root.seat] / ending.samples / (ending.samples - 1))
 
-    def insist(self, action):
+    def insist(self, action, /):
         """Give this move of the root as much attention as the best. It may be any legal build."""
         cdef Node* child = self.root.first_child if self.root != NULL else NULL
         cdef Position after = self.root_position
@@ -135,13 +135,14 @@ cdef class RoundSearch(Search):
         cdef Move move
         if child == NULL:
             raise ValueError("the search has not begun")
+        self.require_idle()
         state_of(&after).read_move(action, &move)
         action = action_object(&after, &move)
         while child != NULL and action_object(&after, &child.move) != action:
             child = child.next_sibling
         if child == NULL and self.root.phase != BIDDING:
             play(&after, &move)
-            judge(self.evaluator, &after, &prior)
+            leaf_value(self.evaluator, &after, &prior)
             child = self.add_late_build(&move, &after, &prior)
         self.insisted = child
 
@@ -157,7 +158,7 @@ cdef class RoundSearch(Search):
         self.root.first_child, last.next_sibling, child.next_sibling = first, child, NULL
         child.number = min(last.number, 0) - 1
         label(child, after)
-        mark_ending(child, prior, first.fortune)
+        mark_ending(child, prior, first.control)
         child.prior = prior.win[self.root.seat]
         return child
 
@@ -167,5 +168,5 @@ cdef class RoundSearch(Search):
         return Search.moves(self)
 
 
-cdef inline void mark_ending(Node* node, const Value* prior, Fortune* fortune) noexcept nogil:
-    node.value, node.fortune, node.luck = prior[0], fortune, &fortune.start
+cdef inline void mark_ending(Node* node, const Value* prior, ControlVariate* control) noexcept nogil:
+    node.value, node.control, node.residual = prior[0], control, &control.start

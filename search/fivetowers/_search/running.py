@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import copy_context
 
 from .._rules.actions import Action
 from .mcts import Search
@@ -30,7 +31,7 @@ def run_searches(searches: Sequence[Search], simulations: int, deadline: float) 
         return
     with ThreadPoolExecutor(len(searches), "fivetowers-search") as pool:
         try:
-            for job in [pool.submit(run, search) for search in searches]:
+            for job in [pool.submit(copy_context().run, run, search) for search in searches]:
                 # A wait without a timeout is deaf to Ctrl-C on Windows.
                 while wait([job], SLICE_SECONDS).not_done:
                     pass

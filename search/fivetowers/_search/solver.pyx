@@ -35,7 +35,7 @@ cdef enum:
     MAX_CARDS_TO_COME = 12  # 792 deals, each followed by 21: beyond that, do not even try
     STEPS_A_LOOK = 64  # between looks at the clock and at Ctrl-C
 
-cdef double POINT_WORTH = 1e-9  # too little to outweigh any difference in the chance to win
+cdef double TIE_BREAK = 1e-9  # for a point: too little to outweigh a difference in winning chances
 
 
 # A Value in double precision, so that equal chances stay equal when deals are added up.
@@ -127,7 +127,7 @@ cdef class Solver:
             copy_position(&after, position)
             end_round(&after)
             self.solve_deals(&after, &solved.values[0][0], depth)
-            set_worth(solved, position.seats, 0, 0)
+            set_utilities(solved, position.seats, 0, 0)
         for seat in range(position.seats):
             if is_yet_to_bid(position, seat):
                 bid, highest = position.high_bid + 1, highest_bid(position, seat)
@@ -140,7 +140,7 @@ cdef class Solver:
                     self.build_last(position, seat, bid, solved)
                 else:
                     self.try_every_build(position, seat, bid, solved, depth)
-                set_worth(solved, position.seats, seat, bid)
+                set_utilities(solved, position.seats, seat, bid)
                 solved.auction.bids[seat] |= 1u << bid
                 bid += 1
         return 0
@@ -194,6 +194,7 @@ cdef class Solver:
         cdef Lister lister
         cdef Move build
         cdef Exact value
+        cdef Exact* kept = &solved.values[seat][bid]
         cdef bint first = True
         copy_position(&won, position)
         won.high_bidder, won.high_bid = seat, bid
@@ -203,8 +204,8 @@ cdef class Solver:
             copy_position(&after, &won)
             play_build(&after, seat, &build)
             self.solve_deals(&after, &value, depth)
-            if first or worth(&value, seat) > worth(&solved.values[seat][bid], seat):
-                solved.values[seat][bid], solved.builds[seat][bid], first = value, build, False
+            if first or exact_utility(&value, seat) > exact_utility(kept, seat):
+                kept[0], solved.builds[seat][bid], first = value, build, False
         return 0
 
     cdef int build_last(
@@ -245,14 +246,15 @@ cdef class Solver:
         return 0
 
 
-cdef inline double worth(const Exact* value, int seat) noexcept nogil:
-    return value.win[seat] + POINT_WORTH * value.margin[seat]
+cdef inline double exact_utility(const Exact* value, int seat) noexcept nogil:
+    return value.win[seat] + TIE_BREAK * value.margin[seat]
 
 
-cdef void set_worth(SolvedRound* solved, int seats, int winner, int bid) noexcept nogil:
+cdef void set_utilities(SolvedRound* solved, int seats, int winner, int bid) noexcept nogil:
+    cdef const Exact* value = &solved.values[winner][bid]
     cdef int seat
     for seat in range(seats):
-        solved.auction.worths[winner][bid][seat] = worth(&solved.values[winner][bid], seat)
+        solved.auction.utilities[winner][bid][seat] = exact_utility(value, seat)
 
 
 cdef inline void write_scores(int* scores, const Position* position) noexcept nogil:

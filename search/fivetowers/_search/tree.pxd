@@ -7,15 +7,15 @@ from .._rules.position cimport BIDDING, BUILDING, MAX_SEATS, Move
 from .._evaluation.value cimport Value
 
 
-# One sample's luck: how much better it went for each player than was expected.
-cdef struct Luck:
-    Value surprise
-    Luck* next
+# How much better it went for each player in one sample than was expected.
+cdef struct Residual:
+    Value value
+    Residual* next
 
 
-# What the endings of one round share.
-cdef struct Fortune:
-    Luck start  # its `next` is the first sample's
+# The luck that the endings of one round share, since they meet the same deals: a list of residuals.
+cdef struct ControlVariate:
+    Residual start  # its `next` is the first sample's
     Value mean
     int64_t samples
 
@@ -32,14 +32,14 @@ cdef struct Node:
     int number  # among its siblings, in the order added
     uint8_t phase  # what comes next: a deal, a bid or a build, or the game is over
     uint8_t seat  # who bids or builds next
-    uint8_t before_sure_deal  # in a round after which only one deal is possible
+    uint8_t forced_deal_next  # in a round after which only one deal is possible
     uint8_t choices  # the number of legal bids, once it is known
 
     # Only where a deal comes next:
     Node* revisit  # the deal whose turn it is
-    Fortune* fortune
-    Luck* luck  # of its latest sample
-    float squares[<int>MAX_SEATS]  # the sum of squared surprises in each seat's win
+    ControlVariate* control
+    Residual* residual  # of its latest sample
+    float squares[<int>MAX_SEATS]  # the sum of squared residuals in each seat's win
 
 
 cdef struct Block:

@@ -1,5 +1,10 @@
-from .._evaluation.leaf import Evaluator
+from collections.abc import Mapping
+from typing import Any
+
+from .._evaluation.leaf import LeafEvaluator
 from .mcts import Search
 
 class Uct(Search):
-    def __init__(self, evaluator: Evaluator, memory_mb: float, exploration: float, /) -> None: ...
+    def __init__(
+        self, evaluator: LeafEvaluator, memory_mb: float, settings: Mapping[str, Any], /
+    ) -> None: ...

@@ -7,33 +7,33 @@ from libc.string cimport memcmp, memset
 from .._rules.chance cimport random_move
 from .._rules.position cimport BIDDING, BUILDING, DEALING, OVER, Move
 from .._rules.reach cimport legal_raises
-from .._evaluation.leaf cimport judge
+from .._evaluation.leaf cimport leaf_value
 from .mcts cimport Search
 from .._evaluation.rollouts cimport finish_round
-from .tree cimport Node, is_decision
+from .tree cimport Node
 from .._evaluation.value cimport Value, move_towards
-
-# Builds and deals are too many to try them all: see `Search.old_deal`.
-cdef float BUILD_WIDENING = 2
-cdef float DEAL_WIDENING = 2
 
 
 @cython.final
 cdef class Uct(Search):
     cdef float exploration
+    cdef float widening, build_widening  # deals and builds are too many to try them all
 
-    def __cinit__(self, _evaluator, _memory_mb, float exploration):
-        self.exploration = exploration
+    def __cinit__(self, _evaluator, _memory_mb, settings):
+        self.exploration = settings["exploration"]
+        self.widening, self.build_widening = settings["widening"], settings["build_widening"]
 
-    cdef Node* choose_child(self, Node* node) noexcept nogil:
+    cdef Node* choose_child(self, Node* node) except NULL nogil:
         if node.phase == DEALING:
-            return self.old_deal(node, DEAL_WIDENING)
+            return self.revisited_deal(node, self.widening)
         if node.phase == OVER or self.has_untried_move(node):
-            return NULL
-        cdef Node* best = NULL
+            return node
+        cdef Node* best = node
         cdef Node* child = node.first_child
         cdef float bound, highest = -INFINITY, log_visits = logf(node.visits)
         while child != NULL:
+            if not child.visits:  # its evaluation failed
+                return child
             # UCB1: the mover's own mean, plus a bonus for moves that have been tried little.
             bound = child.value.win[node.seat] + self.exploration * sqrtf(log_visits / child.visits)
             if bound > highest:
@@ -61,9 +61,8 @@ cdef class Uct(Search):
         return 0
 
     cdef int evaluate(self, Value* value) except -1 nogil:
-        if is_decision(self.path[self.depth]):
-            finish_round(&self.position, &self.evaluator.random)
-        return judge(self.evaluator, &self.position, value)
+        finish_round(&self.position, &self.evaluator.random)
+        return leaf_value(self.evaluator, &self.position, value)
 
     cdef int back_up(self, Value* value) except -1 nogil:
         cdef Node* node
@@ -77,19 +76,11 @@ cdef class Uct(Search):
 
     cdef bint has_untried_move(self, Node* node) noexcept nogil:
         if node.phase == BUILDING:
-            return not self.tree.is_full() and node.tries < BUILD_WIDENING * sqrtf(node.visits + 1)
+            allowed = self.build_widening * sqrtf(node.visits + 1)
+            return not self.tree.is_full() and node.tries < allowed
         if not node.choices:
             node.choices = 1 + legal_raises(&self.position)
         return node.tries < node.choices
-
-    cdef Node* favourite(self, const Node* node) noexcept nogil:
-        cdef Node* best = node.first_child
-        cdef Node* child = best
-        while child != NULL:
-            if child.visits > best.visits:
-                best = child
-            child = child.next_sibling
-        return best
 
     cdef float estimate(self, const Node* child, Value* value) noexcept nogil:
         # One win and one loss are added, so that a few equal results do not look certain.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from .._analysis.history import Move
+from .._analysis.history import Transition
 from .._names import split_card
 from .._rules.actions import Build, Step
 from .._rules.records import ScoreParts
@@ -68,7 +68,7 @@ def added_cards(seat: View, steps: Sequence[Step]) -> dict[int, View]:
     return added
 
 
-def mark_last_build(board: View, moves: Sequence[Move]) -> None:
+def mark_last_build(board: View, moves: Sequence[Transition]) -> None:
     for before, action, _ in reversed(moves):
         if isinstance(action, Build):
             for card in added_cards(board["seats"][before.to_move], action.steps).values():

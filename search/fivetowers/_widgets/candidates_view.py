@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from .._analysis.compare import Comparison
+from .._analysis.compare import Comparison, rows_of
 from .._analysis.explain import Explainer
 from .._analysis.grades import Verdict
 from .._rules.actions import Action, Build
@@ -40,7 +40,7 @@ def candidates_view(
 
 def comparison_view(state: State, comparison: Comparison, names: Sequence[str]) -> View:
     rows = []
-    for moves in list(comparison._rows().values())[:MOST_ROWS]:
+    for moves in list(rows_of(comparison).values())[:MOST_ROWS]:
         cells = [
             move and {"win": move.win, "margin": move.margin, "best": move is analysis.moves[0]}
             for move, analysis in zip(moves, comparison.analyses, strict=True)

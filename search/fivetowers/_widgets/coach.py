@@ -3,6 +3,7 @@
 from .._analysis.explain import Explainer
 from .._analysis.grades import Verdict, quick_analysis, quick_verdict
 from .._bots.registry import analyse
+from .._planning.evaluator import Evaluator
 from .._rules.actions import Action
 from .._rules.state import State
 from .board_view import View
@@ -33,15 +34,15 @@ class Coach:
     def objects_to(self, state: State, action: Action) -> bool:
         """If so, the move is held: nobody answers it, and no card is shown, until it stands."""
         state.apply(action)
-        verdict = quick_verdict(state, action) if self.warns else None
+        verdict = quick_verdict(state, action, Evaluator()) if self.warns else None
         self.held = verdict if verdict and verdict.is_costly else None
         return self.held is not None
 
     def give_hint(self, referee: Referee) -> None:
         state = referee.game.state
-        analysis = quick_analysis(state)
+        analysis = quick_analysis(state, Evaluator())
         best = analysis.moves[0]
-        why = Explainer(state, seat_names(referee.seats)).explain(best, analysis)
+        why = Explainer(state, seat_names(referee.seats), Evaluator()).explain(best, analysis)
         chance = f"wins {best.win:.0%}{', proven' if analysis.proven else ''}"
         self._hint = state, {"words": action_words(best.action), "chance": chance, "why": why.text}
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from .._analysis.history import Move, copy_game, moves_of, must_pass, round_number, take_back
+from .._analysis.history import Transition, copy_game, moves_of, must_pass, round_number, take_back
 from .._rules.actions import Action, Bid
 from .._rules.game import Game
 from .._rules.state import State
@@ -12,10 +12,10 @@ from .._rules.state import State
 class Line:
     game: Game
     fork: int | None = None  # the index of the action where a variation left its line
-    _moves: list[Move] = field(default_factory=list)
+    _moves: list[Transition] = field(default_factory=list)
 
     @property
-    def moves(self) -> list[Move]:
+    def moves(self) -> list[Transition]:
         self._moves = moves_of(self.game, known=self._moves)
         return self._moves
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from .._analysis.history import Move
+from .._analysis.history import Transition
 from .._rules.actions import Bid, Build, Deal
 from .board_view import View, card_view
 
@@ -11,7 +11,7 @@ _VERBS = {"pay": "paid", "tear": "tore down", "place": "built", "recover": "reco
 _ORDERS = {"pay": "pay", "tear": "tear down", "place": "build", "recover": "recover"}
 
 
-def log_view(moves: Sequence[Move], names: Sequence[str]) -> list[View]:
+def log_view(moves: Sequence[Transition], names: Sequence[str]) -> list[View]:
     """An entry for each move, oldest first, and one for each turn of events."""
     entries: list[View] = []
     rounds = int(bool(moves and moves[0].before.display))

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
-from .._analysis.history import Move, moves_of, must_pass
+from .._analysis.history import Transition, moves_of, must_pass
 from .._bots.base import Bot
 from .._bots.registry import make_bot
 from .._names import counted, unknown
@@ -49,7 +49,7 @@ class Referee:
             )
         self.game = game
         self.seats = list(seats)
-        self.moves: list[Move] = moves_of(game)
+        self.moves: list[Transition] = moves_of(game)
         self.drafts: list[PartialBuild] = []  # a person's build, after each of their clicks
         self.suggesting = False
         self.failure: str | None = None

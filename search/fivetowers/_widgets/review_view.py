@@ -7,6 +7,7 @@ from .._analysis.grades import THRESHOLDS, Verdict, quick_verdict, ranking_of
 from .._analysis.pictures import win_curve
 from .._analysis.report import SPLIT_NOTE
 from .._analysis.review import GameReview, ReviewedMove
+from .._planning.evaluator import Evaluator
 from .._rules.actions import Action
 from .board_view import View
 from .controls import control
@@ -59,7 +60,9 @@ class Puzzle:
         state, analysis = self.move.state, self.move.analysis
         state.apply(action)
         known = ranking_of(action, analysis)
-        self.attempt = Verdict(state, analysis, known) if known else quick_verdict(state, action)
+        self.attempt = (
+            Verdict(state, analysis, known) if known else quick_verdict(state, action, Evaluator())
+        )
 
     def view(self, names: Sequence[str]) -> View:
         move, attempt = self.move, self.attempt

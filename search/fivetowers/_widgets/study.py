@@ -87,7 +87,7 @@ class StudyScreen(Screen):
     @property
     def review(self) -> Review | None:
         with self._lock:
-            return Review._of(self._session.review) if self._session.review else None
+            return Review.of(self._session.review) if self._session.review else None
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self._session.lines.line.game!r}>"

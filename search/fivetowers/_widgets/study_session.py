@@ -10,11 +10,12 @@ from .._analysis.pictures import analysis_picture, review_picture
 from .._analysis.report import review_page
 from .._analysis.review import GameReview, ReviewedMove
 from .._analysis.reviewer import review_game
-from .._analysis.search_tree import SearchTree
+from .._analysis.search_tree import PonderedTree
 from .._analysis.typed import read_move
 from .._bots.base import Bot
-from .._bots.pondering import Pondering, searcher
-from .._bots.searchers import ExpectimaxBot
+from .._bots.pondering import Pondering, search_bot
+from .._bots.registry import BOTS
+from .._bots.searchers import ExpectimaxSearcher
 from .._drawing.position import state_picture
 from .._rules.actions import Action, Bid
 from .._rules.game import Game
@@ -48,8 +49,8 @@ class StudySession:
         grows: bool = False,
     ) -> None:
         self._screen, self.names, self._learners = screen, names, learners
-        self._bot = searcher(spec)
-        self._compared = [self._bot, searcher("uct:seconds=1")]
+        self._bot = search_bot(spec)
+        self._compared = [self._bot, search_bot("uct:seconds=1")]
         self.lines = Lines(game, grows)
         self.tab = "moves"
         self.review: GameReview | None = None
@@ -101,7 +102,7 @@ class StudySession:
                 self._think(longer=True)
             case {"do": "compare", "specs": [str(), str()] as specs}:
                 known = {repr(bot): bot for bot in self._compared}
-                self._compared = [known.get(spec) or searcher(spec) for spec in specs]
+                self._compared = [known.get(spec) or search_bot(spec) for spec in specs]
                 self._rivals = []
                 self._think()
             case {"do": "puzzle", "number": int(number)} if 0 <= number < len(self._puzzles):
@@ -168,9 +169,9 @@ class StudySession:
             return
         if self.pondering is None:
             self.pondering = Pondering(state, self._bot, played)
-            self.explainer = Explainer(state, self.names, self._bot._weights)
-            if not isinstance(self._bot, ExpectimaxBot):
-                tree = SearchTree._of(self.pondering, self._screen._lock)
+            self.explainer = Explainer(state, self.names, self.pondering.evaluator)
+            if not issubclass(BOTS[self._bot.name], ExpectimaxSearcher):
+                tree = PonderedTree(self.pondering, self._screen._lock)
                 self.browser = TreeBrowser(tree, self.names)
         if self.tab == "compare" and not self._rivals:
             self._rivals = [Pondering(state, bot, played) for bot in self._compared]
@@ -183,7 +184,10 @@ class StudySession:
 
     def _tabs(self) -> list[View]:
         has_moves = len(self.lines.main.game.history) > 1
-        usable = {"tree": not isinstance(self._bot, ExpectimaxBot), "review": has_moves}
+        usable = {
+            "tree": not issubclass(BOTS[self._bot.name], ExpectimaxSearcher),
+            "review": has_moves,
+        }
         return [
             control(tab.capitalize(), usable.get(tab, True), {"do": "tab", "tab": tab})
             | {"chosen": tab == self.tab}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from .._analysis.history import Move, round_number, round_numbers
+from .._analysis.history import Transition, round_number, round_numbers
 from .._names import counted
 from .._rules.state import PartialBuild, State
 from .board_view import View, board_view, card_view, mark_last_build
@@ -74,7 +74,7 @@ def _step_controls(lines: Lines) -> list[View]:
     ]
 
 
-def _tick_label(moves: Sequence[Move], stop: int, round_: int, names: Sequence[str]) -> str:
+def _tick_label(moves: Sequence[Transition], stop: int, round_: int, names: Sequence[str]) -> str:
     if stop == len(moves):
         return "The end of this line"
     seat = moves[stop].before.to_move

@@ -1,6 +1,7 @@
-# What the network sees of a position: for each tower and each player, a few rows of weights.
+# What the network sees of a position: for each tower and each player, a few categorical
+# features, each of which chooses one row of an embedding table.
 #
-# Stored weights depend on every detail here. A change needs a new weights format.
+# Stored weights depend on every detail here. Add features at the end, and change none.
 
 from libc.stdint cimport uint8_t, uint16_t
 
@@ -14,7 +15,7 @@ from ..._rules.tower cimport (
 
 
 cdef enum:
-    MAX_FEATURES = 28  # of one tower, or of one player
+    MAX_FEATURES = 28  # more than one tower, or one player, has
     STAGES = 16
     LAST_PILE_STAGES = 8  # the first stages count its rounds; the others are for the first pile
 

@@ -20,11 +20,11 @@ typedef struct {
     float padding[14]; /* to a cache line */
 } ft_layers;
 
-/* The slope of some mix of the outputs, by one player's numbers. */
+/* The gradient of a weighted sum of the outputs, with respect to one player's numbers. */
 typedef struct {
     float input[FT_WIDE];
     float towers[FT_UNITS];
-} ft_slopes;
+} ft_gradients;
 
 static FT_ALWAYS_INLINE void add_rows(float *sum, const float *const *rows, int count, int size) {
     for (int start = 0; start < size; start += FT_STRIDE) {
@@ -39,7 +39,7 @@ static FT_ALWAYS_INLINE void add_rows(float *sum, const float *const *rows, int 
 
 static FT_ALWAYS_INLINE void tower_units(float *units, const float *const *rows, int count) {
     add_rows(units, rows, count, FT_UNITS);
-    for (int i = 0; i < FT_UNITS; i++) units[i] = units[i] > 0 ? units[i] : 0;
+    for (int i = 0; i < FT_UNITS; i++) units[i] = units[i] > 0 ? units[i] : 0; /* ReLU */
 }
 
 static FT_ALWAYS_INLINE float dot(const float *one, const float *other, int size) {
@@ -54,13 +54,13 @@ static FT_ALWAYS_INLINE float dot(const float *one, const float *other, int size
 }
 
 /* Add a player's towers to their input, for `count` players at once: they share the loads.
- * mixing: [UNITS][WIDE]. */
-static FT_ALWAYS_INLINE void mix(ft_layers *players, int count, const float *mixing) {
+ * dense: [UNITS][WIDE]. */
+static FT_ALWAYS_INLINE void dense_layer(ft_layers *players, int count, const float *dense) {
     enum { PART = FT_BLOCK / 2 };
     for (int start = 0; start < FT_WIDE; start += PART * FT_LANES) {
         ft_vector sums[2][PART] = {0};
         for (int unit = 0; unit < FT_UNITS; unit++) {
-            const ft_vector *row = (const ft_vector *)(mixing + unit * FT_WIDE + start);
+            const ft_vector *row = (const ft_vector *)(dense + unit * FT_WIDE + start);
             for (int i = 0; i < PART; i++)
                 for (int p = 0; p < count; p++) sums[p][i] += players[p].towers[unit] * row[i];
         }
@@ -73,45 +73,45 @@ static FT_ALWAYS_INLINE void mix(ft_layers *players, int count, const float *mix
 /* A player's units get the first half of their own input, and the mean of the second halves of
  * their rivals'. head: [2][WIDE]. */
 static FT_ALWAYS_INLINE void forward(ft_layers *__restrict players, int seats,
-                                     const float *__restrict mixing, const float *__restrict head) {
+                                     const float *__restrict dense, const float *__restrict head) {
     float everyone[FT_UNITS] = {0}, share = 1.0f / (float)(seats - 1);
-    for (int seat = 0; seat + 1 < seats; seat += 2) mix(players + seat, 2, mixing);
-    if (seats % 2) mix(players + seats - 1, 1, mixing);
+    for (int seat = 0; seat + 1 < seats; seat += 2) dense_layer(players + seat, 2, dense);
+    if (seats % 2) dense_layer(players + seats - 1, 1, dense);
     for (ft_layers *player = players; player < players + seats; player++)
         for (int i = 0; i < FT_UNITS; i++) everyone[i] += player->input[FT_UNITS + i];
     for (ft_layers *player = players; player < players + seats; player++) {
         for (int i = 0; i < FT_UNITS; i++) {
             float sum = player->input[i] + share * (everyone[i] - player->input[FT_UNITS + i]);
-            player->units[i] = sum > 0 ? sum : 0;
+            player->units[i] = sum > 0 ? sum : 0; /* ReLU */
         }
         player->outputs[0] = dot(player->units, head, FT_WIDE);
         player->outputs[1] = dot(player->units, head + FT_WIDE, FT_WIDE);
     }
 }
 
-/* The slopes of the players' first outputs, added up with these `scales`. */
+/* Backpropagation from the players' first outputs, added up with these `scales`. */
 static FT_ALWAYS_INLINE void backward(const ft_layers *__restrict players, int seats,
-                                      const float *__restrict mixing, const float *__restrict head,
-                                      const float *scales, ft_slopes *__restrict slopes) {
+                                      const float *__restrict dense, const float *__restrict head,
+                                      const float *scales, ft_gradients *__restrict gradients) {
     float everyone[FT_UNITS] = {0}, share = 1.0f / (float)(seats - 1);
     for (int seat = 0; seat < seats; seat++) {
-        float scale = scales[seat], *input = slopes[seat].input;
+        float scale = scales[seat], *input = gradients[seat].input;
         for (int i = 0; i < FT_UNITS; i++) {
             input[i] = scale * head[i] * (float)(players[seat].units[i] > 0);
             everyone[i] += input[i];
         }
     }
     for (int seat = 0; seat < seats; seat++) {
-        float *input = slopes[seat].input;
+        float *input = gradients[seat].input;
         for (int i = 0; i < FT_UNITS; i++) input[FT_UNITS + i] = share * (everyone[i] - input[i]);
         for (int unit = 0; unit < FT_UNITS; unit++)
-            slopes[seat].towers[unit] =
-                scales[seat] * head[FT_UNITS + unit] + dot(input, mixing + unit * FT_WIDE, FT_WIDE);
+            gradients[seat].towers[unit] =
+                scales[seat] * head[FT_UNITS + unit] + dot(input, dense + unit * FT_WIDE, FT_WIDE);
     }
 }
 
 /* Move each row along `direction`, by its own step. */
-static FT_ALWAYS_INLINE void nudge(float *const *rows, const float *steps, int count,
+static FT_ALWAYS_INLINE void sgd_step(float *const *rows, const float *steps, int count,
                                    const float *direction, int size) {
     for (int start = 0; start < size; start += FT_STRIDE) {
         ft_vector block[FT_BLOCK];
@@ -133,9 +133,9 @@ static FT_ALWAYS_INLINE void nudge(float *const *rows, const float *steps, int c
     DO(path, target, forward, void, , (ft_layers *a, int b, const float *c, const float *d),      \
        (a, b, c, d))                                                                              \
     DO(path, target, backward, void, ,                                                            \
-       (const ft_layers *a, int b, const float *c, const float *d, const float *e, ft_slopes *f), \
+       (const ft_layers *a, int b, const float *c, const float *d, const float *e, ft_gradients *f), \
        (a, b, c, d, e, f))                                                                        \
-    DO(path, target, nudge, void, ,                                                               \
+    DO(path, target, sgd_step, void, ,                                                               \
        (float *const *a, const float *b, int c, const float *d, int e), (a, b, c, d, e))
 
 #define FT_FIELD(path, target, name, type, returns, parameters, arguments) type(*name) parameters;

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 import os
+import reprlib
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._storage.files import FilePath, write_bytes
-from .network import SHAPE, aligned_zeros
+from .architecture import ARCHITECTURE, LAYER_ROWS, SHAPE, aligned_zeros
 
 Matrix: TypeAlias = NDArray[np.float32]
 
@@ -24,6 +25,12 @@ _MAGIC = b"fivetowers weights "
 # How the numbers are stored, and what they are multiplied by first.
 _PRECISIONS = {"compact": ("<i2", 1024), "exact": ("<f4", 1)}
 _LONGEST_HEADER = 2**20
+# That of files which name none. Features are only ever added at the end.
+_FIRST_ARCHITECTURE = {
+    "layers": "towers 64, players 64, heads 16",
+    "tower_features": dict(list(ARCHITECTURE["tower_features"].items())[:26]),
+    "player_features": dict(list(ARCHITECTURE["player_features"].items())[:7]),
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ def save_weights(path: FilePath, weights: Weights, precision: str = "compact") -
     """Write the file whole or not at all. "compact" rounds the weights, which play as well."""
     header = {
         "players": weights.players,
+        "architecture": ARCHITECTURE,
         "shape": list(weights.matrix.shape),
         "precision": precision,
         "training": weights.training,
@@ -120,12 +128,31 @@ def _decode(content: bytes) -> Weights:
         stored = np.frombuffer(numbers, kind).reshape(shape)
     except (ValueError, KeyError, TypeError, RecursionError):
         raise ValueError("the weights file is damaged: its header does not describe it") from None
-    if shape != SHAPE or players not in (2, 3, 4, 5) or not isinstance(training, dict):
+    rows = _stored_rows(header.get("architecture", _FIRST_ARCHITECTURE))
+    fits = shape == (len(rows), SHAPE[1])
+    if not fits or players not in (2, 3, 4, 5) or not isinstance(training, dict):
         raise ValueError("the weights file is damaged: it is not a network for this game")
     matrix = aligned_zeros(SHAPE)
-    matrix[:] = stored
+    matrix[rows] = stored
     matrix /= scale
     if not np.abs(matrix).max() <= LARGEST_WEIGHT:
         raise ValueError("the weights file is damaged: some weights are huge, or not numbers")
     matrix.flags.writeable = False
     return Weights(matrix, players, training)
+
+
+def _stored_rows(architecture: object) -> list[int]:
+    """The rows that a file has. Those of newer features stay zero, which changes no value."""
+    other = "the weights are for another architecture"
+    layers = architecture.get("layers") if isinstance(architecture, dict) else None
+    if not isinstance(architecture, dict) or layers != ARCHITECTURE["layers"]:
+        raise ValueError(f"{other}: {reprlib.repr(layers)}, not {ARCHITECTURE['layers']!r}")
+    rows: list[int] = []
+    start = 0
+    for layer, key, wide in (("towers", "tower_features", 1), ("players", "player_features", 2)):
+        theirs, ours = architecture.get(key), list(ARCHITECTURE[key].items())
+        if not isinstance(theirs, dict) or list(theirs.items()) != ours[: len(theirs)]:
+            raise ValueError(f"{other}: this fivetowers has other {key.replace('_', ' ')}")
+        rows += range(start, start + wide * sum(size for _, size in ours[: len(theirs)]))
+        start += LAYER_ROWS[layer]
+    return [*rows, *range(start, SHAPE[0])]

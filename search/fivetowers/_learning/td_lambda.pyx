@@ -1,14 +1,15 @@
-"""The network plays itself, one round deep, and its games become lessons by TD(lambda)."""
+"""The network plays itself, one round deep, and its games become examples for TD(lambda)."""
 
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 
 from .._planning.auction cimport Sale
+from .._evaluation.network.architecture cimport Forecast
 from .._evaluation.network.features cimport (
     Scene, TowerView, player_features, set_scene, tower_features, view_of,
 )
-from .._evaluation.network.network cimport Forecast, Network
-from .._planning.planner cimport Care, Planner
+from .._evaluation.network.network cimport Network
+from .._planning.planner cimport Breadth, Planner
 from .._evaluation.value cimport Value
 from .._rules.cards cimport SUITS
 from .._rules.chance cimport (
@@ -17,93 +18,97 @@ from .._rules.chance cimport (
 from .._rules.position cimport (
     BIDDING, BUILDING, MAX_SEATS, OVER, Move, Position, phase_of, play, play_deal, set_up,
 )
-from .._rules.tower cimport ALL_POWERS, score
-from .example cimport Lesson
+from .._rules.tower cimport DEFAULT_POWERS, score
+from .example cimport TrainingExample
 
 
 cdef enum:
     MAX_ROUNDS = 44  # twice through 110 cards
     MIXED_POWERS_ONE_IN = 5  # games; the others have all four
-    # A network that only meets good play misjudges what weaker players do.
+    # Exploration: a network that only meets good play misjudges what weaker players do.
     ODD_SALE_ONE_IN = 20  # rounds
     RANDOM_ROUND_ONE_IN = 200
 
 # So much that players go for points alone: the network forecasts scores, whoever is ahead.
-cdef float POINT_WORTH = 100
-cdef Care CARE = Care(width=2, slack=1.5)
+cdef float SELF_PLAY_MARGIN_WEIGHT = 100
+cdef Breadth SELF_PLAY_BREADTH = Breadth(width=2, slack=1.5)
 
 
 def play_games(weights, int seats, int games, uint64_t key, float decay):
-    """Play `games` games, and return their lessons as bytes.
+    """Play `games` games, and return their examples as bytes.
 
     `decay` is lambda: 0 learns from the next round's forecast, 1 from the final scores.
     """
     if not 2 <= seats <= MAX_SEATS or games < 1:
         raise ValueError("self-play needs 2 to 5 seats, and at least one game")
     cdef Network network = Network(weights)
-    cdef Planner planner = Planner(network, POINT_WORTH)
-    cdef Lesson* lessons = <Lesson*>calloc(<size_t>games * MAX_ROUNDS * seats, sizeof(Lesson))
+    cdef Planner planner = Planner(network, SELF_PLAY_MARGIN_WEIGHT)
+    cdef size_t most = <size_t>games * MAX_ROUNDS * seats
+    cdef TrainingExample* examples = <TrainingExample*>calloc(most, sizeof(TrainingExample))
     cdef size_t count = 0
     cdef int game
-    if lessons == NULL:
+    if examples == NULL:
         raise MemoryError
     try:
         with nogil:
             for game in range(games):
                 count += play_game(
-                    planner, network, seats, derived(key, game), decay, &lessons[count]
+                    planner, network, seats, derived(key, game), decay, &examples[count]
                 )
-        return (<char*>lessons)[:count * sizeof(Lesson)]
+        return (<char*>examples)[:count * sizeof(TrainingExample)]
     finally:
-        free(lessons)
+        free(examples)
 
 
 cdef int play_game(
-    Planner planner, Network network, int seats, uint64_t key, float decay, Lesson* lessons
+    Planner planner, Network network, int seats, uint64_t key, float decay,
+    TrainingExample* examples,
 ) except -1 nogil:
-    """Write the lessons of each round, and return their number."""
-    cdef bint strayed[<int>MAX_ROUNDS]
+    """Write the examples of each round, and return their number."""
+    cdef bint explored[<int>MAX_ROUNDS]
     cdef Random random = Random(key)
     cdef Position position, best
     cdef Deck deck
     cdef Move deal
     cdef Sale sale
+    cdef const Value* value
     cdef int rounds = 0
     cdef bint mixed = random_below(&random, MIXED_POWERS_ONE_IN) == 0
-    set_up(&position, seats, random_below(&random, ALL_POWERS) if mixed else ALL_POWERS)
+    set_up(&position, seats, random_below(&random, DEFAULT_POWERS) if mixed else DEFAULT_POWERS)
     shuffle(&deck, &position, random_bits(&random))
     while phase_of(&position) != OVER:
-        describe(&lessons[rounds * seats], &position)
+        describe(&examples[rounds * seats], &position)
         draw_deal(&deck, &position, &deal)
         play_deal(&position, &deal)
-        planner.plan(&position, CARE)
+        planner.plan(&position, SELF_PLAY_BREADTH)
         sale = planner.best_ending()
         planner.write_result(&best, sale, 0)
-        aim_at(&lessons[rounds * seats], network, &best, &planner.outcomes(sale).ranked[0].value)
-        strayed[rounds] = stray(planner, &position, &random)
-        if not strayed[rounds]:
+        value = &planner.outcomes(sale).ranked[0].value
+        bootstrap_targets(&examples[rounds * seats], network, &best, value)
+        explored[rounds] = explore(planner, &position, &random)
+        if not explored[rounds]:
             position = best
         rounds += 1
-    look_back(lessons, strayed, rounds, seats, decay)
+    blend_targets(examples, explored, rounds, seats, decay)
     return rounds * seats
 
 
-cdef void describe(Lesson* lessons, const Position* position) noexcept nogil:
+cdef void describe(TrainingExample* examples, const Position* position) noexcept nogil:
     cdef int seat, suit
     cdef Scene scene
     cdef TowerView view
     set_scene(&scene, position)
     for seat in range(position.seats):
-        lessons[seat].stage = scene.stage
-        lessons[seat].score = score(&position.players[seat], position.powers)
-        player_features(&lessons[seat].player, position, &scene, seat)
+        examples[seat].stage = scene.stage
+        examples[seat].score = score(&position.players[seat], position.powers)
+        player_features(&examples[seat].player, position, &scene, seat)
         for suit in range(SUITS):
             view = view_of(position, &scene, seat, suit)
-            tower_features(&lessons[seat].towers[suit], &view)
+            tower_features(&examples[seat].towers[suit], &view)
 
 
-cdef void aim_at(
-    Lesson* lessons, Network network, const Position* after, const Value* value
+cdef void bootstrap_targets(
+    TrainingExample* examples, Network network, const Position* after, const Value* value
 ) noexcept nogil:
     """Set the targets to what is expected one round later."""
     cdef Forecast forecast
@@ -116,10 +121,11 @@ cdef void aim_at(
     else:
         network.forecast(after, &forecast)
     for seat in range(after.seats):
-        lessons[seat].final_score, lessons[seat].win = forecast.scores[seat] - mean, value.win[seat]
+        examples[seat].final_score = forecast.scores[seat] - mean
+        examples[seat].win = value.win[seat]
 
 
-cdef bint stray(Planner planner, Position* position, Random* random) noexcept nogil:
+cdef bint explore(Planner planner, Position* position, Random* random) noexcept nogil:
     """Now and then, end the round in some other way than the best."""
     cdef Move move
     cdef int seat = random_below(random, position.seats), bid = random_below(random, 6)
@@ -134,14 +140,14 @@ cdef bint stray(Planner planner, Position* position, Random* random) noexcept no
     return False
 
 
-cdef void look_back(
-    Lesson* lessons, const bint* strayed, int rounds, int seats, float decay
+cdef void blend_targets(
+    TrainingExample* examples, const bint* explored, int rounds, int seats, float decay
 ) noexcept nogil:
-    """Blend each target with the later ones, but not across a round that was played badly."""
-    cdef Lesson* lesson
+    """The lambda-return: blend each target with later ones, but not across an exploratory round."""
+    cdef TrainingExample* example
     cdef int index
     for index in range((rounds - 1) * seats - 1, -1, -1):
-        if not strayed[index // seats]:
-            lesson = &lessons[index]
-            lesson.final_score += decay * (lesson[seats].final_score - lesson.final_score)
-            lesson.win = lesson[seats].win
+        if not explored[index // seats]:
+            example = &examples[index]
+            example.final_score += decay * (example[seats].final_score - example.final_score)
+            example.win = example[seats].win

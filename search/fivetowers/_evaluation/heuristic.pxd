@@ -1,0 +1,5 @@
+from .leaf cimport LeafEvaluator
+
+
+cdef class Heuristic(LeafEvaluator):
+    pass

@@ -1,0 +1,3 @@
+from .leaf import LeafEvaluator
+
+class Heuristic(LeafEvaluator): ...

@@ -1,0 +1,136 @@
+# The value network, and its one forward pass, which both play and training use.
+#
+#   Layer    For each   Output
+#   towers   tower      ReLU(the sum of its features' embeddings): UNITS wide
+#   players  player     the sum of their own features' embeddings: WIDE wide, added to the next
+#   dense    player     the sum of their five towers, times a matrix. Half of the result is their
+#                       own, and half goes to their rivals. ReLU(own + rivals' mean): UNITS wide
+#   heads    stage      from those units and the towers' sum, two linear outputs: the points that
+#                       the player has yet to gain, and the log of the softmax's inverse temperature
+#
+# `features.pyx` names the features. `kernels.h` has the arithmetic.
+
+from libc.math cimport expf
+
+from ..._rules.cards cimport SUITS
+from ..._rules.position cimport MAX_SEATS
+from .features cimport MAX_FEATURES, Features, player_rows, tower_rows
+
+
+cdef extern from "_evaluation/network/kernels.h" nogil:
+    enum:
+        UNITS "FT_UNITS"
+        WIDE "FT_WIDE"
+
+    ctypedef struct Layers "ft_layers":
+        float input[<int>WIDE]
+        float units[<int>UNITS]
+        float towers[<int>UNITS]
+        float outputs[2]
+
+    ctypedef struct Gradients "ft_gradients":
+        float input[<int>WIDE]
+        float towers[<int>UNITS]
+
+    ctypedef struct Kernels "ft_kernels":
+        void (*add_rows)(float* total, const float** rows, int count, int size) noexcept nogil
+        void (*tower_units)(float* units, const float** rows, int count) noexcept nogil
+        float (*dot)(const float* one, const float* other, int size) noexcept nogil
+        void (*forward)(
+            Layers* players, int seats, const float* dense, const float* head
+        ) noexcept nogil
+        void (*backward)(
+            const Layers* players, int seats, const float* dense, const float* head,
+            const float* scales, Gradients* gradients,
+        ) noexcept nogil
+        void (*sgd_step)(
+            float** rows, const float* steps, int count, const float* direction, int size
+        ) noexcept nogil
+
+    const Kernels* choose_kernels "ft_choose_kernels"(bint vectorised)
+
+
+cdef enum:
+    POINTS_A_UNIT = 8  # of the first output, so that the weights stay near 1
+
+
+# The layers' weights, in the order in which one matrix holds them.
+cdef struct Parameters:
+    float* towers  # [tower_rows()][UNITS]
+    float* players  # [player_rows()][WIDE]
+    float* dense  # [UNITS][WIDE]
+    float* heads  # [STAGES][2][WIDE]
+    const Kernels* kernels
+
+
+# One player's part of a position.
+cdef struct PlayerInput:
+    int score  # now
+    Features features
+    const float* towers[<int>SUITS]  # each from `tower_layer`
+
+
+# What the network expects of a game.
+cdef struct Forecast:
+    float scores[<int>MAX_SEATS]  # final scores, less their mean
+    float inverse_temperature  # see `value_of_forecast`
+
+
+cdef inline Parameters parameters_in(float* weights, bint vectorised) noexcept nogil:
+    cdef float* players = weights + tower_rows() * UNITS
+    cdef float* dense = players + player_rows() * WIDE
+    return Parameters(weights, players, dense, dense + UNITS * WIDE, choose_kernels(vectorised))
+
+
+cdef inline void tower_layer(
+    const Parameters* parameters, const Features* features, float* units
+) noexcept nogil:
+    """Apart from `forward`, so that a search can cache its result."""
+    cdef const float* rows[<int>MAX_FEATURES]
+    point_at_rows(<float**>rows, features, parameters.towers, UNITS)
+    parameters.kernels.tower_units(units, rows, features.count)
+
+
+cdef inline void forward(
+    const Parameters* parameters, const PlayerInput* inputs, int seats, int stage, Layers* layers,
+    Forecast* forecast,
+) noexcept nogil:
+    """`layers` gets each player's activations, which `backward` needs."""
+    cdef const Kernels* kernels = parameters.kernels
+    cdef const float* rows[<int>MAX_FEATURES]
+    cdef float mean = 0, logarithm = 0
+    cdef int seat
+    for seat in range(seats):
+        kernels.add_rows(layers[seat].towers, <const float**>inputs[seat].towers, SUITS, UNITS)
+        point_at_rows(<float**>rows, &inputs[seat].features, parameters.players, WIDE)
+        kernels.add_rows(layers[seat].input, rows, inputs[seat].features.count, WIDE)
+    kernels.forward(layers, seats, parameters.dense, head_of(parameters, stage))
+    for seat in range(seats):
+        forecast.scores[seat] = inputs[seat].score + <int>POINTS_A_UNIT * layers[seat].outputs[0]
+        mean += forecast.scores[seat]
+        logarithm += layers[seat].outputs[1]
+    for seat in range(seats):
+        forecast.scores[seat] -= mean / seats
+    logarithm = min(max(logarithm / seats - <float>1.5, <float>-4), <float>1.5)
+    forecast.inverse_temperature = expf(logarithm)
+
+
+cdef inline void backward(
+    const Parameters* parameters, const Layers* layers, int seats, int stage, const float* scales,
+    Gradients* gradients,
+) noexcept nogil:
+    """The gradient of the players' first outputs, added up with these `scales`."""
+    cdef const float* head = head_of(parameters, stage)
+    parameters.kernels.backward(layers, seats, parameters.dense, head, scales, gradients)
+
+
+cdef inline float* head_of(const Parameters* parameters, int stage) noexcept nogil:
+    return parameters.heads + stage * 2 * WIDE
+
+
+cdef inline void point_at_rows(
+    float** rows, const Features* features, float* table, int width
+) noexcept nogil:
+    cdef int index
+    for index in range(features.count):
+        rows[index] = table + features.rows[index] * width

@@ -1,0 +1,2 @@
+TOWER_FEATURES: dict[str, int]
+PLAYER_FEATURES: dict[str, int]

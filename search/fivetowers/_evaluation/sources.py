@@ -1,0 +1,63 @@
+"""What an evaluator is made from: a name, a weights file, or a user's model."""
+
+import os
+import re
+import reprlib
+from typing import Any
+
+from .._names import unknown
+from .answers import label_of_model
+from .heuristic import Heuristic
+from .leaf import LeafEvaluator
+from .network.network import Network
+from .network.weights import Weights, shipped_weights, users_weights
+from .rollouts import Rollouts
+from .users import UsersEvaluator
+
+NAMES = ("network", "heuristic", "rollouts")
+STEADY_PLAYOUTS = 400  # their mean margin is right to about a point
+
+
+class Source:
+    """Makes leaf evaluators, as each thread and each number of players needs its own."""
+
+    def __init__(self, given: Any) -> None:
+        self.given = given
+        self.name = given if isinstance(given, str) and given in NAMES else None
+        self._own_weights: Weights | None = None
+        if self.name:
+            self.label = self.name
+        elif isinstance(given, str | os.PathLike):
+            self.label = os.fsdecode(given)
+            if isinstance(given, str) and re.fullmatch(r"\w*", given) and not os.path.isfile(given):
+                raise ValueError(unknown("evaluator", given, NAMES))
+            self.name, self._own_weights = "network", users_weights(self.label)
+        elif callable(getattr(given, "evaluate_many", given)) and not isinstance(given, type):
+            self.label = label_of_model(given)
+        else:
+            raise ValueError(
+                f"an evaluator is {', '.join(NAMES)}, the path of weights, a function, or an "
+                f"object with evaluate_many(states), not {reprlib.repr(given)}"
+            )
+
+    def weights(self, players: int) -> Weights | None:
+        if self.name != "network":
+            return None
+        weights = self._own_weights or shipped_weights(players)
+        if weights.players != players:
+            raise ValueError(
+                f"{self.label} was trained for {weights.players} players, "
+                f"but this game has {players}"
+            )
+        return weights
+
+    def leaf(self, players: int) -> LeafEvaluator:
+        if weights := self.weights(players):
+            return Network(weights.matrix)
+        if self.name is None:
+            return UsersEvaluator(self.given)
+        return Rollouts() if self.name == "rollouts" else Heuristic()
+
+    def steady_leaf(self, players: int) -> LeafEvaluator:
+        """For values that are used as they come, with no search to average them."""
+        return Rollouts(STEADY_PLAYOUTS) if self.name == "rollouts" else self.leaf(players)

@@ -1,0 +1,86 @@
+"""The rest of the round is planned, and the position that it leads to is evaluated."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
+from libc.stdint cimport uint64_t
+
+from .._evaluation.leaf cimport LeafEvaluator, request_value
+from .._rules.cards cimport is_empty
+from .._rules.chance cimport Random
+from .._rules.convert cimport action_object
+from .._rules.position cimport BIDDING, MAX_BID, MAX_SEATS, Move, phase_of, to_move
+from .._rules.state cimport State, seats_of
+from .auction cimport Sale, ending_after, raises_of, standing_of
+from .planner cimport Breadth
+from .shortlist cimport MAX_WIDTH
+
+import numpy as np
+
+from .._evaluation.rollouts import Rollouts
+from .._rules.requirements import require_decision
+
+
+cdef enum:
+    CHUNK = 256  # positions between looks at Ctrl-C
+
+cdef Breadth VALUE_BREADTH = Breadth(width=8, slack=INFINITY)
+
+
+@cython.final
+cdef class Lookahead:
+    """One thread at a time may use it, for the number of players that `evaluator` is for."""
+
+    def __cinit__(self, LeafEvaluator evaluator not None):
+        # To plan on single playouts would be to pick the luckiest of them.
+        self.planner, self.plays_at_random = Planner(evaluator), isinstance(evaluator, Rollouts)
+
+    cdef int request(self, const Position* position, Value* value) except -1 nogil:
+        if is_empty(position.display) or self.plays_at_random:
+            return request_value(self.planner.evaluator, position, value)
+        self.planner.plan(position, VALUE_BREADTH)
+        value[0] = self.planner.outcomes(self.planner.best_ending()).ranked[0].value
+        return 0
+
+    def evaluate_many(self, tuple states not None, uint64_t key):
+        cdef const Position* positions[<int>CHUNK]
+        cdef Py_ssize_t start, index, count
+        seats = seats_of(states)
+        figures = np.empty((len(states), 2, MAX_SEATS), np.float32)  # laid out as Values
+        cdef float[:, :, ::1] view = figures
+        cdef Value* values
+        self.planner.evaluator.random = Random(key)
+        for start in range(0, len(states), CHUNK):
+            count, values = min(len(states) - start, CHUNK), <Value*>&view[start, 0, 0]
+            for index in range(count):
+                positions[index] = &(<State>states[start + index]).position
+            with nogil:
+                for index in range(count):
+                    self.request(positions[index], &values[index])
+                self.planner.evaluator.flush()
+            PyErr_CheckSignals()
+        return figures[:, 0, :seats].astype(float), figures[:, 1, :seats].astype(float)
+
+    def ranked_actions(self, State state not None, int width, uint64_t key):
+        """The bids, or about `width` builds, best first. Of equal bids, the lowest is first."""
+        require_decision(state)
+        cdef const Position* position = &state.position
+        cdef Planner planner = self.planner
+        cdef Sale sale, standing = standing_of(position)
+        cdef Move move
+        cdef int bid, rank, seat = to_move(position)
+        planner.evaluator.random = Random(key)
+        width = min(width, MAX_WIDTH) if phase_of(position) != BIDDING else 0
+        planner.plan(position, Breadth(max(width, VALUE_BREADTH.width), INFINITY))
+        utilities = {}
+        if phase_of(position) != BIDDING:
+            for rank in range(planner.outcomes(standing).count):
+                planner.write_build(&move, standing, rank)
+                utilities[action_object(position, &move)] = -rank
+        else:
+            for bid in range(MAX_BID + 1):
+                if not bid or raises_of(&planner.auction, seat, standing.bid) >> bid & 1:
+                    sale = ending_after(&planner.auction, position.bids_made, standing, bid)
+                    move.bid, utility = bid, planner.auction.utilities[sale.seat][sale.bid][seat]
+                    utilities[action_object(position, &move)] = utility
+        return sorted(utilities, key=utilities.get, reverse=True)
