@@ -126,8 +126,7 @@ def test_an_object_with_choose_stands_for_a_spec():
     for wrong in (Passer, 3, None):
         with pytest.raises(TypeError, match="choose"):
             ft.bot(wrong)
-    with pytest.raises(ValueError, match="not rank them"):
-        ft.analyse(first_bid(), passer)
+    assert [move.action for move in ft.analyse(first_bid(), passer).moves] == [ft.Bid(0)]
 
 
 @pytest.mark.parametrize("spec", ["random", "greedy", "uct", "mcts"])

@@ -8,8 +8,8 @@ import pytest
 from situations import decisions, endgames, ending, first_bid
 
 import fivetowers as ft
-from fivetowers._bots.searchers import MctsBot, Tuning
-from fivetowers._evaluation.leaf import Evaluator
+from fivetowers._bots.searchers import MctsSearcher, UctSearcher
+from fivetowers._evaluation.heuristic import Heuristic
 from fivetowers._evaluation.rollouts import Rollouts
 from fivetowers._search.guided import Guided
 from fivetowers._search.uct import Uct
@@ -17,8 +17,8 @@ from fivetowers._search.uct import Uct
 SEARCHES = ["uct", "mcts", "expectimax"]
 
 
-def without_solver(simulations, **tuning):
-    return MctsBot("mcts", {"simulations": simulations}, Tuning(solves=False, **tuning))
+def without_solver(simulations, **options):
+    return ft.bot("mcts", simulations=simulations, solver=False, **options)
 
 
 @pytest.mark.parametrize("name", SEARCHES)
@@ -134,7 +134,10 @@ def test_a_faulty_evaluator_is_reported_and_leaves_the_bot_usable(name, threads,
 
 @pytest.mark.parametrize(
     "new_search",
-    [lambda: Uct(Rollouts(), 1, 0.7), lambda: Guided(Evaluator(), 1, Tuning())],
+    [
+        lambda: Uct(Rollouts(), 1, UctSearcher.defaults),
+        lambda: Guided(Heuristic(), 1, MctsSearcher.defaults),
+    ],
     ids=["uct", "mcts"],
 )
 def test_a_full_tree_stops_growing_and_the_search_goes_on(new_search):
@@ -151,7 +154,7 @@ def test_a_full_tree_stops_growing_and_the_search_goes_on(new_search):
 
 
 def test_a_tree_serves_the_later_decisions_of_its_round_and_no_other():
-    state, search = first_bid(), Guided(Evaluator(), 16, Tuning())
+    state, search = first_bid(), Guided(Heuristic(), 16, MctsSearcher.defaults)
     search.begin(state, 1)
     search.run(500, math.inf)
     best = max(search.moves(), key=lambda move: move.visits)
@@ -168,7 +171,7 @@ def test_ctrl_c_stops_a_search_and_leaves_the_bot_usable(spec):
     with pytest.raises(KeyboardInterrupt):
         bot.choose(first_bid())
     assert not [t for t in threading.enumerate() if t.name.startswith("fivetowers-search")]
-    bot._options["seconds"] = 0.01
+    bot._policy.settings["seconds"] = 0.01
     assert bot.choose(first_bid()) in set(first_bid().legal_actions())
 
 
@@ -191,30 +194,33 @@ def test_the_search_signature(spec, visits):
     assert [move.visits for move in moves] == visits
 
 
-def test_a_hedged_bid_is_worth_what_it_gets_if_it_stands():
-    hedged_apart = 0
+def test_a_bid_against_softmax_rivals_is_worth_what_it_gets_if_it_stands():
+    told_apart = 0
     for state in decisions(4, seed=5):
         if state.phase == "bid":
-            sure, hedged, barely = (
-                {move.action: move for move in without_solver(30, doubt=doubt).analyse(state).moves}
-                for doubt in (0, 0.75, 1e-6)
+            sure, soft, barely = (
+                {
+                    move.action: move
+                    for move in without_solver(30, temperature=temperature).analyse(state).moves
+                }
+                for temperature in (0, 0.75, 1e-6)
             )
-            for bid, move in hedged.items():
+            for bid, move in soft.items():
                 assert barely[bid].win == pytest.approx(sure[bid].win, abs=1e-4)
                 assert (move.line, move.visits) == (sure[bid].line, sure[bid].visits)
                 assert len(state.bids) < 3 or move.wins == sure[bid].wins
             beaten = [bid for bid in sure if sure[bid].wins == sure[ft.Bid(0)].wins]
-            hedged_apart += len({hedged[bid].wins for bid in beaten}) > 1
-    assert hedged_apart > 10
+            told_apart += len({soft[bid].wins for bid in beaten}) > 1
+    assert told_apart > 10
 
 
-def test_an_analysis_knows_whether_it_was_hedged():
+def test_an_analysis_knows_whether_its_rivals_chose_by_softmax():
     first = ft.Game(3, seed=1).state
     last = first.apply(ft.Bid(0)).apply(ft.Bid(0))
-    assert without_solver(5).analyse(first)._hedged
-    assert not without_solver(5, doubt=0).analyse(first)._hedged
-    assert not without_solver(5).analyse(last)._hedged
-    assert not without_solver(5).analyse(ft.Game(2, seed=1).state)._hedged
+    assert without_solver(5).analyse(first).softmax_rivals
+    assert not without_solver(5, temperature=0).analyse(first).softmax_rivals
+    assert not without_solver(5).analyse(last).softmax_rivals
+    assert not without_solver(5).analyse(ft.Game(2, seed=1).state).softmax_rivals
 
 
 def round_endings(state):
@@ -244,7 +250,7 @@ def test_a_rollouts_rounds_are_legal(players, powers):
     assert tried > 200
 
 
-def test_a_sure_deal_replaces_the_prior_at_the_first_sample():
+def test_a_forced_deal_replaces_the_prior_at_the_first_sample():
     state = next(s for s in decisions(2, seed=1) if len(s.draw_pile) == 5 and len(s.bids) == 1)
     played_on = ft.analyse(state, "expectimax:rounds=2,samples=1").moves
     tree = ft.SearchTree(state)

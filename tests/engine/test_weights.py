@@ -9,9 +9,9 @@ import pytest
 from situations import first_bid, play_out
 
 import fivetowers as ft
-from fivetowers._bots.searchers import Tuning
-from fivetowers._evaluation.leaf import Evaluator
-from fivetowers._evaluation.network.network import SHAPE, Network
+from fivetowers._evaluation.heuristic import Heuristic
+from fivetowers._evaluation.network.architecture import SHAPE
+from fivetowers._evaluation.network.network import Network
 from fivetowers._evaluation.network.weights import (
     SHIPPED,
     Weights,
@@ -20,14 +20,13 @@ from fivetowers._evaluation.network.weights import (
     shipped_weights,
 )
 from fivetowers._learning.duel import duel
-from fivetowers._search.guided import Guided
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "weights-v1.weights"
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_the_shipped_network_beats_the_hand_written_evaluator(players):
-    wins, _ = duel(Network(shipped_weights(players).matrix), Evaluator(), players, 30, 1)
+    wins, _ = duel(Network(shipped_weights(players).matrix), Heuristic(), players, 30, 1)
     assert wins > 1.5 / players
 
 
@@ -36,15 +35,14 @@ def test_the_shipped_weights_fit_in_10_mb():
 
 
 @pytest.mark.parametrize("players", [2, 5])
-def test_the_vector_and_portable_paths_give_the_same_bits(players):
-    def findings(vectorised):
-        network = Network(shipped_weights(players).matrix, vectorised)
-        search = Guided(network, 16, Tuning())
-        search.begin(first_bid(players), 1)
-        search.run(200, 1000)
-        return [(move.action, move.win, move.margin, move.visits) for move in search.moves()]
+def test_the_vector_and_portable_paths_give_the_same_bits(players, monkeypatch):
+    def findings():
+        moves = ft.analyse(first_bid(players), "mcts:simulations=200").moves
+        return [(move.action, move.win, move.margin, move.visits) for move in moves]
 
-    assert findings(True) == findings(False)
+    vectorised = findings()
+    monkeypatch.setenv("FIVETOWERS_KERNELS", "portable")
+    assert findings() == vectorised
 
 
 def test_a_version_1_file_still_means_what_it_meant():

@@ -66,7 +66,8 @@ class Entrant:
     def weights_digest(self, players: int) -> str:
         made = None if isinstance(self.source, type) else bot(self.source)
         return str(
-            weights_digest(evaluator_of(made), players) or weights_digest("network", players)
+            (made and weights_digest(evaluator_of(made), players))
+            or weights_digest("network", players)
         )
 
     def code_digest(self) -> str:

@@ -29,7 +29,9 @@ def search_bot(spec: str | Bot) -> BuiltInBot:
     """The bot of this spec, which must be a built-in search."""
     found = bot(spec)
     if not isinstance(found, BuiltInBot) or not can_ponder(found):
-        raise ValueError(f"{reprlib.repr(spec)} is not a built-in search: use one, such as mcts")
+        raise ValueError(
+            f"{reprlib.repr(spec)} does not rank moves by a built-in search, as mcts does"
+        )
     return found
 
 

@@ -131,10 +131,8 @@ def analyse(state: State, spec: str | Bot = "mcts") -> Analysis:
 
 def label_of(spec: str | Bot) -> str:
     """What to call a bot on a screen."""
-    has_own_text = (
-        type(spec).__repr__ is not object.__repr__ or type(spec).__str__ is not object.__str__
-    )
-    return str(spec) if has_own_text else type(spec).__name__
+    text = str(spec)
+    return type(spec).__name__ if text == object.__repr__(spec) else text
 
 
 def evaluator_of(player: Bot) -> Evaluator:

@@ -3,12 +3,11 @@
 import itertools
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
-from .._evaluation.leaf import LeafEvaluator
 from .._planning.evaluator import Evaluator, source_of
 from .._planning.planner import MARGIN_WEIGHT
 from .._rules.actions import Action
@@ -28,7 +27,7 @@ NO_LIMIT = 2**62
 class Searcher(Policy):
     """Ranks the moves by a compiled search, with a tree for each thread."""
 
-    search_type: ClassVar[Callable[[LeafEvaluator, float, Mapping[str, Any]], Search]]
+    search_type: ClassVar[type[Search]]
     usual_seconds: ClassVar[float] = 0.5  # when no budget is given
     defaults: ClassVar[dict[str, Any]] = {
         "seed": 0,
@@ -74,7 +73,7 @@ class Searcher(Policy):
             memory_mb = self.settings["memory_mb"] / threads
             self._players = 0  # in case Ctrl-C comes between the next two statements
             self.searches = [
-                type(self).search_type(source.leaf(state.players), memory_mb, self.settings)
+                self.search_type(source.leaf(state.players), memory_mb, self.settings)
                 for _ in range(threads)
             ]
             self._players = state.players

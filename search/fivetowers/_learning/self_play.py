@@ -40,7 +40,7 @@ def self_play(
     powers: Iterable[str] | None = None,
     house: Iterable[str] | None = None,
 ) -> SelfPlayData:
-    """Let a bot play every seat. A spec that names no seed gets a new one for each seat and game."""
+    """Let a bot play every seat. A spec with no seed gets a new one for each seat and game."""
     from tqdm.auto import tqdm  # slow to import
 
     games, seed = whole_number("games", games, 1, 10**9), checked_seed(seed)

@@ -91,7 +91,7 @@ def evaluator(source: EvaluatorLike = "network", *, seed: int = 0) -> Evaluator:
 
 def source_of(given: EvaluatorLike) -> Source:
     """A subclass of `Evaluator` may answer in its own way, so it counts as a user's model."""
-    return given._source if type(given) is Evaluator else Source(given)
+    return given._source if type(given) is Evaluator else Source(given)  # noqa: SLF001
 
 
 def steady_value(given: EvaluatorLike, state: State) -> Value:

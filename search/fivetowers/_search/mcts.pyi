@@ -1,9 +1,16 @@
+from collections.abc import Mapping
+from typing import Any
+
+from .._evaluation.leaf import LeafEvaluator
 from .._rules.actions import Action
 from .._rules.state import State
 from .results import RankedMove
 from .tree import Tree
 
 class Search:
+    def __init__(
+        self, evaluator: LeafEvaluator, memory_mb: float, settings: Mapping[str, Any], /
+    ) -> None: ...
     @property
     def tree(self) -> Tree: ...
     @property

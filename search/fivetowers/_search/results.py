@@ -57,9 +57,9 @@ def ranked_move(
     error: float,
 ) -> RankedMove:
     # The control variate can push a chance past 0 or 1.
-    clipped = [min(max(win, 0.0), 1.0) for win in wins]
-    total = sum(clipped)
-    wins = tuple(win / total if total else 1 / len(clipped) for win in clipped)
+    wins = tuple(min(max(win, 0.0), 1.0) for win in wins)
+    if abs((total := sum(wins)) - 1) >= 1e-6:  # more than float32's rounding
+        wins = tuple(win / total if total else 1 / len(wins) for win in wins)
     return RankedMove(
         line[0], wins[seat], margins[seat], visits, error, tuple(line), wins, tuple(margins)
     )
