@@ -1,0 +1,121 @@
+"""Python may call the compiled classes in any order and with anything. They never crash."""
+
+import contextlib
+import importlib.machinery
+import inspect
+import math
+import pkgutil
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fivetowers as ft
+from fivetowers._bots.registry import BOTS
+from fivetowers._evaluation.heuristic import Heuristic
+from fivetowers._evaluation.leaf import LeafEvaluator
+from fivetowers._evaluation.network.architecture import SHAPE
+from fivetowers._evaluation.network.network import Network
+from fivetowers._evaluation.rollouts import Rollouts
+from fivetowers._evaluation.users import UsersEvaluator
+from fivetowers._planning.lookahead import Lookahead
+from fivetowers._search.inspector import children_at, simulate_once
+from fivetowers._search.mcts import Search
+from fivetowers._search.rounds import RoundSearch
+from fivetowers._search.softmax_rivals import against_softmax_rivals
+
+BIDDING = ft.Game(3, seed=1).state
+BUILDING = BIDDING.apply(ft.Bid(2)).apply(ft.Bid(0)).apply(ft.Bid(0))
+STATES = [BIDDING, BIDDING.apply(ft.Bid(2)), BUILDING, ft.Game(5, seed=2).state, ft.State()]
+ACTIONS = [ft.Bid(0), ft.Bid(3), ft.Bid(20), *list(BUILDING.legal_actions())[::4], None]
+REFUSALS = (ValueError, TypeError, LookupError, OverflowError, NotImplementedError)
+
+
+def compiled_classes():
+    for found in pkgutil.walk_packages(ft.__path__, "fivetowers."):
+        spec = found.module_finder.find_spec(found.name)
+        if isinstance(spec.loader, importlib.machinery.ExtensionFileLoader):
+            classes = inspect.getmembers(importlib.import_module(found.name), inspect.isclass)
+            yield from (each for _, each in classes if each.__module__ == found.name)
+
+
+def test_no_class_can_be_made_with_its_arguments_left_out():
+    """`__new__` skips `__init__`, which is why the classes are set up in `__cinit__`."""
+    made = set()
+    for each in compiled_classes():
+        for arguments in ((), (None,), (None, None), (None, None, None)):
+            with contextlib.suppress(TypeError, ValueError):
+                made.add((type(each.__new__(each, *arguments)).__name__, len(arguments)))
+    need_nothing = {"LeafEvaluator", "Heuristic", "Rollouts", "State"}
+    assert {name for name, count in made if not count} == need_nothing
+    assert {name for name, _ in made} - need_nothing == {"UsersEvaluator"}  # fails when called
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [None, np.zeros(SHAPE), np.zeros(SHAPE[::-1], "f"), np.zeros(SHAPE, "f", order="F")],
+    ids=["none", "doubles", "another shape", "by columns"],
+)
+def test_a_network_refuses_a_matrix_that_it_cannot_read(weights):
+    with pytest.raises(ValueError, match=r"shape|dtype|contiguous"):
+        Network(weights)
+
+
+leaves = st.sampled_from(
+    [
+        Heuristic,
+        LeafEvaluator,
+        lambda: Rollouts(-1),
+        lambda: UsersEvaluator(None),
+        lambda: Network(np.full(SHAPE, math.nan, "f")),
+    ]
+)
+states, actions = st.sampled_from(STATES), st.sampled_from(ACTIONS)
+calls = st.one_of(
+    st.tuples(st.just("begin"), states | st.none(), st.sampled_from([0, -1])),
+    st.tuples(st.just("begin"), states, st.just(1)),
+    st.tuples(st.just("run"), st.integers(-1, 30), st.sampled_from([-1, math.nan, math.inf])),
+    st.tuples(st.just("insist"), actions),
+    st.tuples(st.just("stand_at"), states),
+    st.tuples(st.just("moves")),
+    st.tuples(st.just(simulate_once)),
+    st.tuples(st.just(children_at), st.lists(st.integers(-1, 3), max_size=5), st.integers(-1, 3)),
+    st.tuples(st.just(against_softmax_rivals), st.just([]), st.just(1.0)),
+)
+KINDS = {name: (BOTS[name].search_type, BOTS[name].defaults) for name in BOTS if name != "random"}
+KINDS = {name: KINDS[name] for name in ("uct", "expectimax", "mcts")}
+KINDS |= {kind.__name__: (kind, BOTS["mcts"].defaults) for kind in (Search, RoundSearch)}
+
+
+def findings(search):
+    try:
+        search.begin(BIDDING, 1)
+        search.run(3, math.inf)
+    except (TypeError, NotImplementedError) as error:
+        return repr(error)
+    return repr(search.moves())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@given(leaf=leaves, memory_mb=st.sampled_from([1, -1, math.nan]), calls=st.lists(calls, max_size=8))
+def test_after_any_calls_a_search_is_as_good_as_new(kind, leaf, memory_mb, calls):
+    search_type, settings = KINDS[kind]
+    search, fresh = (search_type(leaf(), memory_mb, settings) for _ in range(2))
+    for method, *arguments in calls:
+        if call := method if callable(method) else getattr(search_type, method, None):
+            with contextlib.suppress(*REFUSALS):
+                call(search, *arguments)
+    assert findings(search) == findings(fresh)
+
+
+@given(leaves, states, st.sampled_from([-(2**31), -1, 0, 1, 17, 2**31 - 1]))
+def test_a_lookahead_of_any_width_gives_legal_moves_or_refuses(leaf, state, width):
+    evaluator = leaf()
+    lookahead = Lookahead(evaluator)
+    if state.to_move is None or type(evaluator) in (LeafEvaluator, UsersEvaluator):
+        with pytest.raises(REFUSALS, match=r"no player is to move|has no `evaluate`|not callable"):
+            lookahead.ranked_actions(state, width, 0)
+    else:
+        ranked = lookahead.ranked_actions(state, width, 0)
+        assert set() < set(ranked) <= set(state.legal_actions())
