@@ -1,10 +1,10 @@
 """Python may call the compiled classes in any order and with anything. They never crash."""
 
 import contextlib
-import importlib.machinery
+import importlib
 import inspect
 import math
-import pkgutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -33,11 +33,11 @@ REFUSALS = (ValueError, TypeError, LookupError, OverflowError, NotImplementedErr
 
 
 def compiled_classes():
-    for found in pkgutil.walk_packages(ft.__path__, "fivetowers."):
-        spec = found.module_finder.find_spec(found.name)
-        if isinstance(spec.loader, importlib.machinery.ExtensionFileLoader):
-            classes = inspect.getmembers(importlib.import_module(found.name), inspect.isclass)
-            yield from (each for _, each in classes if each.__module__ == found.name)
+    package = Path(ft.__file__).parent
+    for stub in package.rglob("*.pyi"):
+        name = ".".join(stub.relative_to(package.parent).with_suffix("").parts)
+        classes = inspect.getmembers(importlib.import_module(name), inspect.isclass)
+        yield from (each for _, each in classes if each.__module__ == name)
 
 
 def test_no_class_can_be_made_with_its_arguments_left_out():
@@ -83,12 +83,14 @@ calls = st.one_of(
     st.tuples(st.just(children_at), st.lists(st.integers(-1, 3), max_size=5), st.integers(-1, 3)),
     st.tuples(st.just(against_softmax_rivals), st.just([]), st.just(1.0)),
 )
-KINDS = {name: (BOTS[name].search_type, BOTS[name].defaults) for name in BOTS if name != "random"}
-KINDS = {name: KINDS[name] for name in ("uct", "expectimax", "mcts")}
+KINDS = {
+    name: (BOTS[name].search_type, BOTS[name].defaults) for name in ("uct", "expectimax", "mcts")
+}
 KINDS |= {kind.__name__: (kind, BOTS["mcts"].defaults) for kind in (Search, RoundSearch)}
 
 
 def findings(search):
+    """Or why there are none: some searches and evaluators here are abstract."""
     try:
         search.begin(BIDDING, 1)
         search.run(3, math.inf)

@@ -324,7 +324,7 @@ CALLS = {
     "observation_names": ft.observation_names,
     "self_play": lambda value: ft.self_play(value, 1, progress=False),
     "self_play's games": lambda value: ft.self_play("random", value, progress=False),
-    "self_play's players": lambda value: ft.self_play("random", 1, value, progress=False),
+    "self_play's players": lambda value: ft.self_play("random", 1, value or 0, progress=False),
     "self_play's seed": lambda value: ft.self_play("random", 1, seed=value, progress=False),
 }
 WRONG = [None, -1, 2**70, 1.5, math.nan, True, "sandy", b"pass", [None], ft.Game(seed=1), ft.State]

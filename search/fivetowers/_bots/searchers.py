@@ -130,7 +130,6 @@ class ExpectimaxSearcher(Searcher):
         "samples": None,
         "width": 8,  # builds that are evaluated for each bid
         "margin_weight": MARGIN_WEIGHT,
-        "transpositions": True,  # auctions that stand alike share their subtree
         "overlook": "",  # powers, or "tear", that it does not think of: "tree+tear"
     }
 
@@ -170,7 +169,7 @@ class MctsSearcher(Searcher):
         "temperature": 0.75,  # points: of the softmax by which rivals are expected to bid
         "margin_weight": MARGIN_WEIGHT,
         "shared_deals": True,  # common random numbers: sibling moves meet the same deals
-        "transpositions": True,
+        "transpositions": True,  # auctions that stand alike share their subtree
         "solver": True,
     }
 

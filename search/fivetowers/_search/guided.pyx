@@ -38,6 +38,7 @@ cdef class Guided(RoundSearch):
         self.exploration, self.prior_samples = settings["exploration"], settings["prior_samples"]
         self.widening, self.deepening = settings["widening"], settings["deepening"]
         self.temperature, self.shared_deals = settings["temperature"], settings["shared_deals"]
+        self.transpositions = settings["transpositions"]
 
     cdef Node* choose_child(self, Node* node) except NULL nogil:
         if node.phase == DEALING:

@@ -21,13 +21,16 @@ from .._rules.position_dict import read_powers
 cdef class RoundSearch(Search):
     def __cinit__(self, _evaluator, _memory_mb, settings):
         self.planner = Planner(self.evaluator, settings["margin_weight"])
-        self.transpositions = settings.get("transpositions", True)
         self.width = min(max(settings["width"], 1), MAX_WIDTH)
 
     def overlook(self, powers, bint tear_downs):
         """From the next `begin` on, think of no build that needs these."""
         self.planner.repertoire.powers = ~<int>read_powers(powers)
         self.planner.repertoire.tears = not tear_downs
+
+    cdef int prepare_root(self) except -1 nogil:
+        with gil:
+            raise NotImplementedError(f"{type(self).__name__} leaves out the step prepare_root")
 
     cdef int add_round(self, Breadth breadth) except -1 nogil:
         self.planner.plan(&self.position, breadth)

@@ -31,11 +31,11 @@ def run_searches(searches: Sequence[Search], simulations: int, deadline: float) 
         return
     with ThreadPoolExecutor(len(searches), "fivetowers-search") as pool:
         try:
-            for job in [pool.submit(copy_context().run, run, search) for search in searches]:
-                # A wait without a timeout is deaf to Ctrl-C on Windows.
-                while wait([job], SLICE_SECONDS).not_done:
-                    pass
-                job.result()
+            jobs = {pool.submit(copy_context().run, run, search) for search in searches}
+            while jobs:
+                done, jobs = wait(jobs, SLICE_SECONDS)  # with no timeout, Windows misses Ctrl-C
+                for job in done:
+                    job.result()
         finally:
             stop.set()
 
