@@ -1,16 +1,19 @@
 """Where long work runs: in this process, on this machine's cores, or on a Dask cluster."""
 
 import contextlib
+import copy
+import functools
 import os
-import queue
 import reprlib
 import signal
 import threading
 import time
+import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor, Future
 from typing import Any, TypeVar
+
+import pebble
 
 from ._checks import whole_number
 
@@ -40,55 +43,55 @@ class Workers:
 
 
 class _Processes(Workers):
-    """loky starts fresh interpreters, where forking a kernel would be unsafe.
-
-    It also pickles by value what a notebook's cell has defined.
-    """
+    """A Pebble pool, in which cancelling a task kills its process and starts another."""
 
     are_local_processes = True
 
     def __init__(self, count: int) -> None:
-        self.count = count
-        self._pool = self._new_pool()
+        from joblib.externals.loky.backend import get_context  # slow to import
 
-    def _new_pool(self) -> Executor:
-        from joblib.externals.loky import ProcessPoolExecutor
-
+        # Forking a kernel is unsafe, and "spawn" would run a script without a main guard again.
+        context = copy.copy(get_context("loky"))
         one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-        pool: Executor = ProcessPoolExecutor(
-            self.count, initializer=_serve, initargs=(os.getpid(),), env=one_thread
+        context.Process = functools.partial(context.Process, env=one_thread)
+        self._new_pool = functools.partial(
+            pebble.ProcessPool, count, initializer=_serve, initargs=[os.getpid()], context=context
         )
-        return pool
+        self.count, self._pool = count, self._new_pool()
+        self._futures: weakref.WeakSet[Future[Any]] = weakref.WeakSet()
 
     def submit(self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
-        try:
-            return self._pool.submit(task, *arguments)
-        except BrokenExecutor:
-            self._pool.shutdown(wait=False)
-            self._pool = self._new_pool()
-            return self._pool.submit(task, *arguments)
+        self._replace_if_broken()
+        self._futures.add(future := self._pool.schedule(task, arguments))
+        return future
 
     def died_of(self, error: BaseException) -> bool:
-        return isinstance(error, BrokenExecutor)
+        self._replace_if_broken()
+        return isinstance(error, pebble.ProcessExpired | BrokenExecutor)
+
+    def _replace_if_broken(self) -> None:
+        """A process that dies between tasks breaks the pool, which forgets those in its queue."""
+        if not self._pool.active:
+            self.close()
+            self._pool = self._new_pool()
 
     def close(self) -> None:
-        # loky forgets the tasks that it kills but not their numbers, and then fails on those.
-        waiting = getattr(self._pool, "_work_ids", None)
-        with suppress(queue.Empty):
-            while waiting is not None:
-                waiting.get_nowait()
-        self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+        self._pool.stop()  # type: ignore[no-untyped-call]
+        self._pool.join()
+        for future in self._futures:
+            if not future.done():
+                future.set_exception(BrokenExecutor("the workers have stopped"))
 
 
 def _serve(parent: int) -> None:
-    """Ctrl-C is the parent's to act on, and a worker does not outlive a parent that is killed."""
+    """A worker ends at once when it is told to, and does not outlive a parent that is killed."""
 
     def follow_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # Pebble's handler would wait for the GIL
     if os.getppid() == parent:  # on Windows a launcher may stand between them
         threading.Thread(target=follow_parent, daemon=True).start()
 

@@ -1,6 +1,9 @@
 """A bot that fails is reported with its position and seeds, and the match goes on."""
 
+import multiprocessing
 import os
+import subprocess
+import sys
 import threading
 import time
 
@@ -53,14 +56,73 @@ def test_a_bot_that_raises_or_hangs(how, fault, capsys):
     assert '"display": [' in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("how", [lambda: os._exit(1), lambda: sum(range(10**13))])
-def test_a_bot_that_ends_or_freezes_its_worker(how):
+@pytest.mark.parametrize(
+    ("how", "fault"),
+    [
+        (lambda: os._exit(1), "ended its process"),
+        (lambda: sum(range(10**13)), "took more than 1 s"),  # in C, holding the GIL
+        (lambda: time.sleep(1000), "took more than 1 s"),
+    ],
+)
+def test_a_bot_that_ends_or_freezes_its_worker(how, fault):
     class Quiet:
         def choose(self, state):
             return ft.Bid(0)
 
-    result = play([failing(how), Quiet()], deals=1, move_limit=0.5, jobs=2)
-    check_report(result, "ended its process, or froze it")
+    check_report(play([failing(how), Quiet()], deals=1, move_limit=1, jobs=2), fault)
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize(
+    ("how", "jobs"), [(lambda: os._exit(1), 2), (lambda: time.sleep(1000), 2), (spin, 1)]
+)
+def test_the_other_games_of_a_failed_batch_are_played(how, jobs):
+    fatal = ft.Game(seed=play(deals=26).game(50).seed).state
+
+    class Unlucky:
+        def choose(self, state):
+            if state == fatal:
+                how()
+            return ft.Bid(0)
+
+    result = play([Unlucky, "random"], deals=30, move_limit=1, jobs=jobs)
+    assert (result.games, [failure.game for failure in result.failures()]) == (60, [50])
+
+
+def test_a_worker_that_dies_once_costs_nobody_a_game(tmp_path):
+    def die_once():
+        if not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
+
+    result = play([failing(die_once), failing(die_once)], deals=2, jobs=2)
+    assert (tmp_path / "died").exists()
+    assert (result.games, list(result.failures())) == (4, [])
+
+
+def test_workers_that_die_before_they_play_are_an_error():
+    class Fatal(Passer):
+        def __reduce__(self):
+            return os._exit, (1,)
+
+        def __deepcopy__(self, memo):
+            return self
+
+    with pytest.raises(ValueError, match="the workers die before they play"):
+        play([Fatal(), "random"], jobs=2)
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import fivetowers as ft\n"
+        "class Mine:\n"
+        "    def choose(self, state): return ft.Bid(0)\n"
+        "print('begun')\n"
+        "result = ft.match(Mine, 'greedy', deals=2, jobs=2, progress=False)\n"
+        "print(result.games, result.bots[0].failures)\n"
+    )
+    run = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("begun\n4 0\n", "")
 
 
 def test_a_bot_that_spins_is_stopped():
@@ -78,16 +140,26 @@ def test_an_illegal_move_forfeits_with_its_rule():
     assert "Bidder(amount=9) failed in 8 games" in repr(result)
 
 
-def test_workers_end_quietly_while_tasks_are_waiting(tmp_path, monkeypatch):
-    def begin_and_hang(number):
-        (tmp_path / str(number)).touch()
-        time.sleep(60)
-
+def test_workers_end_quietly_while_tasks_are_waiting(monkeypatch):
     errors = []
     monkeypatch.setattr(threading, "excepthook", errors.append)
     with open_workers(2) as workers:
-        tasks = [workers.submit(begin_and_hang, number) for number in range(20)]
-        while len(list(tmp_path.iterdir())) < 2:  # which leaves room in the queue for a third
+        tasks = [workers.submit(time.sleep, 1000) for _ in range(20)]
+        while sum(task.running() for task in tasks) < 2:
             time.sleep(0.01)
+        processes = multiprocessing.active_children()
     assert errors == []
     assert all(task.done() for task in tasks)
+    assert [process.is_alive() for process in processes] == [False, False]
+
+
+def test_workers_that_die_between_tasks_are_replaced():
+    with open_workers(2) as workers:
+        workers.submit(os.getpid).result()
+        processes = multiprocessing.active_children()
+        for process in processes:
+            process.terminate()
+            process.join()
+        while error := (task := workers.submit(os.getpid)).exception():
+            assert workers.died_of(error)
+        assert task.result() not in [process.pid for process in processes]

@@ -67,7 +67,7 @@ def test_ratings_cover_the_truth_95_times_in_100(players):
         for bot, rival in [(0, 1), (1, 2), (2, 0)]:
             chance = share_of(elos[bot] - elos[rival], 1, players)
             wins = samples(rng.binomial(players, chance, 150) / players)
-            error = wins.cautious_share()[1]
+            error = wins.agresti_coull()[1]
             pairings.append(Pairing(bot, rival, players, 150 * players, wins.mean, error))
         ratings = fit_ratings("abc", pairings)
         covered += [r.low <= elo <= r.high for r, elo in zip(ratings[1:], elos[1:], strict=True)]

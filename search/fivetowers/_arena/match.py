@@ -1,7 +1,6 @@
 """A match: many deals, shared among workers, written down and added up as they end."""
 
 import itertools
-import numbers
 import reprlib
 import sys
 from collections.abc import Iterable, Sequence
@@ -9,8 +8,7 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-from .._bots.specs import read_options
-from .._checks import whole_number
+from .._checks import real_number, whole_number
 from .._names import POWERS
 from .._rules.deck import checked_seed
 from .._rules.state import State
@@ -22,7 +20,7 @@ from .games import Lineup, library_version
 from .match_result import FAILURES_TOLD, MOST_DEALS, MatchResult
 from .records import Settings
 from .results_file import ResultsFile
-from .summary import Scoreboard
+from .summary import Scoreboard, Tally
 
 MOVE_LIMIT = 60.0
 
@@ -61,7 +59,7 @@ def match(
     lineup = make_lineup(entrants, State(seats, powers, house), seed, luck, move_limit)
     deals, bounds = whole_number("deals", deals, 1, MOST_DEALS), _read_bounds(sprt)
     with open_workers(jobs, scheduler) as workers:
-        return play_match(lineup, deals, bounds, out, workers, progress)
+        return play_match(lineup, deals, bounds, out, workers, progress)[0]
 
 
 def read_entrants(bots: Sequence[Any]) -> tuple[Entrant, ...]:
@@ -79,10 +77,7 @@ def make_lineup(
         raise ValueError(f"there are {len(entrants)} bots for {start.players} players")
     if not isinstance(luck, bool):
         raise ValueError(f"luck is True or False, not {reprlib.repr(luck)}")
-    try:
-        move_limit = read_options("match", {"seconds": move_limit}, ["seconds"])["seconds"]
-    except ValueError as error:
-        raise ValueError(str(error).replace("seconds", "the move limit", 1)) from None
+    move_limit = real_number("the move limit", move_limit, 1e-6, 1_000_000)
     for entrant in entrants:
         entrant.check(start.players)
     settings = Settings(
@@ -106,7 +101,8 @@ def play_match(
     out: FilePath | None,
     workers: Workers,
     progress: bool,
-) -> MatchResult:
+) -> tuple[MatchResult, Tally]:
+    """The result, and the totals of the first bot."""
     file = ResultsFile.begin(out, lineup.settings)
     scoreboard = Scoreboard(lineup.settings, deals, bounds)
     has_failures = False
@@ -129,16 +125,15 @@ def play_match(
     result = MatchResult(file, scoreboard)
     for failure in itertools.islice(result.failures(), FAILURES_TOLD if has_failures else 0):
         print(failure, file=sys.stderr)
-    return result
+    return result, scoreboard.tallies[0]
 
 
 def _read_bounds(sprt: object) -> tuple[float, float] | None:
     match sprt:
         case None:
             return None
-        case [numbers.Real() as first, numbers.Real() as second]:
-            if -2000 <= float(first) < float(second) <= 2000:
-                return float(first), float(second)
-    raise ValueError(
-        f"sprt is two rising Elo figures within ±2000, such as (0, 30), not {reprlib.repr(sprt)}"
-    )
+        case [first, second]:
+            elo0, elo1 = (real_number("an Elo of sprt", x, -2000, 2000) for x in (first, second))
+            if elo0 < elo1:
+                return elo0, elo1
+    raise ValueError(f"sprt is two rising Elo figures, such as (0, 30), not {reprlib.repr(sprt)}")

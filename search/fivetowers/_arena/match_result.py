@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
+from .._checks import whole_number
 from .._names import counted
 from .._rules.game import Game
 from .._rules.state import State
@@ -67,8 +68,7 @@ class MatchResult:
 
     def game(self, number: int) -> Game:
         """Game `number`, counted from 0, for `study` or `review`."""
-        if type(number) is bool or number not in range(self.games):
-            raise ValueError(f"the games are numbered from 0 to {self.games - 1}, not {number!r}")
+        number = whole_number("the game's number", number, 0, self.games - 1)
         record = next(each for each in self._file.records() if each.game == number)
         return record.replay(self._settings)
 
@@ -140,7 +140,7 @@ class MatchResult:
             rows.append([bot.spec, wins, elo, f"{bot.mean_score:.1f}", margin, *effort])
             if fair := bot.adjusted:
                 wins, margin = with_interval(*fair[:3], ".1%"), with_interval(*fair[3:], "+.1f")
-                rows.append(["  less luck", wins, "", "", margin, "", ""])
+                rows.append(["  luck-adjusted", wins, "", "", margin, "", ""])
         return rows
 
     def _notes(self) -> Iterator[str]:
@@ -148,7 +148,7 @@ class MatchResult:
         if first.adjusted and first.adjusted.margin_high > first.adjusted.margin_low > -1e9:
             width = first.adjusted.margin_high - first.adjusted.margin_low
             saving = ((first.margin_high - first.margin_low) / width) ** 2
-            yield f"Less luck, the margin is as sure as that of {saving:.1f} times the games."
+            yield f"Adjusted for luck, the margin is worth {saving:.1f} times the games."
         if test := self.sprt:
             finding = {
                 "elo1": f"its lead is nearer {test.elo1:+g} Elo than {test.elo0:+g}",

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, special
 
 from .statistics import Z_95
 
-_ELO_A_LOG = 400 / math.log(10)
+_ELO_PER_LOGIT = 400 / math.log(10)
 
 
 class Pairing(NamedTuple):
@@ -19,11 +21,11 @@ class Pairing(NamedTuple):
     players: int
     games: int
     share: float  # of the wins, for `bot`
-    error: float  # of that share
+    standard_error: float  # of that share
 
 
 class Rating(NamedTuple):
-    """Elo over the first bot, with a 95% interval."""
+    """Elo over the first bot, with a 95% confidence interval."""
 
     spec: str
     elo: float
@@ -32,25 +34,25 @@ class Rating(NamedTuple):
 
 
 def fit_ratings(specs: Sequence[str], pairings: Sequence[Pairing]) -> list[Rating]:
-    """The Bradley-Terry fit, by Newton's method. Each match's own error is carried through it."""
+    """The Bradley-Terry model's maximum likelihood, with sandwich standard errors."""
     design = np.zeros((len(pairings), len(specs)))
     for row, pairing in enumerate(pairings):
         design[row, pairing.bot], design[row, pairing.rival] = 1, -1
     design = design[:, 1:]  # the first bot stands at 0
     _, _, players, games, shares, errors = np.array(pairings, dtype=float).T
     shares = np.clip(shares, 0.5 / games, 1 - 0.5 / games)  # or a sweep would be infinite
-    strengths = np.zeros(len(specs) - 1)
-    for _ in range(200):
-        expected = 1 / (1 + (players - 1) * np.exp(-design @ strengths))
-        inverse = np.linalg.inv(design.T @ (design * (games * expected * (1 - expected))[:, None]))
-        step = inverse @ design.T @ (games * (shares - expected))
-        strengths += step / max(1, np.abs(step).max())
-    influence = inverse @ design.T * games * errors
-    elos, reaches = (
-        np.append(0, figures) * _ELO_A_LOG
-        for figures in (strengths, Z_95 * np.sqrt((influence**2).sum(axis=1)))
-    )
-    return [
-        Rating(spec, elo, elo - reach, elo + reach)
-        for spec, elo, reach in zip(specs, elos.tolist(), reaches.tolist(), strict=True)
-    ]
+
+    def loss_and_gradient(strengths: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        logits = design @ strengths - np.log(players - 1)
+        loss = games @ (np.logaddexp(0, logits) - shares * logits)
+        return loss, design.T @ (games * (special.expit(logits) - shares))
+
+    start = np.zeros(len(specs) - 1)
+    fit = optimize.minimize(loss_and_gradient, start, jac=True, method="BFGS", tol=1e-9)
+    expected = special.expit(design @ fit.x - np.log(players - 1))
+    information = design.T * games * expected * (1 - expected) @ design
+    influence = np.linalg.solve(information, design.T * games * errors)
+    elos = np.append(0, fit.x) * _ELO_PER_LOGIT
+    half_widths = np.append(0, Z_95 * np.linalg.norm(influence, axis=1)) * _ELO_PER_LOGIT
+    figures = np.column_stack([elos, elos - half_widths, elos + half_widths]).tolist()
+    return [Rating(spec, *row) for spec, row in zip(specs, figures, strict=True)]

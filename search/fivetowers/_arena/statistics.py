@@ -1,10 +1,12 @@
-"""Means and their 95% intervals from running sums, Elo, and the sequential test."""
+"""Means and their 95% confidence intervals from running sums, Elo, and the sequential test."""
 
 import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Z_95 = 1.959964  # the normal distribution's 97.5% point
+from scipy import special
+
+Z_95 = float(special.ndtri(0.975))  # standard errors on each side of a 95% confidence interval
 SPRT_BOUND = math.log(0.95 / 0.05)  # each kind of error is made 5 times in 100
 
 
@@ -30,14 +32,15 @@ class Samples:
         if self.count < 2:
             return -math.inf, math.inf
         variance = max(self.squares - self.total * self.mean, 0.0) / (self.count - 1)
-        reach = _student_t(self.count - 1) * math.sqrt(variance / self.count)
-        return self.mean - reach, self.mean + reach
+        standard_error = math.sqrt(variance / self.count)
+        half_width = float(special.stdtrit(self.count - 1, 0.975)) * standard_error
+        return self.mean - half_width, self.mean + half_width
 
-    def cautious_share(self) -> tuple[float, float]:
+    def agresti_coull(self) -> tuple[float, float]:
         """The mean of samples from 0 to 1, and its standard error.
 
-        As in Agresti and Coull's interval, about two made-up wins and two losses join the samples,
-        so that a clean sweep, or a run of split deals, still has an error.
+        About two made-up wins and two losses join the samples, so that a clean sweep, or a run of
+        split deals, still has a standard error above zero.
         """
         count = self.count + Z_95**2
         centre = (self.total + Z_95**2 / 2) / count
@@ -45,8 +48,8 @@ class Samples:
         return centre, math.sqrt(variance / count)
 
     def share_interval(self) -> tuple[float, float]:
-        centre, error = self.cautious_share()
-        return max(centre - Z_95 * error, 0.0), min(centre + Z_95 * error, 1.0)
+        centre, standard_error = self.agresti_coull()
+        return max(centre - Z_95 * standard_error, 0.0), min(centre + Z_95 * standard_error, 1.0)
 
 
 def elo_of(share: float, seats: int, players: int) -> float:
@@ -80,18 +83,6 @@ class Sprt(NamedTuple):
 def sprt_of(wins: Samples, elo0: float, elo1: float, players: int) -> Sprt:
     """The generalised test, in its normal approximation, with the variance as seen."""
     share0, share1 = share_of(elo0, 1, players), share_of(elo1, 1, players)
-    variance = wins.cautious_share()[1] ** 2 * (wins.count + Z_95**2)
+    variance = wins.agresti_coull()[1] ** 2 * (wins.count + Z_95**2)
     lead = wins.total - wins.count * (share0 + share1) / 2
     return Sprt(elo0, elo1, (share1 - share0) * lead / variance)
-
-
-def _student_t(degrees: int) -> float:
-    """The 97.5% point: exact values at first, then a series that is within 0.1% of them."""
-    if degrees <= 5:
-        return (12.7062, 4.3027, 3.1824, 2.7764, 2.5706)[degrees - 1]
-    return (
-        Z_95
-        + (Z_95**3 + Z_95) / (4 * degrees)
-        + (5 * Z_95**5 + 16 * Z_95**3 + 3 * Z_95) / (96 * degrees**2)
-        + (3 * Z_95**7 + 19 * Z_95**5 + 17 * Z_95**3 - 15 * Z_95) / (384 * degrees**3)
-    )

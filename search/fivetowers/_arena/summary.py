@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .records import GameRecord, Settings
-from .statistics import Samples, Sprt, elo_of, sprt_of
+from .statistics import Z_95, Samples, Sprt, elo_of, sprt_of
 
 
 class Adjusted(NamedTuple):
-    """A result less the luck of the deals: the same on average, and with a narrower interval."""
+    """A result with the luck of the deals as a control variate: the same mean, less variance."""
 
     win_share: float
     low: float
@@ -21,7 +21,7 @@ class Adjusted(NamedTuple):
 
 @dataclass(frozen=True)
 class BotResult:
-    """One bot's results, as means for each seat that it held. Intervals are 95%."""
+    """One bot's results, as means for each seat that it held. Confidence intervals are 95%."""
 
     spec: str
     win_share: float  # ties shared; equal bots get 1 / players
@@ -98,6 +98,13 @@ class Tally:
             failures=self._failures,
             adjusted=self._adjusted() if self._settings.luck else None,
         )
+
+    def best_share(self) -> tuple[float, float]:
+        """The win share and its standard error, adjusted for luck if that keeps it in 0 to 1."""
+        low, high = self.adjusted_wins.mean_interval()
+        if self._settings.luck and 0 < low < high < 1:
+            return (low + high) / 2, (high - low) / 2 / Z_95
+        return self.wins.mean, self.wins.agresti_coull()[1]
 
     def _adjusted(self) -> Adjusted:
         wins, margins = self.adjusted_wins, self._adjusted_margins

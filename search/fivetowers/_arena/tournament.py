@@ -17,7 +17,6 @@ from .._workers import open_workers
 from .match import MOVE_LIMIT, make_lineup, play_match, read_entrants
 from .match_result import MOST_DEALS, MatchResult
 from .ratings import Pairing, Rating, fit_ratings
-from .statistics import Z_95
 from .tables import aligned, with_interval, write_csv
 
 if TYPE_CHECKING:
@@ -89,24 +88,13 @@ def tournament(
         for one, other in pairs(range(len(entrants)), 2)
     }
     folder = None if out is None else Path(out).expanduser()
-    matches = {}
+    matches, pairings = {}, []
     with open_workers(jobs, scheduler) as workers:
         if folder is not None:
             folder.mkdir(parents=True, exist_ok=True)
         for one, other in tqdm(lineups, unit="match", leave=False, disable=not progress):
             file = folder and folder / f"{one}-against-{other}.jsonl"
-            matches[one, other] = play_match(
-                lineups[one, other], deals, None, file, workers, progress
-            )
-    pairings = [pairing_of(match, *pair) for pair, match in matches.items()]
+            result, tally = play_match(lineups[one, other], deals, None, file, workers, progress)
+            matches[one, other] = result
+            pairings.append(Pairing(one, other, start.players, result.games, *tally.best_share()))
     return TournamentResult(tuple(fit_ratings([e.label for e in entrants], pairings)), matches)
-
-
-def pairing_of(match: MatchResult, bot: int, rival: int) -> Pairing:
-    """Less its luck, if that was measured and the match is not so one-sided as to leave 0 to 1."""
-    tally = match._tallies[0]
-    share, error = tally.wins.mean, tally.wins.cautious_share()[1]
-    low, high = tally.adjusted_wins.mean_interval()
-    if match._settings.luck and 0 < low < high < 1:
-        share, error = (low + high) / 2, (high - low) / 2 / Z_95
-    return Pairing(bot, rival, match._settings.players, match.games, share, error)

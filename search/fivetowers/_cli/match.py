@@ -21,7 +21,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=int, default=0, metavar="S", help="of the deals (default: 0)"
     )
-    parser.add_argument("--luck", action="store_true", help="also give results less their luck")
+    parser.add_argument("--luck", action="store_true", help="also give luck-adjusted results")
     parser.add_argument(
         "--sprt",
         type=float,
