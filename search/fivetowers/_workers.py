@@ -34,7 +34,7 @@ class Workers:
         future.set_result(task(*arguments))
         return future
 
-    def died_of(self, error: BaseException) -> bool:
+    def died_of(self, error: BaseException | None) -> bool:
         """Whether a task failed because its worker died. Later tasks get a new one."""
         return False
 
@@ -65,7 +65,7 @@ class _Processes(Workers):
         self._futures.add(future := self._pool.schedule(task, arguments))
         return future
 
-    def died_of(self, error: BaseException) -> bool:
+    def died_of(self, error: BaseException | None) -> bool:
         self._replace_if_broken()
         return isinstance(error, pebble.ProcessExpired | BrokenExecutor)
 
@@ -128,7 +128,7 @@ class _Cluster(Workers):
         future: Future[Result] = self._executor.submit(task, *arguments)
         return future
 
-    def died_of(self, error: BaseException) -> bool:
+    def died_of(self, error: BaseException | None) -> bool:
         return isinstance(error, self._killed)
 
     def close(self) -> None:

@@ -2,6 +2,8 @@
 
 import dataclasses
 
+import numpy as np
+
 import fivetowers as ft
 
 
@@ -16,6 +18,18 @@ class Bidder:
 
     def choose(self, state):
         return ft.Bid(self.amount)
+
+
+@dataclasses.dataclass
+class Leader:
+    """An evaluator for two players, which expects `weight` times the present lead."""
+
+    weight: float
+
+    def evaluate_many(self, states):
+        scores = np.array([state.scores() for state in states])
+        margins = self.weight * (scores - scores[:, ::-1])
+        return 1 / (1 + np.exp(-margins / 20)), margins
 
 
 def play(bots=("greedy", "random"), **options):

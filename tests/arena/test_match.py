@@ -5,7 +5,7 @@ import math
 from xml.etree import ElementTree
 
 import pytest
-from contestants import Passer, outcome, play
+from contestants import Leader, Passer, outcome, play
 
 import fivetowers as ft
 
@@ -112,6 +112,25 @@ def test_luck_averages_zero_and_narrows_the_interval():
     assert "times the games" in repr(result)
 
 
+def test_luck_is_measured_by_the_evaluator_that_is_given():
+    def luck(evaluator, jobs=1):
+        return play(deals=2, luck=evaluator, jobs=jobs).games_frame().margin_luck.tolist()
+
+    assert luck(True) == luck("network") == luck(ft.evaluator()) != luck("heuristic")
+    assert luck(Leader(1), jobs=2) == luck(Leader(1)) != luck(True)
+    assert luck(Leader(0)) == [0] * 8  # no deal is better than another
+
+
+def test_a_users_evaluator_guides_an_entrant_in_any_process():
+    def guided(weight):
+        return [ft.bot("mcts", simulations=3, evaluator=Leader(weight)), "random"]
+
+    sensible = outcome(guided(1), deals=2)
+    assert sensible == outcome(guided(1), deals=2, jobs=2)
+    assert sensible[0].failures == 0
+    assert sensible[0].mean_score > outcome(guided(-1), deals=2)[0].mean_score
+
+
 def test_a_name_stays_text_in_csv_and_plots(tmp_path):
     class Formula(Passer):
         def __repr__(self):
@@ -152,6 +171,10 @@ def test_a_tournament_ranks_resumes_and_takes_new_bots(tmp_path):
         ({"seed": None}, "seed"),
         ({"sprt": (5, 0)}, "two rising"),
         ({"move_limit": math.nan}, "the move limit must be a number"),
+        ({"luck": 1}, "luck must be True, False or an evaluator"),
+        ({"luck": "heuristc"}, "did you mean 'heuristic'"),
+        ({"luck": lambda state: [0.5]}, "evaluator"),
+        ({"sprt": (0, "5")}, "an Elo of sprt must be a number"),
         ({"scheduler": 8786}, "an address or a Client"),
     ],
 )

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from contestants import Passer, outcome, play
+from contestants import Leader, Passer, outcome, play
 
 import fivetowers as ft
 from fivetowers._evaluation.network.weights import SHIPPED
@@ -67,6 +67,46 @@ def test_other_weights_under_the_same_name_are_refused(path, tmp_path):
     shutil.copy(SAMPLE.with_name("weights-v1.weights"), weights)
     with pytest.raises(ValueError, match=r"other settings \(weights "):
         play(bots, out=path)
+
+
+def share_of_the_points(extra):
+    return lambda state: [(x + extra) / (sum(state.scores()) + 2 * extra) for x in state.scores()]
+
+
+@pytest.mark.parametrize(
+    ("first", "same", "other"),
+    [
+        (True, SHIPPED / "2-players.weights", "heuristic"),
+        ("heuristic", ft.evaluator("heuristic"), True),
+        (True, "network", SAMPLE.with_name("weights-v1.weights")),
+        (Leader(1), ft.evaluator(Leader(1)), Leader(2)),
+        (share_of_the_points(100), share_of_the_points(100), share_of_the_points(200)),
+    ],
+)
+def test_luck_from_two_evaluators_is_never_mixed(path, first, same, other):
+    play(deals=1, luck=first, out=path)
+    assert outcome(deals=2, luck=same, out=path) == outcome(deals=2, luck=first)
+    before = path.read_bytes()
+    with pytest.raises(ValueError, match=r"other settings \(luck_evaluator "):
+        play(deals=3, luck=other, out=path)
+    assert path.read_bytes() == before
+    assert ft.MatchResult.load(path).bots[0].adjusted is not None
+
+
+def test_the_shipped_networks_luck_adds_no_key_to_the_file(path):
+    play(deals=1, luck=True, out=path)
+    ours, released = (json.loads(file.read_text().splitlines()[0]) for file in (path, SAMPLE))
+    assert ours.keys() == released.keys()
+
+
+def test_an_entrants_model_is_known_by_its_contents(path):
+    def bots(model):
+        return [ft.bot("expectimax", rounds=1, evaluator=model), "random"]
+
+    play(bots(Leader(1)), deals=1, out=path)
+    assert play(bots(ft.evaluator(Leader(1))), deals=2, out=path).games == 4
+    with pytest.raises(ValueError, match=r"other settings \(code "):
+        play(bots(Leader(2)), out=path)
 
 
 def test_an_object_is_known_by_its_code_and_its_contents(path):

@@ -22,6 +22,12 @@ def test_a_means_interval_is_students(count, t):
     assert samples([-1, 1] * (count // 2)).mean_interval() == pytest.approx((-reach, reach), 1e-3)
 
 
+def test_two_bots_ratings_are_the_elo_of_their_share():
+    rating = fit_ratings("ab", [Pairing(1, 0, 2, 1100, 10 / 11, 0.01)])[1]
+    half_width = 1.959964 * 0.01 * 400 / math.log(10) / (10 / 121)
+    assert rating[1:] == pytest.approx((400, 400 - half_width, 400 + half_width))
+
+
 def test_one_sample_bounds_nothing():
     assert samples([3]).mean_interval() == (-math.inf, math.inf)
 

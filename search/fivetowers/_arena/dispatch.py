@@ -1,11 +1,11 @@
 """Handing games out to workers, and finding the one to blame when a worker hangs or dies."""
 
-import contextlib
 import itertools
 import pickle
+import shutil
 import tempfile
 import time
-import uuid
+import weakref
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, wait
 from pathlib import Path
@@ -25,27 +25,27 @@ TASKS_A_WORKER = 2  # one under way, and one waiting
 class _Task:
     """A batch of games that has been handed to a worker."""
 
-    def __init__(
-        self, workers: Workers, parcel: Lineup | bytes, numbers: list[int], folder: str
-    ) -> None:
-        self.numbers, self.trace = numbers, Path(folder, uuid.uuid4().hex)
+    def __init__(self, workers: Workers, parcel: Lineup | bytes, numbers: list[int]) -> None:
+        self.numbers, self.trace = numbers, Path(tempfile.mkdtemp(prefix="fivetowers-"), "trace")
+        self.trace.touch()
+        weakref.finalize(self, shutil.rmtree, self.trace.parent, ignore_errors=True)
+        self.forfeit: GameRecord | None = None
         self._seen, self._seen_at = b"", 0.0
-        self.trace.write_bytes(b"")
         if workers.are_local_processes:
             self.future = workers.submit(play_in_process, parcel, numbers, self.trace)
         else:
             self.future = workers.submit(play_on_thread, parcel, numbers)
 
-    def kill_if_late(self, lineup: Lineup) -> list[GameRecord]:
-        """Returns the game that is forfeited, if any. A trace that stands still is whole."""
+    def kill_if_late(self, lineup: Lineup) -> bool:
+        """A trace that has stood still since an earlier look is not half written."""
         now, content = time.monotonic(), self.trace.read_bytes()
         if content != self._seen:
             self._seen, self._seen_at = content, time.monotonic()
         elif now - self._seen_at > POLL_SECONDS and (record := _traced(content)):
-            forfeit = lineup.forfeit_if_late(record, now - self._seen_at)
-            if forfeit and self.future.cancel():
-                return [forfeit]
-        return []
+            self.forfeit = lineup.forfeit_if_late(record, now - self._seen_at)
+        if self.forfeit:
+            self.future.cancel()
+        return self.forfeit is not None
 
     def blame(self, lineup: Lineup, workers: Workers) -> GameRecord:
         """The result of a game that has ended its worker a second time, when played alone."""
@@ -67,38 +67,30 @@ def play_all(lineup: Lineup, numbers: Iterator[int], workers: Workers) -> Iterat
     parcel = lineup if in_process else _pickled(lineup)
     tasks: list[_Task] = []
     suspects: list[int] = []  # were under way when a worker died, and are each tried alone
-    again: list[int] = []
     trial, size = None, 1
-    with tempfile.TemporaryDirectory(prefix="fivetowers-", ignore_cleanup_errors=True) as folder:
-        while True:
-            if suspects and not tasks:
-                tasks.append(trial := _Task(workers, parcel, [suspects.pop()], folder))
-            room = 1 if in_process else TASKS_A_WORKER * workers.count
-            while len(tasks) < room and not suspects and trial not in tasks:
-                if not (batch := [again.pop()] if again else list(itertools.islice(numbers, size))):
-                    break
-                tasks.append(_Task(workers, parcel, batch, folder))
-            if not tasks:
-                return
-            done = wait([task.future for task in tasks], POLL_SECONDS, FIRST_COMPLETED).done
-            for task in tuple(tasks):
-                if task.future not in done:
-                    if not (records := task.kill_if_late(lineup)):
-                        continue
-                elif not ((error := task.future.exception()) and workers.died_of(error)):
-                    records = task.future.result()
-                elif task is trial:
-                    records = [task.blame(lineup, workers)]
-                else:
-                    records = []
-                    suspects += task.numbers
-                if records:  # a forfeit on time comes alone, and the rest of its batch is put back
-                    again += set(task.numbers) - {record.game for record in records}
-                    size = _batch_size(records, size)
+    while True:
+        if suspects and not tasks:
+            tasks.append(trial := _Task(workers, parcel, [suspects.pop()]))
+        most = 1 if in_process else TASKS_A_WORKER * workers.count
+        room = 0 if suspects or trial in tasks else most
+        while len(tasks) < room and (batch := list(itertools.islice(numbers, size))):
+            tasks.append(_Task(workers, parcel, batch))
+        if not tasks:
+            return
+        done = wait([task.future for task in tasks], POLL_SECONDS, FIRST_COMPLETED).done
+        for task in [task for task in tasks if task.future in done or task.kill_if_late(lineup)]:
+            tasks.remove(task)
+            if task.forfeit or not workers.died_of(task.future.exception()):
+                records = [task.forfeit] if task.forfeit else task.future.result()
+                # A forfeit on time comes alone, and the rest of its batch is played again.
+                if rest := set(task.numbers) - {record.game for record in records}:
+                    numbers = itertools.chain(sorted(rest), numbers)
+                size = _batch_size(records, size)
                 yield from records
-                tasks.remove(task)
-                with contextlib.suppress(PermissionError):  # Windows, until the process has gone
-                    task.trace.unlink()
+            elif task is trial:
+                yield task.blame(lineup, workers)
+            else:
+                suspects += task.numbers
 
 
 def _batch_size(records: list[GameRecord], size: int) -> int:

@@ -1,4 +1,4 @@
-"""A bot as the arena needs it: named, made afresh for each game, and known again later."""
+"""A bot as the arena needs it: named, made afresh for each game, and recognised on resuming."""
 
 import copy
 import hashlib
@@ -43,20 +43,17 @@ class Entrant:
         found: Bot = bot(self.source)
         if not isinstance(found, BuiltInBot):
             return copy.deepcopy(found)
-        return bot(
-            found.name,
-            **{**found.options, "seed": derived_seed(seed, found.options.get("seed", 0))},
-        )
+        seed = derived_seed(seed, found.options.get("seed", 0))
+        return bot(found.name, **{**found.options, "seed": seed})
 
     def check(self, players: int) -> None:
         """Refuse now what would fail in every game."""
         try:
-            made = self.fresh(0)
+            weights_digest(evaluator_of(self.fresh(0)), players)
         except TypeError as error:
             if isinstance(self.source, type) or hasattr(self.source, "choose"):
                 raise ValueError(f"each game needs its own {self.label}, but: {error}") from error
             raise
-        weights_digest(evaluator_of(made), players)
 
     @property
     def budget_seconds(self) -> float:
@@ -64,22 +61,22 @@ class Entrant:
         return float(made.options.get("seconds", 0)) if isinstance(made, BuiltInBot) else 0
 
     def weights_digest(self, players: int) -> str:
-        made = None if isinstance(self.source, type) else bot(self.source)
-        return str(
-            (made and weights_digest(evaluator_of(made), players))
-            or weights_digest("network", players)
-        )
+        evaluator = "network" if isinstance(self.source, type) else evaluator_of(bot(self.source))
+        return str(weights_digest(evaluator, players) or weights_digest("network", players))
 
     def code_digest(self) -> str:
-        """Changes with a user's class, its settings or its evaluator. Empty for a plain spec."""
-        if isinstance(self.source, str):
+        """Changes with a user's class, its attributes or its evaluator. Empty for a plain spec."""
+        code = self.source
+        if isinstance(code, str):
             return ""
-        if isinstance(self.source, BuiltInBot):
-            return _digest([_code_of(self.source.options.get("evaluator"))])
-        kind = self.source if isinstance(self.source, type) else type(self.source)
+        if isinstance(code, BuiltInBot):
+            code = evaluator_of(code).source if "evaluator" in code.options else None
+            if not hasattr(code, "evaluate_many"):
+                return _digest([_code_of(code)])
+        kind = code if isinstance(code, type) else type(code)
         parts = [_code_of(member) for each in kind.__mro__ for member in vars(each).values()]
-        if not isinstance(self.source, type):
-            parts += [_state_of(each) for each in getattr(self.source, "__dict__", {}).items()]
+        if not isinstance(code, type):
+            parts += [_state_of(*each) for each in getattr(code, "__dict__", {}).items()]
         return _digest(parts)
 
 
@@ -95,8 +92,7 @@ def _code_of(thing: object) -> str:
     return repr(code) if isinstance(code, int | float | str) else ""
 
 
-def _state_of(attribute: tuple[str, object]) -> str:
-    name, value = attribute
+def _state_of(name: str, value: object) -> str:
     if isinstance(value, types.FunctionType):
         return name + _code_of(value)
     try:

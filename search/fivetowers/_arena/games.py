@@ -8,18 +8,14 @@ from dataclasses import dataclass
 from importlib import metadata
 from mmap import mmap
 
-from .._analysis.history import moves_of
 from .._bots.base import Bot
 from .._bots.registry import BuiltInBot
 from .._planning.evaluator import Evaluator
-from .._planning.luck import luck_of_deals
-from .._rules.actions import Deal
-from .._rules.deck import derived_seed
 from .._rules.errors import IllegalAction
 from .entrants import Entrant
+from .luck import with_luck
 from .records import GameRecord, Settings
 
-LUCK_SAMPLES = 24  # other deals that each real one is set against
 _TOO_SLOW = "took more than {:g} s for a move"
 
 
@@ -30,6 +26,7 @@ class Lineup:
     settings: Settings
     entrants: tuple[Entrant, ...]
     limits: tuple[float, ...]  # seconds for a move, by bot
+    luck: Evaluator | None  # measures the luck of the deals
 
     def forfeit_if_late(self, record: GameRecord, seconds: float) -> GameRecord | None:
         """The game's result, if the move that `record` waits for may not take so long."""
@@ -72,7 +69,7 @@ class Playing:
                 trace.seek(0)
                 trace.write(pickle.dumps(tuple(self.record())))
             if (seat := self._game.state.to_move) is None:
-                return self._with_luck(self.record()) if self._settings.luck else self.record()
+                return with_luck(self.record(), self._game, self._lineup.luck)
             fault, self.asked_at = self._move(seat), math.inf
             if fault:
                 return self.record()._replace(failure=fault)
@@ -85,7 +82,7 @@ class Playing:
             self._game.state.scores(),
             list(self._moves),
             list(self._seconds),
-            [bot._simulations_done if isinstance(bot, BuiltInBot) else 0 for bot in bots],
+            [bot.simulations if isinstance(bot, BuiltInBot) else 0 for bot in bots],
             ";".join(self._history),
             failed_seat=self._game.state.to_move,
         )
@@ -113,14 +110,3 @@ class Playing:
         self._history.append(str(action))
         self._moves[seat] += 1
         return None
-
-    def _with_luck(self, record: GameRecord) -> GameRecord:
-        deals = [(m.before, m.after) for m in moves_of(self._game) if isinstance(m.action, Deal)]
-        network = Evaluator()
-        key = derived_seed("luck", self._game.seed)
-        wins, margins = luck_of_deals(network, deals, LUCK_SAMPLES, key)
-        return record._replace(win_luck=_rounded(wins), margin_luck=_rounded(margins))
-
-
-def _rounded(figures: list[float]) -> list[float]:
-    return [round(figure, 6) for figure in figures]

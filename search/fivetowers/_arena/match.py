@@ -9,7 +9,8 @@ from typing import Any
 from tqdm.auto import tqdm
 
 from .._checks import real_number, whole_number
-from .._names import POWERS
+from .._names import DEFAULT_POWERS
+from .._planning.evaluator import Evaluator, EvaluatorLike
 from .._rules.deck import checked_seed
 from .._rules.state import State
 from .._storage.files import FilePath
@@ -17,22 +18,24 @@ from .._workers import Workers, open_workers
 from .dispatch import play_all
 from .entrants import Entrant
 from .games import Lineup, library_version
-from .match_result import FAILURES_TOLD, MOST_DEALS, MatchResult
+from .luck import fingerprint
+from .match_result import MOST_DEALS, MatchResult
 from .records import Settings
 from .results_file import ResultsFile
 from .summary import Scoreboard, Tally
 
 MOVE_LIMIT = 60.0
+FAILURES_TOLD = 3
 
 
 def match(
     *bots: Any,
     deals: int = 100,
     players: int | None = None,
-    powers: Iterable[str] = POWERS,
+    powers: Iterable[str] = DEFAULT_POWERS,
     house: Iterable[str] = (),
     seed: int = 0,
-    luck: bool = False,
+    luck: bool | EvaluatorLike = False,
     sprt: tuple[float, float] | None = None,
     move_limit: float = MOVE_LIMIT,
     out: FilePath | None = None,
@@ -46,7 +49,7 @@ def match(
         bots: Specs, objects with `choose(state)`, or their classes. The last fills spare seats.
         players: 2 to 5. The default is one for each bot.
         seed: Fixes the deals, and the seeds of the bots.
-        luck: Whether to measure the luck of each game, and also give results without it.
+        luck: True, or an evaluator in place of the shipped one: also give luck-adjusted results.
         sprt: `(elo0, elo1)`: stop once it is clear which is nearer the first bot's lead.
         move_limit: The seconds that a move may take, beyond a spec's own `seconds`.
         out: A file to which each game is added as it ends. The same call resumes from it.
@@ -70,13 +73,15 @@ def read_entrants(bots: Sequence[Any]) -> tuple[Entrant, ...]:
 
 
 def make_lineup(
-    entrants: tuple[Entrant, ...], start: State, seed: int, luck: bool, move_limit: float
+    entrants: tuple[Entrant, ...], start: State, seed: int, luck: Any, move_limit: float
 ) -> Lineup:
     """A mistake fails here, before any file or worker is made."""
     if len(entrants) > start.players:
         raise ValueError(f"there are {len(entrants)} bots for {start.players} players")
-    if not isinstance(luck, bool):
-        raise ValueError(f"luck is True or False, not {reprlib.repr(luck)}")
+    try:
+        evaluator = None if luck is False else Evaluator("network" if luck is True else luck)
+    except ValueError as error:
+        raise ValueError(f"luck must be True, False or an evaluator: {error}") from None
     move_limit = real_number("the move limit", move_limit, 1e-6, 1_000_000)
     for entrant in entrants:
         entrant.check(start.players)
@@ -89,9 +94,11 @@ def make_lineup(
         powers=start.powers,
         house=start.house,
         seed=checked_seed(seed),
-        luck=luck,
+        luck=evaluator is not None,
+        luck_evaluator=fingerprint(evaluator, start) if evaluator else "",
     )
-    return Lineup(settings, entrants, tuple(move_limit + e.budget_seconds for e in entrants))
+    limits = tuple(move_limit + entrant.budget_seconds for entrant in entrants)
+    return Lineup(settings, entrants, limits, evaluator)
 
 
 def play_match(
@@ -105,10 +112,8 @@ def play_match(
     """The result, and the totals of the first bot."""
     file = ResultsFile.begin(out, lineup.settings)
     scoreboard = Scoreboard(lineup.settings, deals, bounds)
-    has_failures = False
     for record in file.records():
         scoreboard.add(record)
-        has_failures |= record.failure is not None
     file.drop_torn_line()
 
     total, done = deals * lineup.settings.players, scoreboard.games
@@ -116,14 +121,14 @@ def play_match(
     with tqdm(total=total, initial=done, unit="game", leave=False, disable=not progress) as bar:
         for record in play_all(lineup, numbers, workers):
             file.append(record)
-            has_failures |= record.failure is not None
             if scoreboard.add(record):
                 bar.set_postfix_str(f"wins {scoreboard.tallies[0].wins.mean:.1%}", refresh=False)
             bar.update()
             if scoreboard.is_complete:
                 break
     result = MatchResult(file, scoreboard)
-    for failure in itertools.islice(result.failures(), FAILURES_TOLD if has_failures else 0):
+    told = FAILURES_TOLD if scoreboard.has_failures else 0
+    for failure in itertools.islice(result.failures(), told):
         print(failure, file=sys.stderr)
     return result, scoreboard.tallies[0]
 

@@ -15,14 +15,13 @@ from .records import GameRecord
 from .results_file import ResultsFile
 from .statistics import SPRT_BOUND, Sprt
 from .summary import BotResult, Scoreboard
-from .tables import aligned, html_table, json_ready, with_interval, write_csv
+from .tables import aligned, html_table, with_interval, write_csv
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
 MOST_DEALS = 10**9
-FAILURES_TOLD = 3
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,8 @@ class MatchResult:
         ]
         sprt = self.sprt and self.sprt._asdict() | {"verdict": self.sprt.verdict}
         totals = {"games": self.games, "deals": self.deals, "players": self._settings.players}
-        return dict(json_ready(totals | {"bots": bots, "sprt": sprt}))
+        text = json.dumps(totals | {"bots": bots, "sprt": sprt})
+        return dict(json.loads(text, parse_constant=lambda _: None))  # JSON has no infinity
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each bot."""

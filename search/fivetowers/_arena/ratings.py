@@ -1,6 +1,5 @@
 """One Elo scale for many matches."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,9 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, special
 
-from .statistics import Z_95
-
-_ELO_PER_LOGIT = 400 / math.log(10)
+from .statistics import ELO_PER_LOGIT, Z_95
 
 
 class Pairing(NamedTuple):
@@ -52,7 +49,7 @@ def fit_ratings(specs: Sequence[str], pairings: Sequence[Pairing]) -> list[Ratin
     expected = special.expit(design @ fit.x - np.log(players - 1))
     information = design.T * games * expected * (1 - expected) @ design
     influence = np.linalg.solve(information, design.T * games * errors)
-    elos = np.append(0, fit.x) * _ELO_PER_LOGIT
-    half_widths = np.append(0, Z_95 * np.linalg.norm(influence, axis=1)) * _ELO_PER_LOGIT
+    elos = np.append(0, fit.x) * ELO_PER_LOGIT
+    half_widths = np.append(0, Z_95 * np.linalg.norm(influence, axis=1)) * ELO_PER_LOGIT
     figures = np.column_stack([elos, elos - half_widths, elos + half_widths]).tolist()
     return [Rating(spec, *row) for spec, row in zip(specs, figures, strict=True)]

@@ -20,6 +20,7 @@ class Settings:
     house: tuple[str, ...]
     seed: int
     luck: bool
+    luck_evaluator: str = ""  # its fingerprint, unless it is the shipped network
 
     def seating(self, game: int) -> list[int]:
         """The index of the bot in each seat. The last bot fills spare seats."""

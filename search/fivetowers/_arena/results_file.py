@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
+from .._checks import whole_number
 from .._rules.deck import checked_seed
 from .._rules.state import State
 from .._storage.files import FilePath, write_bytes
@@ -37,7 +38,7 @@ class ResultsFile:
         path = Path(path).expanduser()
         if not path.is_file() or path.stat().st_size == 0:
             header = {"format": FORMAT, "version": VERSION} | dataclasses.asdict(settings)
-            write_bytes(path, _line(header))
+            write_bytes(path, _line(header | {"luck_evaluator": settings.luck_evaluator or None}))
         file = cls(path)
         if temporary:
             weakref.finalize(file, path.unlink, missing_ok=True)
@@ -68,7 +69,7 @@ class ResultsFile:
 
     def append(self, record: GameRecord) -> None:
         with self.path.open("ab") as file:
-            file.write(_line({k: v for k, v in record._asdict().items() if v is not None}))
+            file.write(_line(record._asdict()))
 
     def _read_settings(self) -> Settings:
         with self.path.open("rb") as file:
@@ -89,7 +90,8 @@ class ResultsFile:
             settings = Settings(**fields)
             State(settings.players, settings.powers, settings.house)
             checked_seed(settings.seed)
-            if not 2 <= len(settings.bots) <= settings.players or _types(settings.bots) != {str}:
+            bots = settings.bots
+            if not 2 <= len(bots) <= settings.players or set(map(type, bots)) != {str}:
                 raise ValueError("'bots' does not name 2 or more bots")
         except (TypeError, ValueError) as error:
             raise ValueError(f"{self.path}, line 1: {error}") from None
@@ -98,6 +100,7 @@ class ResultsFile:
     def _read_record(self, line: bytes, number: int) -> GameRecord:
         try:
             record = GameRecord(**json.loads(line))
+            whole_number("game", record.game, 0, math.inf)
             if self._is_sound(record):
                 return record
         except (ValueError, TypeError, OverflowError, RecursionError):
@@ -109,9 +112,7 @@ class ResultsFile:
         columns: list[Any] = [record.scores, record.moves, record.seconds, record.simulations]
         columns += [luck for luck in (record.win_luck, record.margin_luck) if luck is not None]
         return (
-            type(record.game) is int
-            and record.game >= 0
-            and type(record.history) is str
+            type(record.history) is str
             and isinstance(record.failure, str | None)
             and record.failed_seat in (None, *range(seats))
             and all(type(column) is list and len(column) == seats for column in columns)
@@ -119,9 +120,6 @@ class ResultsFile:
         )
 
 
-def _types(things: tuple[object, ...]) -> set[type]:
-    return set(map(type, things))
-
-
 def _line(entry: dict[str, Any]) -> bytes:
-    return (json.dumps(entry, separators=(",", ":")) + "\n").encode()
+    known = {key: value for key, value in entry.items() if value is not None}
+    return (json.dumps(known, separators=(",", ":")) + "\n").encode()

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from scipy import special
 
 Z_95 = float(special.ndtri(0.975))  # standard errors on each side of a 95% confidence interval
+ELO_PER_LOGIT = 400 / math.log(10)
 SPRT_BOUND = math.log(0.95 / 0.05)  # each kind of error is made 5 times in 100
 
 
@@ -57,15 +58,12 @@ def elo_of(share: float, seats: int, players: int) -> float:
 
     A seat wins in proportion to 10^(Elo / 400), which for two players is the usual scale.
     """
-    if not 0 < share < 1:
-        return math.copysign(math.inf, share - 0.5)
-    return 400 * math.log10(share / (1 - share) * (players - seats) / seats)
+    return ELO_PER_LOGIT * (float(special.logit(share)) + math.log((players - seats) / seats))
 
 
 def share_of(elo: float, seats: int, players: int) -> float:
     """The inverse of `elo_of`."""
-    strength = seats * math.pow(10, elo / 400)
-    return strength / (strength + players - seats)
+    return float(special.expit(elo / ELO_PER_LOGIT - math.log((players - seats) / seats)))
 
 
 class Sprt(NamedTuple):

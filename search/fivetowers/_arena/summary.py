@@ -80,19 +80,12 @@ class Tally:
         tempered = min(max(wins.mean, half_a_game), 1 - half_a_game)
         elo, elo_low, elo_high = (elo_of(s, self.seats, players) for s in (tempered, *shares[1:]))
         win_share, low, high = (share / self.seats for share in shares)
-        margin_low, margin_high = self._margins.mean_interval()
         return BotResult(
-            spec=self._settings.bots[self._bot],
-            win_share=win_share,
-            low=low,
-            high=high,
-            elo=elo,
-            elo_low=elo_low,
-            elo_high=elo_high,
-            mean_score=self._scores.mean,
-            mean_margin=self._margins.mean,
-            margin_low=margin_low,
-            margin_high=margin_high,
+            self._settings.bots[self._bot],
+            *(win_share, low, high),
+            *(elo, elo_low, elo_high),
+            self._scores.mean,
+            *(self._margins.mean, *self._margins.mean_interval()),
             seconds_per_move=self._seconds / moves,
             simulations_per_move=self._simulations / moves,
             failures=self._failures,
@@ -125,7 +118,7 @@ class Scoreboard:
     ) -> None:
         self._players, self._most_deals, self._bounds = settings.players, most_deals, bounds
         self.tallies = [Tally(settings, bot) for bot in range(len(settings.bots))]
-        self.deals = 0
+        self.deals, self.has_failures = 0, False
         self._early: dict[int, GameRecord] = {}
 
     @property
@@ -150,6 +143,7 @@ class Scoreboard:
     def add(self, record: GameRecord) -> list[GameRecord]:
         """Returns the games that are counted as a result."""
         counted: list[GameRecord] = []
+        self.has_failures |= record.failure is not None
         if self.deals <= record.game // self._players < self._most_deals and not self.is_complete:
             self._early.setdefault(record.game, record)
         while not self.is_complete:

@@ -1,11 +1,9 @@
-"""Rows of results as text, as JSON and as CSV."""
+"""Rows of results as text, as HTML and as CSV."""
 
 import csv
 import io
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
-from typing import Any
 
 from .._storage.files import FilePath, write_bytes
 
@@ -44,15 +42,6 @@ def _unbroken(cell: str) -> str:
 
 def with_interval(figure: float, low: float, high: float, form: str) -> str:
     return f"{figure:{form}} ({low:{form}} to {high:{form}})".replace("inf", "∞")
-
-
-def json_ready(value: Any) -> Any:
-    """JSON has no infinity, so an open end of an interval is null."""
-    if isinstance(value, dict):
-        return {key: json_ready(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [json_ready(each) for each in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def write_csv(path: FilePath, rows: Iterable[Mapping[str, object]]) -> None:

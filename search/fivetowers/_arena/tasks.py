@@ -34,20 +34,20 @@ class _Abandoned(BaseException):
 def play_on_thread(parcel: Lineup | bytes, numbers: list[int]) -> list[GameRecord]:
     """For a process that is not ours to kill: the caller's own, or a Dask worker."""
     lineup = _unpickled(parcel) if isinstance(parcel, bytes) else parcel
-    games, idents = [Playing(lineup, number) for number in numbers], []
+    playing, idents = Playing(lineup, numbers[0]), []
 
     @pebble.concurrent.thread(name="fivetowers-games")
     def play() -> list[GameRecord]:
         idents.append(ctypes.c_ulong(threading.get_ident()))
-        return [game.play() for game in games]
+        nonlocal playing
+        return [(playing := Playing(lineup, number)).play() for number in numbers]
 
     outcome = play()
     try:
         while not wait([outcome], POLL_SECONDS).done:
-            for game in games:
-                record = game.record()
-                if forfeit := lineup.forfeit_if_late(record, time.perf_counter() - game.asked_at):
-                    return [forfeit]
+            record, asked_at = (game := playing).record(), game.asked_at
+            if forfeit := lineup.forfeit_if_late(record, time.perf_counter() - asked_at):
+                return [forfeit]
         return outcome.result()
     finally:
         # Only the C API can raise in another thread, where a loop would otherwise spin for ever.

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from tqdm.auto import tqdm
 
 from .._checks import whole_number
-from .._names import POWERS
+from .._names import DEFAULT_POWERS
+from .._planning.evaluator import EvaluatorLike
 from .._rules.deck import checked_seed, derived_seed
 from .._rules.state import State
 from .._storage.files import FilePath
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 class TournamentResult:
     """`ratings` are in the order given. `matches` are by the places of their bots in that order."""
 
+    __module__ = "fivetowers"
     ratings: tuple[Rating, ...]
     matches: dict[tuple[int, int], MatchResult]
 
@@ -52,17 +54,14 @@ class TournamentResult:
         return f"{games:,} games, with 95% intervals\n{aligned([['bot', 'Elo'], *rows])}"
 
 
-TournamentResult.__module__ = "fivetowers"
-
-
 def tournament(
     *bots: Any,
     deals: int = 100,
     players: int = 2,
-    powers: Iterable[str] = POWERS,
+    powers: Iterable[str] = DEFAULT_POWERS,
     house: Iterable[str] = (),
     seed: int = 0,
-    luck: bool = False,
+    luck: bool | EvaluatorLike = False,
     move_limit: float = MOVE_LIMIT,
     out: FilePath | None = None,
     jobs: int | None = None,
@@ -77,16 +76,10 @@ def tournament(
     entrants, start = read_entrants(bots), State(players, powers, house)
     deals, seed = whole_number("deals", deals, 1, MOST_DEALS), checked_seed(seed)
     pairs = itertools.combinations if start.players == 2 else itertools.permutations
-    lineups = {
-        (one, other): make_lineup(
-            (entrants[one], entrants[other]),
-            start,
-            derived_seed(seed, one, other),
-            luck,
-            move_limit,
-        )
-        for one, other in pairs(range(len(entrants)), 2)
-    }
+    lineups = {}
+    for one, other in pairs(range(len(entrants)), 2):
+        pair, own_seed = (entrants[one], entrants[other]), derived_seed(seed, one, other)
+        lineups[one, other] = make_lineup(pair, start, own_seed, luck, move_limit)
     folder = None if out is None else Path(out).expanduser()
     matches, pairings = {}, []
     with open_workers(jobs, scheduler) as workers:

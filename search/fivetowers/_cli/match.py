@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .._bots.registry import BOTS
-from .._names import POWERS
+from .._names import DEFAULT_POWERS
 from .options import declare_rules, declare_workers
 
 
@@ -50,7 +50,7 @@ def _match(arguments: argparse.Namespace) -> None:
         [Entrant.of(_source(spec), spec) for spec in arguments.specs],
         deals=arguments.deals,
         players=arguments.players,
-        powers=POWERS if arguments.powers is None else arguments.powers,
+        powers=DEFAULT_POWERS if arguments.powers is None else arguments.powers,
         house=arguments.house or (),
         seed=arguments.seed,
         luck=arguments.luck,
