@@ -67,11 +67,13 @@ def coverage() -> None:
 
 
 def adapter_rate(seed: int) -> float:
-    from fivetowers.openspiel import MCTS, to_openspiel
+    import pyspiel
 
-    state = ft.Game(2, seed).state
-    spiel = to_openspiel(state)
-    search, started = MCTS(60, seed=seed)._search(spiel.get_game(), state), time.perf_counter()
+    from fivetowers.openspiel import to_openspiel
+
+    spiel, rollouts = to_openspiel(ft.Game(2, seed).state), pyspiel.RandomRolloutEvaluator(1, seed)
+    search = pyspiel.MCTSBot(spiel.get_game(), rollouts, 0.5**0.5, 60, 256, False, seed, False)
+    started = time.perf_counter()
     return search.mcts_search(spiel).explore_count / (time.perf_counter() - started)
 
 

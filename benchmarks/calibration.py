@@ -4,10 +4,11 @@ import joblib
 import numpy as np
 from numpy.typing import NDArray
 from report import report, run_parts
+from scipy import optimize, special
+from seeds import derived_seed
 from strength import SEED
 
 import fivetowers as ft
-from fivetowers._rules.deck import derived_seed
 
 SPEC = "mcts:simulations=30"
 GAMES = 2000
@@ -36,12 +37,10 @@ def fit_on_margin(margin: Column, cards: Column, won: Column) -> Column:
     It is fitted to the very games that it is scored on, which can only flatter it.
     """
     inputs = np.column_stack([np.ones_like(margin), margin, margin / np.sqrt(cards + 5)])
-    weights = np.zeros(3)
-    for _ in range(20):  # Newton's method
-        chance = 1 / (1 + np.exp(-inputs @ weights))
-        curvature = inputs.T @ (inputs * (chance * (1 - chance))[:, None])
-        weights += np.linalg.solve(curvature, inputs.T @ (won - chance))
-    return chance
+    fit = optimize.root(lambda weights: (won - special.expit(inputs @ weights)) @ inputs, [0, 0, 0])
+    if not fit.success:
+        raise RuntimeError(f"the logistic regression did not converge: {fit.message}")
+    return special.expit(inputs @ fit.x)
 
 
 def calibrate(players: int, games: int) -> None:

@@ -1,22 +1,24 @@
 """How soon the study board answers, and whether a review can be trusted."""
 
+import contextlib
 import statistics
 import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import joblib
 import numpy as np
+from limits import HEAVY
 from report import report, run_parts
+from scipy import stats
+from seeds import derived_seed
 from strength import SEED
 
 import fivetowers as ft
-from fivetowers._arena.statistics import Samples
-from fivetowers._arena.tables import with_interval
-from fivetowers._rules.deck import derived_seed
-from fivetowers._widgets.explorer import TreeBrowser
 
 GAMES = 200
 CERTAIN = 1 - 1e-9
@@ -31,13 +33,20 @@ def played(number: int, specs: list[str]) -> ft.Game:
     return game
 
 
+@contextlib.contextmanager
+def open_notebook() -> Iterator[Any]:
+    """A notebook in JupyterLab, as the tests drive it. It needs Playwright and Chromium."""
+    sys.path.append(str(Path(__file__).parents[1] / "tests" / "widgets"))
+    from jupyter_lab import notebook_page
+
+    with tempfile.TemporaryDirectory() as home, notebook_page(Path(home)) as notebook:
+        yield notebook
+
+
 def first_analysis() -> None:
     """From a click on Next in JupyterLab until the new position's moves are in the page."""
-    sys.path.append(str(Path(__file__).parents[1] / "tests" / "widgets"))
-    from jupyter_lab import notebook_page  # needs Playwright and Chromium
-
     waits = []
-    with tempfile.TemporaryDirectory() as home, notebook_page(Path(home)) as notebook:
+    with open_notebook() as notebook:
         for players in (2, 5):
             game = played(0, ["casual"] * players).to_dict()
             board = notebook.run(f"import fivetowers as ft; ft.study(ft.Game.from_dict({game}))")
@@ -65,17 +74,46 @@ STEP_THROUGH = """async (board) => {
 }"""
 
 
+def suggest() -> None:
+    """From a click on Suggest, which searches for 0.5 s, until a heavy build can be confirmed."""
+    waits = []
+    with open_notebook() as notebook:
+        for state in (state for state in HEAVY if state.phase == "build"):
+            start = f"ft.State.from_dict({state.to_dict()})"
+            table = notebook.run(
+                f"import fivetowers as ft; ft.play({['human'] * state.players}, start={start})"
+            )
+            waits.append(table.evaluate(SUGGEST))
+    figure = f"at most {max(waits):.0f} ms"
+    report(f"Suggest, {len(waits)} heavy positions", figure, "700 ms", max(waits) <= 700)
+
+
+SUGGEST = """async (table) => {
+  const enabled = (name) => [...table.querySelectorAll("button")].find(
+    (button) => button.textContent.startsWith(name) && !button.disabled && !button.ariaDisabled);
+  if (enabled("Confirm")) throw new Error("the build is whole before it is suggested");
+  const started = performance.now();
+  enabled("Suggest").click();
+  while (!enabled("Confirm")) {
+    if (performance.now() - started > 5000) throw new Error("no suggestion came");
+    await new Promise(requestAnimationFrame);
+  }
+  return performance.now() - started;
+}"""
+
+
 def big_tree() -> None:
-    """What Python does for a click in the explorer."""
+    """One simulation and a new explorer, which is more than Python does for a click in one."""
     for spec in ("uct", "mcts"):
         tree = ft.SearchTree(ft.Game(2, SEED).state, f"{spec}:memory_mb=1000")
         while tree.nodes < 1_000_000:
             tree.run(5000)
-        browser, seconds = TreeBrowser(tree, ["Ann", "Bo"]), []
-        for click in [{"do": "open", "path": []}, *[{"do": "simulate"}] * 20]:
+        seconds = []
+        ft.explore(tree).close()  # the first also imports the widgets
+        for _ in range(20):
             started = time.perf_counter()
-            browser.handle(click)
-            browser.view()
+            tree.step()
+            ft.explore(tree).close()
             seconds.append(time.perf_counter() - started)
         figure = f"at most {1000 * max(seconds):.0f} ms"
         report(f"a click on {spec}'s {tree.nodes:,} nodes", figure, "100 ms", max(seconds) <= 0.1)
@@ -91,7 +129,7 @@ def review_time() -> None:
     report("reviewing 10 two-player games", figure, "10 s", max(seconds) <= 10)
 
 
-def thrown_away(state: ft.State, action: ft.Bid | ft.Build) -> bool:
+def thrown_away(state: ft.State, action: ft.Action) -> bool:
     """Whether `solve`, asked afresh, proves a win before the move and none after it."""
     try:
         before = ft.solve(state, seconds=0.3).moves
@@ -113,16 +151,13 @@ def luck_and_skill() -> None:
     lineups = [[STRONGER, "greedy"], ["greedy", STRONGER]]
     games = joblib.Parallel(-1)(joblib.delayed(reviewed)(n, lineups[n % 2]) for n in range(GAMES))
     for measure, form in (("margin", "+.1f"), ("win", "+.1%")):
-        luck, skill = Samples(), Samples()
-        for number, review in enumerate(games):
-            split = getattr(review.players[number % 2], measure)
-            luck.add(split.luck)
-            skill.add(split.skill)
-        name = f"{STRONGER} against greedy, {GAMES} games, {measure}"
-        low, high = luck.mean_interval()
-        report(f"{name}: luck", with_interval(luck.mean, low, high, form), "0", low <= 0 <= high)
-        low, high = skill.mean_interval()
-        report(f"{name}: skill", with_interval(skill.mean, low, high, form), "above 0", low > 0)
+        splits = [getattr(review.players[n % 2], measure) for n, review in enumerate(games)]
+        for part, target in (("luck", "0"), ("skill", "above 0")):
+            samples = [getattr(split, part) for split in splits]
+            low, high = stats.ttest_1samp(samples, 0).confidence_interval()
+            figure = f"{np.mean(samples):{form}} ({low:{form}} to {high:{form}})"
+            name = f"{STRONGER} against greedy, {GAMES} games, {measure}: {part}"
+            report(name, figure, target, low <= 0 <= high if part == "luck" else low > 0)
     for side, name in enumerate([STRONGER, "greedy"]):
         grades = Counter(
             move.grade
@@ -152,5 +187,5 @@ def blunders() -> None:
 
 
 if __name__ == "__main__":
-    parts = [first_analysis, big_tree, review_time, luck_and_skill, blunders]
+    parts = [first_analysis, suggest, big_tree, review_time, luck_and_skill, blunders]
     run_parts(__doc__, {part.__name__.replace("_", "-"): part for part in parts})

@@ -1,7 +1,7 @@
 """What does deeper search buy in 5 Towers? Five experiments, as tables and plots.
 
-The full study takes under 6 core-hours, and the same command resumes it. The quick one takes
-under 3 minutes on two cores, and shows the method but not the answer. Run nothing else meanwhile.
+The full study takes about 6 core-hours, and the same command resumes it. The quick one takes
+a few minutes on two cores, and shows the method but not the answer. Run nothing else meanwhile.
 """
 
 import argparse
@@ -9,10 +9,9 @@ import platform
 import time
 from pathlib import Path
 
+import joblib
 from study import depth, endgames, game, techniques, time_a_move
 from study.lab import Lab
-
-from fivetowers._workers import open_workers
 
 PARTS = {
     "time": time_a_move,
@@ -38,13 +37,13 @@ def main() -> None:
     folder = arguments.out or Path(__file__).parent / "results" / mode
     folder.mkdir(parents=True, exist_ok=True)
     started = time.monotonic()
-    with open_workers(arguments.jobs, arguments.scheduler) as workers:
-        lab = Lab(folder, workers, arguments.quick)
-        for name in arguments.parts or PARTS:
-            text = PARTS[name].run(lab)
-            (folder / f"{name}.md").write_text(text + "\n", encoding="utf-8")
-            print(f"## {PARTS[name].__doc__}\n\n{text}\n", flush=True)
-        hardware = f"{workers.count} workers, {platform.machine()}"
+    lab = Lab(folder, arguments.quick, arguments.jobs, arguments.scheduler)
+    for name in arguments.parts or PARTS:
+        text = PARTS[name].run(lab)
+        (folder / f"{name}.md").write_text(text + "\n", encoding="utf-8")
+        print(f"## {PARTS[name].__doc__}\n\n{text}\n", flush=True)
+    cores = arguments.jobs or joblib.cpu_count()
+    hardware = arguments.scheduler or f"{cores} cores, {platform.machine()}"
     print(f"{(time.monotonic() - started) / 60:.1f} minutes on {hardware}. Plots are in {folder}.")
 
 

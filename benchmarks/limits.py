@@ -20,8 +20,6 @@ import numpy as np
 from report import report, run_parts
 
 import fivetowers as ft
-from fivetowers._widgets.referee import Referee
-from fivetowers._widgets.seats import ADVISER, Seat
 
 CASES = Path(__file__).parents[1] / "tests" / "cases" / "heavy.json"
 HEAVY = [ft.State.from_dict(case["position"]) for case in json.loads(CASES.read_text())]
@@ -89,16 +87,6 @@ def solve_or_refuse(state: ft.State, cards_left: int | None) -> None:
         ft.solve(state)
 
 
-def suggest(state: ft.State) -> None:
-    """What the table's Suggest button does, until the build is laid out."""
-    lock, answered = threading.Lock(), threading.Event()
-    referee = Referee(ft.Game(start=state), [Seat("human")] * state.players, lock, answered.set)
-    with lock:
-        referee.suggest()
-    answered.wait()
-    assert referee.drafts, referee.failure
-
-
 def heavy() -> None:
     """Every figure is the worst over the positions."""
     bidding, building = ([s for s in HEAVY if s.phase == phase] for phase in ("bid", "build"))
@@ -118,8 +106,6 @@ def heavy() -> None:
         report_time(f"heavy: {spec}", seconds, budget + 0.2)
     seconds = max(timed(ft.analyse, state, "mcts:seconds=0.1") for state in HEAVY)
     report_time("heavy: analyse for 0.1 s", seconds, 0.3)
-    seconds = max(timed(suggest, state) for state in building)
-    report_time("heavy: Suggest", seconds, ft.bot(ADVISER)._seconds() + 0.2)
     seconds = max(timed(solve_or_refuse, s, left) for s in HEAVY for left in (None, 0, 5, 10))
     report_time("heavy: solve answers or refuses", seconds, 2)
 

@@ -13,8 +13,8 @@ from typing import Any
 from report import report, run_parts
 
 import fivetowers as ft
-from fivetowers._names import POWERS
 
+POWERS = ft.State(2).powers
 RESULTS = Path(__file__).parent / "results"
 SEED = 2026  # of the deals that figures are given for; nothing is trained or tuned on them
 TUNING_SEED = 1
@@ -31,7 +31,7 @@ def match(
 ) -> ft.MatchResult:
     """Play the first bot against the second in every other seat, and report on the first.
 
-    With `luck=True`, the target is for its wins less the luck of the deals.
+    With `luck=True`, the target is for its luck-adjusted wins.
     """
     mix = "all powers" if len(powers) == len(POWERS) else " and ".join(powers) or "no powers"
     name = f"{bots[0]} against {bots[1]}, {players} players, {mix}"

@@ -3,9 +3,8 @@
 import statistics
 
 import fivetowers as ft
-from fivetowers._arena.plots import new_figure
 
-from .lab import ALONE, COLOURS, SEED, Estimate, Lab, draw, elo, table
+from .lab import ALONE, COLOURS, SEED, Estimate, Lab, draw, elo, new_figure, table
 
 ROUNDS = (2, 3, 4, 5)
 BUDGETS = {"32 samples": "samples=32", "30 ms a move": "seconds=0.03"}

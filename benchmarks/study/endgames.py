@@ -6,10 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import fivetowers as ft
-from fivetowers._arena.plots import new_figure
-from fivetowers._bots.searchers import MctsBot, Tuning
 
-from .lab import ALONE, COLOURS, SEED, Estimate, Lab, draw, label_times, table
+from .lab import ALONE, COLOURS, SEED, Estimate, Lab, draw, label_times, new_figure, table
 
 SUITE = Path(__file__).with_name("endgames.jsonl")
 SIZE = 120
@@ -48,12 +46,12 @@ def bots(ms: float) -> dict[str, Any]:
         "mcts": ft.bot("mcts", **options),
         "expectimax": ft.bot("expectimax", rounds=3, **options),
         "uct": ft.bot("uct", **options),
-        "mcts without the solver": MctsBot("mcts", options, Tuning(solves=False)),
+        "mcts without the solver": ft.bot("mcts", solver=False, **options),
     }
 
 
 def win_lost(bot: Any, suite: list[dict[str, Any]]) -> Estimate:
-    """In points of a hundred, with best play after the bid."""
+    """In percentage points, with best play after the bid."""
     losses = []
     for case in suite:
         chosen = str(bot.choose(ft.State.from_dict(case["position"])))
@@ -73,7 +71,7 @@ def run(lab: Lab) -> str:
     for name, colour in zip(losses[0], COLOURS.values(), strict=True):
         draw(axes, budgets, [each[name] for each in losses], name, colour)
     label_times(axes, budgets)
-    axes.set(ylabel="points of a hundred", ylim=(0, None))
+    axes.set(ylabel="percentage points", ylim=(0, None))
     axes.legend()
     rows = [
         [f"{ms:g} ms", *(f"{loss:.1f}".lstrip("+") for loss in each.values())]

@@ -7,13 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import fivetowers as ft
-from fivetowers._evaluation.network.network import Network
-from fivetowers._evaluation.network.weights import shipped_weights
-from fivetowers._names import POWERS
-from fivetowers._search.expectimax import Expectimax
-from fivetowers._search.rounds import POINT_WORTH
 
-from .lab import ALONE, SEED, Estimate, Lab, margin, table
+from .lab import ALONE, POWERS, SEED, Estimate, Lab, margin, table
 
 MOST_COUNTED = 100_000  # builds of one decision
 
@@ -27,19 +22,13 @@ class Unaware:
 
     power: str
 
-    def choose(self, state: ft.State) -> ft.Bid | ft.Build:
+    def choose(self, state: ft.State) -> ft.Action:
         others = [power for power in state.powers if power != self.power]
         try:
             simpler = ft.State.from_dict(state.to_dict() | {"powers": others})
         except ft.InvalidPosition:  # the rival has made a bid that needs the power
-            return self.answer(state)
+            return ft.bot(ALONE, overlook=self.power).choose(state)
         return state.parse(str(ft.bot(ALONE).choose(simpler)))
-
-    def answer(self, state: ft.State) -> ft.Bid | ft.Build:
-        search = Expectimax(Network(shipped_weights(state.players).matrix), 1, 1)
-        search.overlook([self.power], False)
-        search.begin(state, 0)
-        return max(search.moves(), key=lambda move: move.win + POINT_WORTH * move.margin).action
 
 
 def branching(lab: Lab) -> str:
@@ -67,12 +56,10 @@ def branching(lab: Lab) -> str:
 def first_seat(lab: Lab) -> str:
     rows = []
     for players in (2, 3, 4, 5):
-        games = lab.twins(2000, players)
-        edge = Estimate.of_mean([100 * (g.wins()[0] - g.win_luck[0] - 1 / players) for g in games])
-        margins = np.array([game.margin(0) for game in games])
-        rest = margins - [game.margin_luck[0] for game in games]
-        luck = f"{1 - rest.var() / margins.var():.0%}"
-        rows.append([players, len(games), f"{edge:.1f}", f"{margins.std():.1f}", luck])
+        first = lab.twins(2000, players).query("seat == 0")
+        edge = Estimate.of_mean(100 * (first.win - first.win_luck - 1 / players))
+        luck = f"{1 - (first.margin - first.margin_luck).var() / first.margin.var():.0%}"
+        rows.append([players, len(first), f"{edge:.1f}", f"{first.margin.std(ddof=0):.1f}", luck])
     head = ["Players", "Deals", "First seat's wins over par, %", "Margin's standard deviation"]
     return table([*head, "Its variance traced to the deals"], rows)
 
@@ -88,8 +75,8 @@ def skill(lab: Lab) -> str:
 
 def powers(lab: Lab) -> str:
     def score(mix: tuple[str, ...]) -> Estimate:
-        games = lab.twins(1500, powers=mix, luck=False)
-        return Estimate.of_mean([sum(game.scores) / 2 for game in games])
+        seats = lab.twins(1500, powers=mix, luck=False)
+        return Estimate.of_mean(seats.groupby("deal").score.mean())
 
     base, rows = score(()), []
     for power in POWERS:

@@ -9,36 +9,29 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from seeds import derived_seed
 
 import fivetowers as ft
-from fivetowers._arena.dispatch import play_all
-from fivetowers._arena.games import Lineup
-from fivetowers._arena.match import MOVE_LIMIT, make_lineup, play_match, read_entrants
-from fivetowers._arena.records import GameRecord
-from fivetowers._arena.results_file import ResultsFile
-from fivetowers._arena.statistics import Z_95, elo_of
-from fivetowers._arena.tournament import pairing_of
-from fivetowers._drawing.svg import SEAT_COLOURS
-from fivetowers._names import POWERS
-from fivetowers._rules.deck import derived_seed
-from fivetowers._workers import Workers
 
 SEED = 2027  # nothing is trained or tuned on these deals
 ALONE = "expectimax:rounds=1"  # the evaluator with no look past the round: 0 on the Elo scale
 QUICK_SHARE = 1 / 60  # of the games
-COLOURS = dict(zip(["mcts", "expectimax", "uct", "other"], SEAT_COLOURS, strict=False))
+COLOURS = {"mcts": "#2b7de0", "expectimax": "#e0603a", "uct": "#14988c", "other": "#b553c2"}
+POWERS = ft.State(2).powers
+Z_95 = statistics.NormalDist().inv_cdf(0.975)
 
 
 class Estimate(NamedTuple):
-    """A figure, and how far its 95% interval reaches on each side."""
+    """A figure, and the half-width of its 95% confidence interval."""
 
     value: float
-    reach: float
+    half_width: float
 
     def __format__(self, form: str) -> str:
-        return f"{self.value:+{form}} ± {self.reach:{form}}"
+        return f"{self.value:+{form}} ± {self.half_width:{form}}"
 
     @classmethod
     def of_mean(cls, samples: Sequence[float]) -> "Estimate":
@@ -47,45 +40,55 @@ class Estimate(NamedTuple):
         )
 
     def minus(self, other: "Estimate") -> "Estimate":
-        return self.plus(Estimate(-other.value, other.reach))
+        return self.plus(Estimate(-other.value, other.half_width))
 
     def plus(self, other: "Estimate") -> "Estimate":
-        return Estimate(self.value + other.value, math.hypot(self.reach, other.reach))
+        return Estimate(self.value + other.value, math.hypot(self.half_width, other.half_width))
 
 
 @dataclass(frozen=True)
 class Lab:
     folder: Path
-    workers: Workers
     quick: bool
+    jobs: int | None
+    scheduler: str | None
 
     def match(
-        self, bot: Any, rival: Any, games: int, players: int = 2, luck: bool = True
+        self,
+        bot: Any,
+        rival: Any,
+        games: float,
+        players: int = 2,
+        luck: bool = True,
+        powers: Sequence[str] = POWERS,
     ) -> ft.MatchResult:
         """One `bot` among rivals, on deals of its own."""
-        name, lineup = named_lineup(bot, rival, players, POWERS, luck)
+        name = re.sub(r"[^\w.=]+", "-", f"{bot} against {rival} {players} {' '.join(powers)}")
         deals = self.scaled(games / players)
-        file = self.folder / f"{name}-{deals}-deals{'-less-luck' if luck else ''}.jsonl"
-        result = play_match(lineup, deals, None, file, self.workers, sys.stderr.isatty())
+        file = self.folder / f"{name}-{deals}-deals{'-with-luck' if luck else ''}.jsonl"
+        result = ft.match(
+            bot,
+            rival,
+            deals=deals,
+            players=players,
+            powers=powers,
+            seed=derived_seed(SEED, name),
+            luck=luck,
+            out=file,
+            jobs=self.jobs,
+            scheduler=self.scheduler,
+            progress=sys.stderr.isatty(),
+        )
         if any(each.failures for each in result.bots):
             raise RuntimeError(f"a bot failed in {file}")
         return result
 
     def twins(
         self, deals: int, players: int = 2, powers: Sequence[str] = POWERS, luck: bool = True
-    ) -> list[GameRecord]:
-        """The evaluator alone in every seat. Rotating the seats would only repeat each game."""
-        name, lineup = named_lineup(ALONE, ALONE, players, powers, luck)
-        wanted = range(0, self.scaled(deals) * players, players)
-        file = ResultsFile.begin(self.folder / f"{name}-{len(wanted)}-twins.jsonl", lineup.settings)
-        records = {record.game: record for record in file.records()}
-        file.drop_torn_line()
-        for record in play_all(lineup, (n for n in wanted if n not in records), self.workers):
-            file.append(record)
-            records[record.game] = record
-        if any(record.failure for record in records.values()):
-            raise RuntimeError(f"a bot failed in {file.path}")
-        return [records[number] for number in wanted]
+    ) -> pd.DataFrame:
+        """The evaluator alone in every seat: one game of each deal, as the others repeat it."""
+        seats = self.match(ALONE, ALONE, deals * players, players, luck, powers).games_frame()
+        return seats[seats.game % players == 0]
 
     def scaled(self, deals: float) -> int:
         return max(4, math.ceil(deals * (QUICK_SHARE if self.quick else 1)))
@@ -95,28 +98,29 @@ class Lab:
         return f"![{figure.get_suptitle()}]({name}.png)"
 
 
-def named_lineup(
-    bot: Any, rival: Any, players: int, powers: Sequence[str], luck: bool
-) -> tuple[str, Lineup]:
-    """The name decides the deals."""
-    name = re.sub(r"[^\w.=]+", "-", f"{bot} against {rival} {players} {' '.join(powers)}")
-    start, seed = ft.State(players, powers), derived_seed(SEED, name)
-    return name, make_lineup(read_entrants([bot, rival]), start, seed, luck, MOVE_LIMIT)
-
-
 def elo(match: ft.MatchResult) -> Estimate:
-    """Of the first bot, less the luck of the deals where that was measured."""
-    pairing = pairing_of(match, 0, 1)
-    edge = 0.5 / match.games
-    share = min(max(pairing.share, edge), 1 - edge)
+    """Of the first bot, adjusted for luck if that was measured and keeps it within 0 to 1."""
+    bot, edge = match.bots[0], 0.5 / match.games
+    wins = bot.adjusted if bot.adjusted and 0 < bot.adjusted.low < bot.adjusted.high < 1 else bot
+    share, rivals = min(max(wins.win_share, edge), 1 - edge), match.games / match.deals - 1
     slope = 400 / math.log(10) / (share * (1 - share))
-    return Estimate(elo_of(share, 1, pairing.players), Z_95 * pairing.error * slope)
+    value = 400 * math.log10(rivals * share / (1 - share))
+    return Estimate(value, slope * (wins.high - wins.low) / 2)
 
 
 def margin(match: ft.MatchResult) -> Estimate:
-    """The first bot's lead in points in a two-player match, less the luck of the deals."""
-    fair = match.bots[0].adjusted
-    return Estimate(fair.margin, fair.margin_high - fair.margin)
+    """The first bot's luck-adjusted lead in points, in a two-player match."""
+    adjusted = match.bots[0].adjusted
+    return Estimate(adjusted.margin, adjusted.margin_high - adjusted.margin)
+
+
+def new_figure(width: float, height: float, columns: int = 1) -> tuple[Figure, list[Axes]]:
+    figure = Figure(figsize=(width, height), layout="constrained")
+    panels = list(figure.subplots(1, columns, squeeze=False)[0])
+    for axes in panels:
+        axes.grid(alpha=0.25)
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure, panels
 
 
 def table(head: Sequence[object], rows: Sequence[Sequence[object]]) -> str:
@@ -125,8 +129,8 @@ def table(head: Sequence[object], rows: Sequence[Sequence[object]]) -> str:
 
 
 def draw(axes: Axes, xs: Sequence[float], ys: Sequence[Estimate], label: str, colour: str) -> None:
-    values, reaches = zip(*ys, strict=True)
-    axes.errorbar(xs, values, reaches, fmt="o-", markersize=4, capsize=2, label=label, color=colour)
+    values, errors = zip(*ys, strict=True)
+    axes.errorbar(xs, values, errors, fmt="o-", markersize=4, capsize=2, label=label, color=colour)
 
 
 def label_times(axes: Axes, milliseconds: Sequence[float]) -> None:

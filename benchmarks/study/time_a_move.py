@@ -3,9 +3,8 @@
 import itertools
 
 import fivetowers as ft
-from fivetowers._arena.plots import new_figure
 
-from .lab import ALONE, COLOURS, Estimate, Lab, draw, elo, label_times, margin, table
+from .lab import ALONE, COLOURS, Estimate, Lab, draw, elo, label_times, margin, new_figure, table
 
 GAMES = {0.3: 1600, 1: 1600, 3: 1200, 10: 720, 30: 400, 100: 180, 300: 80}  # by milliseconds
 QUICK_MS = 10
