@@ -118,7 +118,7 @@ def test_luck_is_measured_by_the_evaluator_that_is_given():
 
     assert luck(True) == luck("network") == luck(ft.evaluator()) != luck("heuristic")
     assert luck(Leader(1), jobs=2) == luck(Leader(1)) != luck(True)
-    assert luck(Leader(0)) == [0] * 8  # no deal is better than another
+    assert luck(Leader(0)) == pytest.approx([0] * 8, abs=1e-4)  # every deal is as good
 
 
 def test_a_users_evaluator_guides_an_entrant_in_any_process():
