@@ -12,6 +12,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 NOTEBOOKS := fivetowers-notebooks
 CYTHON := $(shell find search -name '*.pyx' -o -name '*.pxd')
 HEADERS := $(shell find search -name '*.h')
+STUBBED := $(subst /,.,$(patsubst search/%.pyi,%,$(shell find search -name '*.pyi')))
 # In a container the only user is often root, for whom JupyterLab will not start unasked.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
@@ -42,6 +43,7 @@ lint: $(VENV)/.built $(VENV)/.group-dev
 	PATH="$(BIN):$$PATH" cython-lint $(CYTHON) tests/safety/soak.pyx
 	$(BIN)/python .ci/lint_imports.py
 	$(BIN)/mypy
+	$(BIN)/stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist $(STUBBED)
 
 lessons: $(VENV)/.built $(VENV)/.group-test
 	$(BIN)/python tests/course/lessons.py $(ARGS)

@@ -1,2 +1,7 @@
+from typing import Self
+
+from typing_extensions import disjoint_base
+
+@disjoint_base
 class Evaluator:
-    def __init__(self, source: object, players: int, seed: int = 0) -> None: ...
+    def __new__(cls, source: object, players: int, seed: int = 0) -> Self: ...

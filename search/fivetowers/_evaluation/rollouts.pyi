@@ -1,4 +1,7 @@
+from typing import Self, final
+
 from .heuristic import Heuristic
 
+@final
 class Rollouts(Heuristic):
-    def __init__(self, playouts: int = 1) -> None: ...
+    def __new__(cls, playouts: int = 1) -> Self: ...

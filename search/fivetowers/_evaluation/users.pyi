@@ -1,4 +1,7 @@
+from typing import Self, final
+
 from .heuristic import Heuristic
 
+@final
 class UsersEvaluator(Heuristic):
-    def __init__(self, model: object) -> None: ...
+    def __new__(cls, model: object) -> Self: ...

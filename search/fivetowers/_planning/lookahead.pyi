@@ -1,3 +1,5 @@
+from typing import Self, final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -5,8 +7,9 @@ from .._evaluation.leaf import LeafEvaluator
 from .._rules.actions import Action
 from .._rules.state import State
 
+@final
 class Lookahead:
-    def __init__(self, evaluator: LeafEvaluator) -> None: ...
+    def __new__(cls, evaluator: LeafEvaluator) -> Self: ...
     def evaluate_many(
         self, states: tuple[State, ...], key: int
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]: ...

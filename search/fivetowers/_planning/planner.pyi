@@ -1,6 +1,9 @@
+from typing import Self, final
+
 from .._evaluation.leaf import LeafEvaluator
 
 MARGIN_WEIGHT: float
 
+@final
 class Planner:
-    def __init__(self, evaluator: LeafEvaluator, margin_weight: float = ...) -> None: ...
+    def __new__(cls, evaluator: LeafEvaluator, margin_weight: float = ...) -> Self: ...

@@ -1,5 +1,8 @@
+from typing import final
+
 from .rounds import RoundSearch
 
+@final
 class Expectimax(RoundSearch):
     @property
     def ending_count(self) -> int: ...

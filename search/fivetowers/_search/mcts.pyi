@@ -1,5 +1,7 @@
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
+
+from typing_extensions import disjoint_base
 
 from .._evaluation.leaf import LeafEvaluator
 from .._rules.actions import Action
@@ -7,10 +9,11 @@ from .._rules.state import State
 from .results import RankedMove
 from .tree import Tree
 
+@disjoint_base
 class Search:
-    def __init__(
-        self, evaluator: LeafEvaluator, memory_mb: float, settings: Mapping[str, Any], /
-    ) -> None: ...
+    def __new__(
+        cls, evaluator: LeafEvaluator, memory_mb: float, settings: Mapping[str, Any], /
+    ) -> Self: ...
     @property
     def tree(self) -> Tree: ...
     @property

@@ -1,3 +1,6 @@
+from typing import final
+
 from .mcts import Search
 
+@final
 class Uct(Search): ...

@@ -1,7 +1,10 @@
+from typing import Self, final
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ..leaf import LeafEvaluator
 
+@final
 class Network(LeafEvaluator):
-    def __init__(self, weights: NDArray[np.float32]) -> None: ...
+    def __new__(cls, weights: NDArray[np.float32]) -> Self: ...
