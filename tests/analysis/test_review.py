@@ -54,14 +54,16 @@ def test_the_parts_add_up_to_the_result(specs):
     assert [move.action for move in review.moves] == moves
     assert review.to_frame()["move"].tolist() == list(map(str, moves))
     splits = review.split_frame()
-    assert np.allclose(splits.start + splits.luck + splits.skill, splits.result)
+    results = [part.result for player in review.players for part in (player.win, player.margin)]
+    assert np.allclose([splits.start + splits.luck + splits.skill, splits.result], results)
 
 
 def test_luck_comes_only_with_a_deal():
     moves = ft.review(played(*["casual"] * 4, moves=40), QUICK, progress=False).moves
-    for move, following in itertools.pairwise(moves):
-        if move.round == following.round:
-            assert move.played.margins == pytest.approx(following.best.margins, abs=1e-3)
+    pairs = [(one, other) for one, other in itertools.pairwise(moves) if one.round == other.round]
+    assert len(pairs) > 20
+    for move, following in pairs:
+        assert move.played.margins == pytest.approx(following.best.margins, abs=1e-3)
 
 
 def test_the_costliest_moments_are_the_worst_three():
@@ -69,7 +71,7 @@ def test_the_costliest_moments_are_the_worst_three():
     worst = review.costliest()
     assert [move.seat for move in worst] == [1, 1, 1]
     assert worst[0].win_lost == max(move.win_lost for move in review.moves)
-    assert all(move.seat == 0 for move in review.costliest(0))
+    assert (review.costliest(0), review.costliest(1)) == ([], worst)
     assert review.game.history[worst[0].index] == worst[0].action
 
 

@@ -59,5 +59,6 @@ def test_a_comparison_holds_each_bots_own_analysis():
         ]
         assert f"{best.win:.1%}" in repr(comparison)
     assert ft.compare(START, specs[0], specs[0]).agree
+    assert not ft.compare(START, "greedy", "uct:simulations=1").agree
     with pytest.raises(ValueError, match="2 to 26 bots"):
         ft.compare(START, "mcts")

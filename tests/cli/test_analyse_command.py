@@ -42,7 +42,7 @@ def test_a_finished_game_is_reviewed(capsys, tmp_path):
     assert main(["analyse", "game.json", BOT, "--json", "--html", "review.html"]) == 0
     review = json.loads(capsys.readouterr().out)
     assert {move["move"] for move in review["moves"]} == {"pass"}
-    assert "blunder" in (tmp_path / "review.html").read_text(encoding="utf-8")
+    assert "played “pass”" in (tmp_path / "review.html").read_text(encoding="utf-8")
 
 
 def test_following_a_real_game(capsys, monkeypatch):

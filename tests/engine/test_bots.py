@@ -75,10 +75,10 @@ def test_another_seed_plays_another_game(spec):
 
 @pytest.mark.parametrize("spec", SPECS)
 def test_a_pickled_or_copied_bot_plays_like_a_new_one(spec):
-    bot, state = ft.bot(spec, seed=9), first_bid()
-    expected = bot.choose(state)
-    assert pickle.loads(pickle.dumps(bot)).choose(state) == expected
-    assert copy.deepcopy(bot).choose(state) == expected
+    bot, states = ft.bot(spec, seed=9), list(decisions(2, seed=1))[:30]
+    expected = list(map(bot.choose, states))
+    for twin in (pickle.loads(pickle.dumps(bot)), copy.deepcopy(bot)):
+        assert (repr(twin), list(map(twin.choose, states))) == (repr(bot), expected)
 
 
 @pytest.mark.parametrize("spec", ["uct:simulations=500", "mcts:simulations=30", "casual"])

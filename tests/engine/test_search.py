@@ -30,7 +30,7 @@ def test_an_analysis_ranks_every_legal_bid(name, players):
     assert analysis.moves[0].action == ft.bot(f"{name}:simulations=600,seed=1").choose(state)
     assert (analysis.simulations, analysis.proven) == (600, False)
     assert 0 < analysis.moves[0].error < 0.1
-    assert all(0 <= move.win <= 1 for move in analysis.moves)
+    assert 0.5 / players < analysis.moves[0].win < 2 / players  # a game's start is about even
     assert str(analysis.moves[0].action) in repr(analysis)
 
 

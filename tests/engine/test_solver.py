@@ -50,7 +50,9 @@ def assert_solved(state):
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 @pytest.mark.parametrize("seed", range(4))
 def test_last_rounds(players, seed):
-    for state in endgames(players, seed, [0]):
+    states = endgames(players, seed, [0])
+    assert len(states) >= players
+    for state in states:
         assert_solved(state)
 
 

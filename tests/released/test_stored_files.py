@@ -86,3 +86,13 @@ def test_a_pickled_bot_or_result(name, monkeypatch):
         contents = contents_of(name, each)
         assert is_within(PICKLES[name], contents), contents
         assert " object at 0x" not in repr(each)
+
+
+def test_a_pickled_review_opens_on_the_study_board():
+    review = pickle.loads((RELEASE / "pickles" / "review.pickle").read_bytes())
+    assert review.evaluator.source == "network"
+    board = ft.study(review, "mcts:simulations=5")
+    try:
+        assert board.review.players == review.players
+    finally:
+        board.close()
