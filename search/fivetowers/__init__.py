@@ -26,9 +26,8 @@ if TYPE_CHECKING:
     from ._arena.match_result import MatchResult
     from ._arena.tournament import TournamentResult, tournament
     from ._learning.training import train
-    from ._widgets.companion import companion
     from ._widgets.explorer import explore
-    from ._widgets.study import study
+    from ._widgets.study import companion, study
     from ._widgets.table import play
 
 __all__ = [
@@ -85,7 +84,7 @@ _IMPORTED_WHEN_USED = {
     "match": "._arena.match",
     "tournament": "._arena.tournament",
     "train": "._learning.training",
-    "companion": "._widgets.companion",
+    "companion": "._widgets.study",
     "explore": "._widgets.explorer",
     "play": "._widgets.table",
     "study": "._widgets.study",

@@ -1,1 +1,1 @@
-"""Notebook widgets. Each shows a view computed in Python, and sends back what was clicked."""
+"""Thin anywidget shells, which show the presenters of `_play` in a notebook."""

@@ -1,125 +1,98 @@
-"""What all the widgets share: a view goes to the browser, and clicks come back."""
+"""The shell of every widget: it passes on events and views, runs the jobs, and has games saved."""
 
+import json
 import threading
+import time
+import weakref
 from typing import Any
 
 import anywidget
 import traitlets
 from IPython.display import DisplayHandle, display
 
+from .._play.jobs import Job
+from .._play.presenter import Presenter, View
 from .assets import script, stylesheet
-from .background import Background
-from .board_view import View
-from .build_view import sentence
 
-# Other clicks count only on the view where they were made: a stale one would be a second move.
-_GOOD_ON_ANY_VIEW = ("new", "resume", "level", "coach", "by", "go", "tab", "stop", "type", "pick")
+PACE_SECONDS = 0.7  # the least time that a move nobody clicked takes, so that a person can follow
+SECONDS_A_VIEW = 0.25  # while a job runs
 _PICTURE = "image/svg+xml"
+
+# The screens of a kernel share its cores, so one that starts to search stops the others.
+_searching: weakref.WeakSet[Presenter[View]] = weakref.WeakSet()
+_searching_lock = threading.Lock()
 
 
 class Screen(anywidget.AnyWidget):
-    """A subclass sets itself up, and so checks its arguments, before it calls `__init__`."""
-
     _esm = script("widget.js")
     _css = stylesheet("widget.css")
     _view = traitlets.Dict().tag(sync=True)
 
-    def __new__(cls, *_arguments: Any, **_options: Any) -> "Screen":
-        screen: Screen = super().__new__(cls)
-        screen._prepare()
-        return screen
-
-    def _prepare(self) -> None:
-        self._lock = threading.RLock()  # cells, clicks and searches each have a thread
-        self._background = Background(self._job_ended)
-        self._games = 0
-        self._revision = 0
-        self._error: str | None = None
+    def __init__(self, presenter: Presenter[View]) -> None:
+        self._presenter, self._lock = presenter, presenter.jobs.lock
         self._still: DisplayHandle | None = None
-        self._still_picture: str | None = None
-        self._is_open = False
-
-    def __init__(self) -> None:
+        self._still_picture = ""
+        self._is_open = True
         super().__init__()
         self.on_msg(self._receive)
-        with self._lock:
-            self._is_open = True
-            self._publish()
+        self._publish()
 
     def close(self) -> None:
         """Stop its searches and bots, and remove it from the page. Saved games stay."""
         with self._lock:
             was_open, self._is_open = self._is_open, False
-            if was_open:
-                self._stop()
+            self._presenter.jobs.cancel()
         if was_open:
             self.layout.close()
             super().close()
 
-    # What a subclass fills in. Each is called with the lock held.
+    def __repr__(self) -> str:
+        return repr(self._presenter)
 
-    def _handle(self, message: View) -> None:
-        """Act on a click, or raise ValueError and change nothing."""
-        raise NotImplementedError
-
-    def _compose(self) -> View:
-        raise NotImplementedError
-
-    def _picture(self) -> str | None:
-        """An SVG of the view, or None if the last one will do."""
-        raise NotImplementedError
-
-    def _stop(self) -> None:
-        self._background.stop()
-
-    # The browser.
-
-    def _receive(self, _widget: object, message: Any, _buffers: object) -> None:
+    def _receive(self, _widget: object, event: object, _buffers: object) -> None:
         with self._lock:
-            if not isinstance(message, dict) or message.get("game") != self._games:
+            if self._is_open and isinstance(event, dict):
+                if download := self._presenter.handle(event):
+                    self.send({"download": download.name, "text": download.text})
+                self._publish()
+
+    def _publish(self) -> None:
+        """Save the game, show the view, and start the jobs that wait."""
+        presenter = self._presenter
+        with self._lock:
+            if not self._is_open:
                 return
-            kind = message.get("do")
-            if kind == "unseen":
-                self._background.stop()
-            elif kind in _GOOD_ON_ANY_VIEW or message.get("revision") == self._revision:
-                self._error = None
-                try:
-                    self._handle(message)
-                except (ValueError, OSError) as error:
-                    self._error = sentence(str(error))
-                except Exception as error:  # a user's evaluator can raise anything
-                    self._error = _failure(error)
-                self._publish(revised=kind != "type")
+            presenter.save()
+            self._view = json.loads(presenter.view().to_json())
+            self._published = time.monotonic()
+            if self._still and presenter.is_worth_a_picture:
+                before, self._still_picture = self._still_picture, presenter.picture()
+                if before != self._still_picture:
+                    self._still.update(self._still_bundle(), raw=True)  # type: ignore[no-untyped-call]
+            for job in presenter.jobs.take():
+                self._start(job)
 
-    def _publish(self, revised: bool = True) -> None:
-        """Unless it is `revised`, clicks that were made on the last view stay good."""
-        if not self._is_open:
-            return
-        view = self._compose()
-        self._revision += revised
-        notices = [*view.get("notices", ()), *filter(None, [self._error])]
-        self._view = view | {"game": self._games, "revision": self._revision, "notices": notices}
-        if self._still is not None and not self._background.is_running():
-            picture = self._picture()
-            if picture not in (None, self._still_picture):
-                self._still_picture = picture
-                self._still.update(self._still_bundle(), raw=True)  # type: ignore[no-untyped-call]
+    def _start(self, job: Job) -> None:
+        if job.kind != "move":
+            with _searching_lock:
+                for other in set(_searching) - {self._presenter}:
+                    other.rest()
+                _searching.add(self._presenter)
+        name = f"fivetowers-{job.kind}"
+        threading.Thread(target=self._run, args=[job], name=name, daemon=True).start()
 
-    def _job_ended(self, failure: Exception | None) -> None:
-        with self._lock:
-            if failure is not None:
-                self._error = _failure(failure)
-            self._publish(revised=False)
+    def _run(self, job: Job) -> None:
+        def show_news() -> None:
+            if job.ended.is_set() or time.monotonic() - self._published > SECONDS_A_VIEW:
+                self._publish()
 
-    def _download(self, name: str, text: str) -> None:
-        self.send({"download": name, "text": text})
-
-    # The notebook.
+        job.run(show_news, PACE_SECONDS)
+        self._publish()
 
     def _ipython_display_(self) -> None:
         """The widget, and then a picture that the style sheet hides while the widget lives."""
         with self._lock:
-            self._still_picture = self._picture() or self._still_picture
+            self._still_picture = self._presenter.picture()
             widget, metadata = super()._repr_mimebundle_() or ({}, {})
             display(widget, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
             name = f"fivetowers-{self.model_id}"
@@ -128,11 +101,7 @@ class Screen(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         widget, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         with self._lock:
-            return widget | {_PICTURE: self._picture() or self._still_picture}, metadata
+            return widget | {_PICTURE: self._presenter.picture()}, metadata
 
-    def _still_bundle(self) -> dict[str, str | None]:
+    def _still_bundle(self) -> dict[str, str]:
         return {_PICTURE: self._still_picture, "text/plain": "A picture of the view above."}
-
-
-def _failure(error: Exception) -> str:
-    return f"That failed with {type(error).__name__}: {error}"

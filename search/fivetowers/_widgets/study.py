@@ -1,25 +1,63 @@
-"""The study board: `study` opens it, and `Study` has the results behind what it shows."""
+"""The study board and the companion in a notebook."""
 
-import os
-import reprlib
 from collections.abc import Sequence
 
 from .._analysis.compare import Comparison
 from .._analysis.explain import Explanation
-from .._analysis.history import copy_game, read_names
-from .._analysis.review import GameReview
+from .._analysis.history import copy_game
 from .._analysis.reviewing import Review
 from .._analysis.search_tree import Explorable
-from .._analysis.sources import read_game
 from .._bots.base import Bot
+from .._play.companion import Companion
+from .._play.study import ANALYST, Study
 from .._rules.game import Game
 from .._rules.state import State
 from .._search.results import Analysis
 from .._storage.files import FilePath
-from .autosave import saved_names
-from .board_view import View
 from .screen import Screen
-from .study_session import ANALYST, StudySession
+
+
+class StudyWidget(Screen):
+    """Its attributes are the results that the board shows now. Each is None where it has none."""
+
+    _presenter: Study
+
+    @property
+    def state(self) -> State:
+        """The position on the board."""
+        with self._lock:
+            return self._presenter.lines.state
+
+    @property
+    def game(self) -> Game:
+        """A copy of the line that is open: the main one, or a variation."""
+        with self._lock:
+            return copy_game(self._presenter.lines.line.game)
+
+    @property
+    def analysis(self) -> Analysis | None:
+        with self._lock:
+            return opinion.analysis if (opinion := self._presenter.opinion) else None
+
+    @property
+    def explanation(self) -> Explanation | None:
+        """Of the best move."""
+        with self._lock:
+            opinion, analysis = self._presenter.opinion, self.analysis
+            return opinion.explain(analysis.moves[0], analysis) if opinion and analysis else None
+
+    @property
+    def comparison(self) -> Comparison | None:
+        with self._lock:
+            return self._presenter.comparison
+
+    @property
+    def tree(self) -> Explorable | None:
+        return browser.tree if (browser := self._presenter.browser) else None
+
+    @property
+    def review(self) -> Review | None:
+        return Review.of(review) if (review := self._presenter.review) else None
 
 
 def study(
@@ -27,93 +65,30 @@ def study(
     spec: str | Bot = ANALYST,
     *,
     names: Sequence[str] | None = None,
-) -> "Study":
+) -> StudyWidget:
     """Open the study board. As the last line of a notebook's cell, it shows itself.
 
     Args:
         game: A `Game`, a `State`, a `Review`, or the path of a saved game or position.
-        spec: The search that ranks the moves. Its budget is for each position.
+        spec: The bot that ranks the moves, or one of your own. A budget is for each position.
         names: What to call the players.
     """
-    if isinstance(game, GameReview):
-        return Study(game.game, read_names(names or game.names, len(game.names)), spec, game)
-    if not isinstance(game, Game | State | str | os.PathLike):
-        raise TypeError(f"study needs a Game, a State or a file's path, not {reprlib.repr(game)}")
-    source = read_game(game, deals="auto")
-    return Study(source, read_names(names or saved_names(game), source.state.players), spec)
+    return StudyWidget(Study(game, spec, names=names))
 
 
-class StudyScreen(Screen):
-    """The results that the board shows now. Each is None where it has none."""
+def companion(
+    start: Game | State | FilePath | None = None,
+    spec: str | Bot = ANALYST,
+    *,
+    names: Sequence[str] | None = None,
+    autosave: FilePath | None = "saved-games/companion",
+) -> StudyWidget:
+    """Follow a game that is played with real cards, and get advice.
 
-    _session: StudySession
-
-    @property
-    def state(self) -> State:
-        """The position on the board."""
-        with self._lock:
-            return self._session.lines.state
-
-    @property
-    def game(self) -> Game:
-        """A copy of the line that is open: the main one, or a variation."""
-        with self._lock:
-            return copy_game(self._session.lines.line.game)
-
-    @property
-    def analysis(self) -> Analysis | None:
-        with self._lock:
-            return self._session.pondering.analysis() if self._session.pondering else None
-
-    @property
-    def explanation(self) -> Explanation | None:
-        """Of the best move."""
-        with self._lock:
-            analysis, explainer = self.analysis, self._session.explainer
-            return (
-                explainer.explain(analysis.moves[0], analysis) if analysis and explainer else None
-            )
-
-    @property
-    def comparison(self) -> Comparison | None:
-        with self._lock:
-            return self._session.comparison
-
-    @property
-    def tree(self) -> Explorable | None:
-        with self._lock:
-            return self._session.browser.tree if self._session.browser else None
-
-    @property
-    def review(self) -> Review | None:
-        with self._lock:
-            return Review.of(self._session.review) if self._session.review else None
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {self._session.lines.line.game!r}>"
-
-    def _handle(self, message: View) -> None:
-        self._session.handle(message)
-
-    def _compose(self) -> View:
-        return self._session.view()
-
-    def _picture(self) -> str:
-        return self._session.picture()
-
-
-class Study(StudyScreen):
-    """A game on the study board. `fivetowers.study` makes one."""
-
-    def __init__(
-        self,
-        game: Game,
-        names: Sequence[str],
-        spec: str | Bot,
-        review: GameReview | None = None,
-    ) -> None:
-        with self._lock:
-            self._session = StudySession(self, game, names, spec)
-            self._session.review = review
-            self._session.open_tab("review" if review else "moves")
-            super().__init__()
+    Args:
+        start: A `Game`, a `State` or a file of either. Without one, it asks for a position.
+        spec: The bot that advises, which may be one of your own.
+        names: What to call the players.
+        autosave: The folder where the game is saved after every move, or None not to save.
+    """
+    return StudyWidget(Companion(start, spec, names=names, autosave=autosave))

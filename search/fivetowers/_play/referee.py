@@ -1,10 +1,7 @@
-"""One game at a table: people's moves come in, and the bots' are fetched on a thread."""
+"""One game at a table: people's moves come in, and the bots' are fetched by jobs."""
 
-import threading
-import time
-import traceback
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from functools import partial
 
 from .._analysis.history import Transition, moves_of, must_pass
 from .._bots.base import Bot
@@ -16,31 +13,16 @@ from .._rules.errors import IllegalAction
 from .._rules.game import Game
 from .._rules.state import PartialBuild, State
 from .draft import replay
+from .jobs import Job, Jobs
+from .presenter import failure
 from .seats import ADVISER, DEFAULT_BOT, HUMAN, LEVELS, Player, Seat, seat_names
-
-# The least time that a move nobody clicked takes, so that a person can follow the game.
-PAUSE_SECONDS = 0.7
-
-
-def _describe(error: BaseException) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    what = "".join(traceback.format_exception_only(error)).strip()[:1000]
-    return f"in {frame.name}, line {frame.lineno}, with {what}".encode(errors="replace").decode()
 
 
 class Referee:
-    """Keeps a game going.
-
-    Hold `lock` to use it. Its thread takes the same lock to make a move and then call
-    `on_change`, but not while a bot thinks.
-    """
+    """Keeps a game going. `on_answer` is called when a bot has answered or failed."""
 
     def __init__(
-        self,
-        game: Game,
-        seats: Sequence[Seat],
-        lock: AbstractContextManager[object],
-        on_change: Callable[[], None],
+        self, game: Game, seats: Sequence[Seat], jobs: Jobs, on_answer: Callable[[], None]
     ) -> None:
         if len(seats) != game.state.players:
             raise ValueError(
@@ -54,12 +36,7 @@ class Referee:
         self.suggesting = False
         self.failure: str | None = None
         self._bots = [self._seat_bot(index) for index in range(len(seats))]
-        self._adviser: Bot | None = None
-        self._lock = lock
-        self._on_change = on_change
-        self._question = 0  # a bot's answer counts only if this has not changed since it was asked
-        self._working = False
-        self._stopped = threading.Event()
+        self._jobs, self._on_answer = jobs, on_answer
 
     @property
     def person_to_move(self) -> bool:
@@ -117,6 +94,8 @@ class Referee:
 
     def set_level(self, level: str) -> None:
         """Put this level in the seat of each bot that has a spec, even one that is thinking."""
+        if self.game.state.phase == "over":
+            raise ValueError("the game is over: choose the next one's level under Play again")
         levels = [choice.spec for choice in LEVELS]
         if level not in levels:
             raise ValueError(unknown("level", level, levels))
@@ -128,15 +107,13 @@ class Referee:
         self.wake()
 
     def wake(self) -> None:
-        """Start the thread, if it has work. It ends when it has none."""
-        if not self._working and self._has_work():
-            self._working = True
-            threading.Thread(target=self._work, name="fivetowers-table", daemon=True).start()
-
-    def stop(self) -> None:
-        """Make no more moves. A bot that is thinking finishes, unheard."""
-        self._stopped.set()
-        self._withdraw_question()
+        """Hand out a job, if the game waits for a bot and none is being asked."""
+        state, seat = self.game.state, self.game.state.to_move
+        is_waiting = self.suggesting or not self.person_to_move
+        if seat is None or self.failure or not is_waiting or self._jobs.are_pending("move"):
+            return
+        bot = self._make_bot(ADVISER, seat) if self.suggesting else self._bots[seat]
+        self._jobs.add("move", partial(self._fetch_move, state, seat, bot))
 
     def _make_bot(self, player: Player, seat: int) -> Bot:
         return make_bot(player, derived_seed("table", self.game.seed, seat))
@@ -167,60 +144,39 @@ class Referee:
         self.wake()
 
     def _withdraw_question(self) -> None:
-        self._question += 1
+        self._jobs.cancel("move")
         self.suggesting = False
         self.failure = None
 
-    def _has_work(self) -> bool:
-        if self._stopped.is_set() or self.failure or self.game.state.to_move is None:
-            return False
-        return self.suggesting or not self.person_to_move
+    def _fetch_move(self, state: State, seat: int, bot: Bot | None, job: Job) -> None:
+        with job.turn():
+            name = "The adviser" if self.suggesting else seat_names(self.seats)[seat]
+            busy, suggesting = self.seats[seat].busy, self.suggesting
+        with busy:
+            if job.ended.is_set():
+                return
+            answer = Bid(0) if bot is None or must_pass(state) else _ask(bot, name, state)
+        if not suggesting:
+            job.keep_pace()
+        with job.turn():
+            if isinstance(answer, str):
+                self._withdraw_question()
+                self.failure = answer
+            elif suggesting and isinstance(answer, Build):
+                self.revise(replay(state, answer.steps))
+            else:
+                self.play(answer)
+            self._on_answer()
 
-    def _work(self) -> None:
-        while True:
-            with self._lock:
-                if not self._has_work():
-                    self._working = False
-                    return
-                question, state, suggesting = self._question, self.game.state, self.suggesting
-            started = time.monotonic()
-            answer = self._ask(state, suggesting)
-            if not suggesting:
-                self._stopped.wait(PAUSE_SECONDS - (time.monotonic() - started))
-            with self._lock:
-                if question == self._question:
-                    self._accept(answer)
-                    self._on_change()
 
-    def _ask(self, state: State, suggesting: bool) -> Action | str:
-        """A legal move, or else what went wrong."""
-        seat = state.to_move
-        assert seat is not None
-        if must_pass(state):
-            return Bid(0)
-        name = "The adviser" if suggesting else seat_names(self.seats)[seat]
-        bot = self._bots[seat]
-        try:
-            with self.seats[seat].busy:
-                action = (self._advising_bot(seat) if bot is None else bot).choose(state)
-        except BaseException as error:  # even SystemExit: on this thread nobody else would see it
-            return f"{name} failed {_describe(error)}"
-        try:
-            state.apply(action)
-        except (IllegalAction, TypeError) as error:
-            return f"{name} tried an illegal move: {error}"
-        return action
-
-    def _advising_bot(self, seat: int) -> Bot:
-        if self._adviser is None:
-            self._adviser = self._make_bot(ADVISER, seat)
-        return self._adviser
-
-    def _accept(self, answer: Action | str) -> None:
-        if isinstance(answer, str):
-            self.suggesting = False
-            self.failure = answer
-        elif self.suggesting and isinstance(answer, Build):
-            self.revise(replay(self.game.state, answer.steps))
-        else:
-            self.play(answer)
+def _ask(bot: Bot, name: str, state: State) -> Action | str:
+    """A legal move, or else what went wrong."""
+    try:
+        action = bot.choose(state)
+    except BaseException as error:  # even SystemExit: on a thread nobody else would see it
+        return failure(name, error)
+    try:
+        state.apply(action)
+    except (IllegalAction, TypeError) as error:
+        return f"{name} tried an illegal move: {error}"
+    return action

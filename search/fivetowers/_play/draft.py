@@ -1,12 +1,13 @@
 """A build as a person makes it: out of order, and with second thoughts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from typing import cast
 
-from .._rules.actions import Step
+from .._rules.actions import Step, StepKind
 from .._rules.errors import IllegalAction
 from .._rules.state import PartialBuild, State
+from .presenter import Event
 
 _PREPARATIONS = ("pay", "tear")
 
@@ -19,11 +20,11 @@ def replay(state: State, steps: Iterable[Step]) -> PartialBuild:
     return partial
 
 
-def after_click(partial: PartialBuild, message: Mapping[str, Any]) -> PartialBuild:
+def after_click(partial: PartialBuild, event: Event) -> PartialBuild:
     """The build once a card's option is taken: see `build_view.py`."""
-    match message:
-        case {"do": "step", "kind": kind, "card": card, "beneath": beneath}:
-            return with_step(partial, Step(kind, card, beneath))
+    match event:
+        case {"do": "step", "kind": kind, "card": str(card), "beneath": bool(beneath)}:
+            return with_step(partial, Step(cast(StepKind, kind), card, beneath))
         case {"do": "take_back", "index": int(index)} if index >= 0:
             return without_step(partial, index)
     raise ValueError("that cannot be done now")

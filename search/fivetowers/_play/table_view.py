@@ -1,16 +1,21 @@
 """What the table shows of a game: the board, the prompt, the controls and the log."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from .._analysis.history import legal_bids, must_pass, round_number
 from .._names import counted
 from .._rules.state import State
-from .board_view import View, board_view, mark_last_build
+from .autosave import Offer
+from .board_view import Board, Card, board_view, mark_last_build
 from .build_view import next_step_hint, show_draft, tally_view
-from .controls import bid_controls, control
-from .log import log_view
+from .coach import WARNING_CONTROLS, Coach, Hint, warning_prompt
+from .controls import Control, Prompt, bid_controls, confirm_control, undo_control
+from .log import LogEntry, log_view
+from .presenter import View
 from .referee import Referee
 from .seats import DEFAULT_BOT, LEVELS, Seat, seat_names
+from .setup_view import Setup, setup_view
 
 _WELCOME = (
     "Your five towers will rise here",
@@ -19,36 +24,60 @@ _WELCOME = (
 )
 
 
-def game_view(referee: Referee) -> View:
-    """The part of the table's view that follows the game."""
-    state, draft = referee.game.state, referee.draft
+@dataclass(kw_only=True)
+class TableView(View):
+    kind: str = "table"
+    board: Board
+    round: int
+    over: bool
+    focus: int | None  # the seat that gets most room
+    prompt: Prompt
+    warning: bool  # the prompt and the controls are about a move that the coach holds back
+    tally: list[Card | None]
+    controls: list[Control]
+    levels: list[Control]
+    log: list[LogEntry]
+    coach: dict[str, bool]
+    chances: list[float] | None
+    hint: Hint | None
+    setup: Setup
+    setup_error: str | None = None
+    saved: list[Offer] = field(default_factory=list)
+    offer: Offer | None = None
+
+
+def table_view(referee: Referee, coach: Coach) -> TableView:
+    state, draft, held = referee.game.state, referee.draft, coach.held
     names = seat_names(referee.seats)
     board = board_view(state, names)
-    for view, seat in zip(board["seats"], referee.seats, strict=True):
-        view["bot"] = not seat.is_person
-        view["thinking"] = view["to_move"] and view["bot"] and not referee.failure
     if draft is None:
         mark_last_build(board, referee.moves)
     else:
         show_draft(board, draft)
-    focus = _focus(referee)
-    if focus is not None and round_number(referee.game) == 1 and draft is None:
-        seat_view = board["seats"][focus]
-        if not any(tower["cards"] for tower in seat_view["towers"]):
-            seat_view["welcome"] = _WELCOME
-    title, detail = _prompt(referee, names)
-    return {
-        "kind": "table",
-        "board": board,
-        "round": round_number(referee.game),
-        "over": state.phase == "over",
-        "focus": focus,
-        "prompt": {"title": title, "detail": detail, "yours": referee.person_to_move},
-        "tally": [] if draft is None else tally_view(draft),
-        "controls": _controls(referee),
-        "levels": _levels(referee),
-        "log": log_view(referee.moves, names),
-    }
+    for view, seat in zip(board.seats, referee.seats, strict=True):
+        view.bot = not seat.is_person
+        view.thinking = view.to_move and view.bot and not referee.failure
+    focus, round_ = _focus(referee), round_number(referee.game)
+    is_first_bidding = round_ == 1 and draft is None
+    if focus is not None and is_first_bidding and not any(state.towers(focus).values()):
+        board.seats[focus].welcome = _WELCOME
+    prompt = Prompt(*_prompt(referee, names), yours=referee.person_to_move)
+    return TableView(
+        board=board,
+        round=round_,
+        over=state.phase == "over",
+        focus=focus,
+        prompt=warning_prompt(held) if held else prompt,
+        warning=held is not None,
+        tally=tally_view(draft) if draft and not held else [],
+        controls=list(WARNING_CONTROLS) if held else _controls(referee),
+        levels=_levels(referee),
+        log=log_view(referee.moves, names),
+        coach=dict(coach.switches),
+        chances=coach.chances(state),
+        hint=coach.hints.get(state),
+        setup=setup_view(referee.game, referee.seats),
+    )
 
 
 def _focus(referee: Referee) -> int | None:
@@ -104,35 +133,32 @@ def _bidding_hint(state: State, names: Sequence[str]) -> str:
     return f"{'Last round! ' if last else ''}{_standing(state, names)} {advice}"
 
 
-def _controls(referee: Referee) -> list[View]:
+def _controls(referee: Referee) -> list[Control]:
     state, draft = referee.game.state, referee.draft
     controls = []
     if draft is not None:
         idle = not referee.suggesting
-        controls = [
-            control("Suggest", idle, {"do": "suggest"}, key="S"),
-            control("Confirm", idle and not draft.owed, {"do": "confirm"}, key="C", look="primary"),
-        ]
+        suggest = Control("Suggest", {"do": "suggest"}, idle, key="S")
+        controls = [suggest, confirm_control(idle and not draft.owed)]
     elif referee.person_to_move:
         controls = bid_controls(state)
     elif referee.failure:
         controls = [
-            control("Try again", True, {"do": "retry"}, look="primary"),
-            control(f"Let {Seat(DEFAULT_BOT).kind} take over", True, {"do": "replace_bot"}),
+            Control("Try again", {"do": "retry"}, look="primary"),
+            Control(f"Let {Seat(DEFAULT_BOT).kind} take over", {"do": "replace_bot"}),
         ]
     elif state.phase == "over" and any(move.before.to_move is not None for move in referee.moves):
-        controls = [control("Review game", True, {"do": "review"})]
+        controls = [Control("Review game", {"do": "review"})]
     if referee.person_to_move:
-        controls.append(control("Hint", True, {"do": "hint"}, key="H", look="quiet"))
-    return [*controls, control("Undo", referee.can_undo, {"do": "undo"}, key="U", look="quiet")]
+        controls.append(Control("Hint", {"do": "hint"}, key="H", look="quiet"))
+    return [*controls, undo_control(referee.can_undo)]
 
 
-def _levels(referee: Referee) -> list[View]:
+def _levels(referee: Referee) -> list[Control]:
     """The level switch. None of it is chosen unless all the bots that it sets are at one level."""
     seated = {seat.bot_name for seat in referee.seats} - {None}
     playing = referee.game.state.phase != "over"
     return [
-        control(level.label, playing, {"do": "level", "level": level.spec})
-        | {"blurb": level.blurb, "chosen": seated == {level.spec}}
-        for level in (LEVELS if seated else ())
+        Control(label, {"do": "level", "level": spec}, playing, chosen=seated == {spec}, blurb=text)
+        for spec, label, text in (LEVELS if seated else ())
     ]

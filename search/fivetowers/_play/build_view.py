@@ -9,56 +9,54 @@ from .._names import SUITS, card_number, spoken
 from .._rules.actions import Step, StepKind
 from .._rules.errors import IllegalAction
 from .._rules.state import PartialBuild
-from .board_view import View, added_cards, card_view, holdings_view
+from .board_view import Board, Card, Option, card_view, mark_added, seat_view
 from .draft import with_step
+from .presenter import sentence
 
 _LABELS = {"pay": "Pay", "tear": "Tear down", "place": "Build", "recover": "Recover"}
 _FIRST_STEPS = {"tear": "a tower's top card to tear it down", "pay": "your top tree card to pay"}
 
 
-def show_draft(board: View, draft: PartialBuild) -> None:
+def show_draft(board: Board, draft: PartialBuild) -> None:
     """Change `board` to show `draft`, with the `options` or `reason` of every card in reach."""
-    state = draft.state
-    seat = board["seats"][state.to_move]
-    seat |= holdings_view(draft.towers(), draft.rubble(), draft.score_parts(), state.powers)
-    towers = {tower["suit"]: tower for tower in seat["towers"]}
+    state, builder = draft.state, draft.state.to_move
+    assert builder is not None
+    seat = board.seats[builder] = seat_view(state, builder, board.seats[builder].name, draft)
+    towers = {tower.suit: tower for tower in seat.towers}
 
     left = Counter(draft.display)
     for index, name in enumerate(state.display):
         left[name] -= 1
-        if left[name] < 0:
-            board["display"][index] = None
-        else:
-            card, steps = board["display"][index], _ways_in("place", name, draft)
+        card, steps = card_view(name), _ways_in("place", name, draft)
+        board.display[index] = card if left[name] >= 0 else None
+        if left[name] >= 0:
             _offer(card, draft, steps)
-            if "reason" in card:
-                card["reason"] += _remedy(draft, steps)
+        if card.reason:
+            card.reason += _remedy(draft, steps)
 
-    for card, name in zip(seat["rubble"], draft.rubble(), strict=True):
+    for card, name in zip(seat.rubble, draft.rubble(), strict=True):
         _offer(card, draft, _ways_in("recover", name, draft))
         if Step("tear", name) in draft.steps:
             _offer_back(card, "Put back", draft.steps.index(Step("tear", name)))
 
-    for card in filter(None, (*board["display"], *seat["rubble"])):
-        targets = (option["target"] for option in card.get("options", ()))
-        towers[card["suit"]]["targets"] += filter(None, targets)
+    for card in filter(None, (*board.display, *seat.rubble)):
+        towers[card.suit].targets += [each.target for each in card.options or () if each.target]
 
-    for index, card in added_cards(seat, draft.steps).items():
-        card["fresh"] = True
+    for index, card in mark_added(seat, draft.steps).items():
         _offer_back(card, "Take back", index)
 
     for suit, tower in towers.items():
-        if tower["cards"] and not (top := tower["cards"][-1]).get("fresh"):
-            _offer(top, draft, _ways_out(suit, draft))
+        if tower.cards and not tower.cards[-1].fresh:
+            _offer(tower.cards[-1], draft, _ways_out(suit, draft))
 
 
-def tally_view(draft: PartialBuild) -> list[View | None]:
+def tally_view(draft: PartialBuild) -> list[Card | None]:
     """A card for each point of the bid that is met, and None for each that is owed."""
-    tally: list[View | None] = []
+    tally: list[Card | None] = []
     for index, step in enumerate(draft.steps):
         card = card_view(step.card)
         if step.kind == "pay":
-            card["paid"] = True
+            card.paid = True
             _offer_back(card, "Take back", index)
         if step.kind in ("pay", "place"):
             tally.append(card)
@@ -80,7 +78,7 @@ def next_step_hint(draft: PartialBuild) -> str:
 
 
 def _ways_in(kind: StepKind, card: str, draft: PartialBuild) -> list[Step]:
-    slides = card_view(card)["suit"] == "sand" and "sand" in draft.state.powers
+    slides = card_view(card).suit == "sand" and "sand" in draft.state.powers
     if slides and draft.towers()["sand"]:
         return [Step(kind, card), Step(kind, card, beneath=True)]
     return [Step(kind, card)]
@@ -104,7 +102,7 @@ def _remedy(draft: PartialBuild, steps: Iterable[Step]) -> str:
     return ""
 
 
-def _offer(card: View, draft: PartialBuild, steps: Iterable[Step]) -> None:
+def _offer(card: Card, draft: PartialBuild, steps: Iterable[Step]) -> None:
     """The steps that the core allows are the card's options; its refusals are the reason."""
     options, refusals = [], []
     for step in steps:
@@ -114,26 +112,17 @@ def _offer(card: View, draft: PartialBuild, steps: Iterable[Step]) -> None:
             refusals.append(sentence(str(error)))
         else:
             options.append(_option(step))
-    card |= {"options": options} if options else {"reason": " ".join(dict.fromkeys(refusals))}
+    card.options = options or None
+    card.reason = None if options else " ".join(dict.fromkeys(refusals))
 
 
-def _option(step: Step) -> View:
+def _option(step: Step) -> Option:
     target = None if step.kind in ("pay", "tear") else "beneath" if step.beneath else "top"
-    return {
-        "label": _LABELS[step.kind] + {None: "", "top": " on top", "beneath": " beneath"}[target],
-        "kind": step.kind,
-        "target": target,
-        "message": {"do": "step", "kind": step.kind, "card": step.card, "beneath": step.beneath},
-    }
+    label = _LABELS[step.kind] + {None: "", "top": " on top", "beneath": " beneath"}[target]
+    message = {"do": "step", "kind": step.kind, "card": step.card, "beneath": step.beneath}
+    return Option(label, step.kind, target, message)
 
 
-def _offer_back(card: View, label: str, index: int) -> None:
-    card.pop("reason", None)
-    message = {"do": "take_back", "index": index}
-    option = {"label": label, "kind": "back", "target": None, "message": message}
-    card.setdefault("options", []).append(option)
-
-
-def sentence(message: str) -> str:
-    """An error's message as the table shows it."""
-    return f"{message[:1].upper()}{message[1:].rstrip('.')}{'' if message[-1:] == '?' else '.'}"
+def _offer_back(card: Card, label: str, index: int) -> None:
+    back = Option(label, "back", None, {"do": "take_back", "index": index})
+    card.options, card.reason = [*(card.options or ()), back], None

@@ -3,10 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import groupby
 
 from .._names import CARD_NAMES, read_cards, split_card
-from .board_view import View, card_view
+from .presenter import Event
+
+
+@dataclass
+class DeckCard:
+    suit: str
+    value: int
+    message: Event | None  # None if the deck has no such card
+    places: list[str]  # the fields that hold it
+    here: bool  # in the active field
+    free: bool  # a copy is left
 
 
 def cards_text(cards: Iterable[str]) -> str:
@@ -40,16 +51,16 @@ class CardFields:
             field = self.active if self.active in places[card] else places[card][0]
             self.texts[field] = cards_text(each for each in self.cards(field) if each != card)
 
-    def deck_view(self, deck: Sequence[str]) -> list[View]:
+    def deck_view(self, deck: Sequence[str]) -> list[DeckCard]:
         places, copies = self._places(), Counter(deck)
         return [
-            card_view(card)
-            | {
-                "message": {"do": "pick", "card": card} if copies[card] else None,
-                "places": places[card],
-                "here": self.active in places[card],
-                "free": copies[card] > len(places[card]),
-            }
+            DeckCard(
+                *split_card(card),
+                message={"do": "pick", "card": card} if copies[card] else None,
+                places=places[card],
+                here=self.active in places[card],
+                free=copies[card] > len(places[card]),
+            )
             for card in CARD_NAMES
         ]
 

@@ -3,12 +3,29 @@
 import re
 import reprlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from .._names import HOUSE_RULES, POWERS, SUITS, numbered_seats, split_card
 from .._rules.state import State
-from .board_view import View
-from .card_fields import CardFields, cards_text
+from .card_fields import CardFields, DeckCard, cards_text
+from .presenter import Event
 from .seats import SEAT_COUNTS
+
+
+@dataclass
+class Switch:
+    name: str
+    on: bool
+
+
+@dataclass
+class FormView:
+    texts: dict[str, str]
+    active: str
+    choices: dict[str, int]
+    switches: list[Switch]
+    deck: list[DeckCard]
+    seat_counts: tuple[int, ...] = tuple(SEAT_COUNTS)
 
 
 class PositionForm:
@@ -32,8 +49,8 @@ class PositionForm:
     def deck(self) -> list[str]:
         return State(self.choices["players"]).draw_pile
 
-    def handle(self, message: View) -> None:
-        match message:
+    def act(self, event: Event) -> None:
+        match event:
             case {"do": "type", "field": str(field), "text": str(text)}:
                 if field in self.fields.texts:
                     self.fields.active, self.fields.texts[field] = field, text
@@ -41,12 +58,12 @@ class PositionForm:
                     self.texts[field] = text
             case {"do": "pick", "card": str(card)}:
                 self.fields.pick(card, self.deck)
-            case {"do": "pick", "switch": name} if name in (*POWERS, *HOUSE_RULES):
+            case {"do": "pick", "switch": str(name)} if name in (*POWERS, *HOUSE_RULES):
                 self.switches ^= {name}
-            case {"do": "pick", "choice": "players", "value": count} if count in SEAT_COUNTS:
+            case {"do": "pick", "choice": "players", "value": int(count)} if count in SEAT_COUNTS:
                 self._seat(count)
-            case {"do": "pick", "choice": "starter" | "cycle" as name, "value": int(value)}:
-                self.choices[name] = value
+            case {"do": "pick", "choice": "starter" | "cycle" as choice, "value": int(value)}:
+                self.choices[str(choice)] = value
             case _:
                 raise ValueError("that cannot be done now")
 
@@ -66,19 +83,12 @@ class PositionForm:
         names = [self.texts.get(f"Seat {seat} name", "").strip() for seat in seats]
         return State.from_dict(position), [name or usual for name, usual in _with_usual(names)]
 
-    def view(self) -> View:
-        return {
-            "texts": self.texts | self.fields.texts,
-            "active": self.fields.active,
-            "choices": dict(self.choices),
-            "seat_counts": list(SEAT_COUNTS),
-            "switches": [
-                {"name": name, "on": name in self.switches} for name in (*POWERS, *HOUSE_RULES)
-            ],
-            "deck": self.fields.deck_view(self.deck),
-        }
+    def view(self) -> FormView:
+        switches = [Switch(name, name in self.switches) for name in (*POWERS, *HOUSE_RULES)]
+        texts, deck = self.texts | self.fields.texts, self.fields.deck_view(self.deck)
+        return FormView(texts, self.fields.active, dict(self.choices), switches, deck)
 
-    def _player(self, seat: int) -> View:
+    def _player(self, seat: int) -> dict[str, object]:
         cards = [split_card(card) for card in self.fields.cards(f"Seat {seat} towers")]
         towers = {each: [value for suit, value in cards if suit == each] for each in SUITS}
         return {"towers": towers, "rubble": self.fields.cards(f"Seat {seat} rubble")}

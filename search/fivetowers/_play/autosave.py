@@ -5,10 +5,12 @@ import reprlib
 import time
 import uuid
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .._analysis.history import round_number
+from .._rules.actions import Deal
 from .._rules.game import Game
 from .._storage.files import FilePath, read_json, write_json
 from .seats import DEFAULT_BOT, Seat, read_seats, seat_names
@@ -16,6 +18,14 @@ from .seats import DEFAULT_BOT, Seat, read_seats, seat_names
 VERSION = 1
 MAX_OFFERED = 3
 MAX_FILES_READ = 20  # so that a folder of many games does not slow every new table
+
+
+@dataclass
+class Offer:
+    """An unfinished game, as a screen offers it back."""
+
+    file: str
+    summary: str
 
 
 class SavedGame(NamedTuple):
@@ -28,32 +38,49 @@ class SavedGame(NamedTuple):
     continues: str | None  # the name of the file that this game was resumed from
 
     @property
-    def summary(self) -> str:
+    def offer(self) -> Offer:
         scores = zip(seat_names(self.seats), self.game.state.scores(), strict=True)
         standing = ", ".join(f"{name}: {score}" for name, score in scores)
-        return f"round {round_number(self.game)} ({standing})"
+        return Offer(self.path.name, f"round {round_number(self.game)} ({standing})")
 
 
 class Autosave:
     """One game's file. Its name is new, so no other table writes to it."""
 
-    def __init__(self, folder: Path, continues: str | None = None) -> None:
-        self.path = folder / f"game-{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:8]}.json"
-        self._continues = continues
+    def __init__(self, folder: Path | None, continues: str | None = None) -> None:
+        name = f"game-{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:8]}.json"
+        self._path, self._continues = folder and folder / name, continues
+        self._written: object = None
+        self.failure: str | None = None
 
-    def write(self, game: Game, seats: Sequence[Seat]) -> None:
-        """Replace the file whole, or raise OSError."""
-        table = {
-            "version": VERSION,
-            "seats": [_seat_record(seat) for seat in seats],
-            "continues": self._continues,
-        }
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        write_json(self.path, game.to_dict() | {"table": table})
+    def skip(self, game: Game, seats: Sequence[Seat]) -> None:
+        """Write nothing until the game has changed from this."""
+        self._written = _progress(game, seats)
+
+    def update(self, game: Game, seats: Sequence[Seat]) -> None:
+        """Replace the file whole if the game has changed, or else set `failure`."""
+        progress = _progress(game, seats)
+        if self._path is None or (progress == self._written and not self.failure):
+            return
+        records = [_seat_record(seat) for seat in seats]
+        table = {"version": VERSION, "seats": records, "continues": self._continues}
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            write_json(self._path, game.to_dict() | {"table": table})
+        except (OSError, ValueError) as error:
+            self.failure = f"The game could not be saved, but you can play on. {error}"
+        else:
+            self._written, self.failure = progress, None
+
+
+def _progress(game: Game, seats: Sequence[Seat]) -> object:
+    """A change of level alone does not make a game worth offering back."""
+    begun = not all(isinstance(action, Deal) for action in game.history)
+    return game.history, begun and [_seat_record(seat) for seat in seats]
 
 
 def read_folder(autosave: object) -> Path | None:
-    """Check the `autosave` argument of a widget."""
+    """Check the `autosave` argument."""
     if not isinstance(autosave, str | os.PathLike | None):
         raise ValueError(f"autosave is a folder's path or None, not {reprlib.repr(autosave)}")
     return None if autosave is None else Path(autosave).expanduser().absolute()
@@ -78,10 +105,12 @@ def saved_names(source: object) -> list[str] | None:
     return None
 
 
-def unfinished_games(folder: Path) -> list[SavedGame]:
+def unfinished_games(folder: Path | None) -> list[SavedGame]:
     """The latest games that stopped short, newest first, but not those resumed since."""
     try:
-        paths = sorted(folder.glob("game-*.json"), key=_last_written, reverse=True)
+        paths = sorted(
+            folder.glob("game-*.json") if folder else (), key=_last_written, reverse=True
+        )
     except OSError:
         return []
     games: list[SavedGame] = []

@@ -1,0 +1,1 @@
+"""The table, the study board, the companion and the explorer, as plain Python objects."""

@@ -1,0 +1,136 @@
+"""Ranked moves as rows, each with the change to the board that it is expected to lead to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .._analysis.compare import Comparison, rows_of
+from .._analysis.grades import Verdict
+from .._rules.actions import Action, Bid, Build
+from .._rules.state import State
+from .._search.results import Analysis, RankedMove, effort
+from .board_view import SeatView, mark_added, seat_view
+from .controls import Control
+from .log import Words, action_words
+from .opinion import Opinion, is_ranked
+from .presenter import Event, finite
+
+MOST_ROWS = 8
+_UNRANKED = "This bot names its move without figures. One with analyse(state) can rank its moves."
+
+
+@dataclass
+class Preview:
+    bids: list[int | None]  # by seat
+    builder: SeatView | None  # after the build
+    taken: list[bool]  # for each card on display
+
+
+@dataclass
+class Figures:
+    """One bot's figures for one move. Those that it does not give are None."""
+
+    best: bool
+    win: float | None
+    error: float | None
+    margin: float | None
+    visits: int
+
+
+@dataclass
+class MoveRow:
+    move: str
+    words: Words
+    message: Event
+    preview: Preview
+    cells: list[Figures | None]  # for each bot: None if it has not ranked the move
+    played: str | None = None  # its grade, or just "played", if it is the game's next move
+    why: str | None = None
+
+
+@dataclass
+class RankingPanel:
+    rows: list[MoveRow]
+    effort: str
+    proven: bool
+    controls: list[Control]
+    running: bool
+
+
+@dataclass
+class ComparisonPanel:
+    rows: list[MoveRow]
+    specs: list[str]
+    efforts: list[str]
+    agree: bool | None  # None until both have answered
+    controls: list[Control]
+    running: bool
+
+
+def ranking_panel(opinion: Opinion, controls: list[Control], running: bool) -> RankingPanel:
+    analysis, rows = opinion.analysis, []
+    for rank, move in enumerate(analysis.moves if analysis else ()):
+        if analysis and (rank < MOST_ROWS or move.action == opinion.played):
+            rows.append(row := _row(opinion, move, [_figures(move, analysis)]))
+            ranked, explanation = is_ranked(analysis), opinion.explain(move, analysis)
+            row.why = explanation.text if explanation else None if ranked else _UNRANKED
+            if move.action == opinion.played:
+                row.played = Verdict(opinion.state, analysis, move).grade if ranked else "played"
+    status = _status(opinion, analysis, running)
+    status = status if opinion.pondering and analysis else f"{opinion.label}: {status}"
+    return RankingPanel(rows, status, bool(analysis and analysis.proven), controls, running)
+
+
+def comparison_panel(
+    opinions: Sequence[Opinion], controls: list[Control], running: bool
+) -> ComparisonPanel:
+    analyses = {opinion: opinion.analysis for opinion in opinions}
+    answers = {opinion: analysis for opinion, analysis in analyses.items() if analysis}
+    comparison = Comparison(tuple(each.label for each in answers), tuple(answers.values()))
+    rows = []
+    for moves in list(rows_of(comparison).values())[:MOST_ROWS]:
+        ranked = zip(answers, moves, strict=True)
+        cells = {opinion: _figures(move, answers[opinion]) for opinion, move in ranked if move}
+        rows.append(_row(opinions[0], next(filter(None, moves)), [*map(cells.get, opinions)]))
+    efforts = [_status(opinion, analysis, running) for opinion, analysis in analyses.items()]
+    specs, agree = (
+        [each.label for each in opinions],
+        comparison.agree if answers == analyses else None,
+    )
+    return ComparisonPanel(rows, specs, efforts, agree, controls, running)
+
+
+def _status(opinion: Opinion, analysis: Analysis | None, running: bool) -> str:
+    if analysis is None:
+        return "failed" if opinion.failure else "thinking…" if running else "stopped"
+    return effort(analysis) if analysis.has_figures else "its move, without figures"
+
+
+def _figures(move: RankedMove, analysis: Analysis) -> Figures:
+    figures = finite(move.win), finite(move.error), finite(move.margin)
+    return Figures(move is analysis.moves[0], *figures, int(move.visits))
+
+
+def _row(opinion: Opinion, move: RankedMove, cells: list[Figures | None]) -> MoveRow:
+    text, preview = str(move.action), _preview(opinion.state, move.line or [move.action])
+    return MoveRow(text, action_words(move.action), {"do": "try", "move": text}, preview, cells)
+
+
+def _preview(state: State, line: Sequence[Action]) -> Preview:
+    bids = dict(enumerate(state.bids))
+    builder, taken, position = None, Counter[str](), state
+    for action in line:
+        seat, position = position.to_move, position.apply(action)
+        if seat is None:
+            break  # a user's line may go on into the next round
+        if isinstance(action, Bid):
+            bids[len(bids)] = action.amount
+        elif isinstance(action, Build):
+            mark_added(builder := seat_view(position, seat, name=""), action.steps)
+            taken = Counter(step.card for step in action.steps if step.kind == "place")
+    leaves = []
+    for name in state.display:
+        leaves.append(taken[name] > 0)
+        taken[name] -= 1
+    turns = [(seat - state.starter) % state.players for seat in range(state.players)]
+    return Preview([bids.get(turn) for turn in turns], builder, leaves)

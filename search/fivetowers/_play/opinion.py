@@ -1,0 +1,95 @@
+"""What one bot makes of one position. Nothing that a user's bot or evaluator raises gets out."""
+
+import functools
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from .._analysis.explain import Explainer, Explanation
+from .._bots.pondering import Pondering, can_ponder
+from .._bots.registry import analyse, evaluator_of, label_of
+from .._rules.actions import Action
+from .._rules.errors import IllegalAction
+from .._rules.state import State
+from .._search.results import Analysis, RankedMove
+from .._search.running import SLICE_SECONDS
+from .jobs import Job, Jobs
+from .presenter import failure
+from .seats import Seat
+
+
+class Opinion:
+    """A built-in search improves it a slice at a time, and any other bot is asked once."""
+
+    def __init__(
+        self, analyst: Seat, state: State, played: Action | None, names: Sequence[str]
+    ) -> None:
+        self.state, self.played, self.names = state, played, names
+        self.label, self._analyst = label_of(analyst.player), analyst
+        self.failure: str | None = None
+        self.pondering: Pondering | None = None
+        self._answer: Analysis | None = None
+        if can_ponder(analyst.player):
+            with self._noting_failure():
+                self.pondering = Pondering(state, analyst.player, played)
+
+    @property
+    def analysis(self) -> Analysis | None:
+        """None if the bot has failed, or has not answered yet."""
+        if self.pondering and not self.failure:
+            with self._noting_failure():
+                return self.pondering.analysis()
+        return self._answer
+
+    def explain(self, move: RankedMove, analysis: Analysis) -> Explanation | None:
+        """None if there are no figures to explain, or the evaluator fails."""
+        if not self.failure and is_ranked(analysis):
+            with self._noting_failure():
+                return self._explainer.explain(move, analysis)
+        return None
+
+    def start(self, jobs: Jobs) -> None:
+        """Hand out the thinking. A search gets a slice now, so that the next view has figures."""
+        if self.pondering:
+            self._think(self.pondering)
+            jobs.add("search", functools.partial(self._search, self.pondering))
+        elif not (self._answer or self.failure):
+            jobs.add("search", self._ask)
+
+    def _think(self, pondering: Pondering) -> None:
+        if not (pondering.finished or self.failure):
+            with self._noting_failure():
+                pondering.think(SLICE_SECONDS)
+
+    def _search(self, pondering: Pondering, job: Job) -> None:
+        pondering.prove(halt=job.ended)
+        while not (pondering.finished or self.failure):
+            with job.turn():
+                self._think(pondering)
+
+    def _ask(self, job: Job) -> None:
+        """An answer that comes after Stop is kept, since it is still about this position."""
+        with self._analyst.busy, self._noting_failure():
+            if not (job.ended.is_set() or self._answer):
+                analysis = analyse(self.state, self._analyst.player)
+                for move in analysis.moves:
+                    functools.reduce(State.apply, move.line, self.state)
+                self._answer = analysis
+
+    @functools.cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self.state, self.names, evaluator_of(self._analyst.player))
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except IllegalAction as error:
+            self.failure = f"{self.label} tried an illegal move: {error}"
+        except (Exception, SystemExit) as error:
+            self.failure = failure(self.label, error)
+
+
+def is_ranked(analysis: Analysis) -> bool:
+    """Whether every move has the figures that a grade and an explanation need."""
+    return all(math.isfinite(sum((m.win, m.margin, *m.margins))) for m in analysis.moves)

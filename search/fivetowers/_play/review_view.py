@@ -1,0 +1,141 @@
+"""A review as `static/study/review.js` draws it, and its costliest moments as puzzles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .._analysis.grades import THRESHOLDS, Verdict, quick_verdict, ranking_of
+from .._analysis.pictures import win_curve
+from .._analysis.report import SPLIT_NOTE
+from .._analysis.review import GameReview, ReviewedMove
+from .._planning.evaluator import Evaluator
+from .._rules.actions import Action
+from .controls import Control
+from .log import Words, action_words
+from .presenter import Event
+
+
+@dataclass
+class CurvePoint:
+    index: int
+    wins: tuple[float, ...]
+
+
+@dataclass
+class SplitRow:
+    name: str
+    win: list[float]  # the parts of a `Split`, and then the result
+    margin: list[float]
+
+
+@dataclass
+class GradedMove:
+    index: int
+    round: int
+    seat: int
+    name: str
+    words: Words
+    grade: str
+    poor: bool
+    win: float
+    win_lost: float
+    points_lost: float
+    cost: str
+    message: Event
+
+
+@dataclass
+class ReviewPanel:
+    curve: list[CurvePoint]
+    players: list[SplitRow]
+    moves: list[GradedMove]
+    puzzles: list[GradedMove]
+    note: str = SPLIT_NOTE
+    controls: Sequence[Control] = (Control("Export as HTML", {"do": "export"}),)
+
+
+@dataclass
+class ProgressPanel:
+    progress: float
+    running: bool
+    controls: list[Control]
+
+
+@dataclass
+class PuzzlePanel:
+    title: str
+    name: str
+    words: Words
+    question: str
+    attempt: Words | None
+    reply: str | None
+    solved: bool
+    controls: list[Control]
+
+
+def review_panel(review: GameReview, puzzles: Sequence[ReviewedMove]) -> ReviewPanel:
+    curve = [CurvePoint(*point) for point in win_curve(review)]
+    players = [
+        SplitRow(name, [*win, win.result], [*margin, margin.result])
+        for name, win, margin in review.players
+    ]
+    choices = [move for move in review.moves if move.grade != "forced"]
+    moves = [_graded(review, m, {"do": "go", "index": m.index, "line": 0}) for m in choices]
+    replays = [_graded(review, m, {"do": "puzzle", "number": n}) for n, m in enumerate(puzzles)]
+    return ReviewPanel(curve, players, moves, replays)
+
+
+def progress_panel(share: float, running: bool) -> ProgressPanel:
+    again = Control("Review again", {"do": "tab", "tab": "review"})
+    return ProgressPanel(share, running, [Control("Stop", {"do": "stop"}) if running else again])
+
+
+def _graded(review: GameReview, move: ReviewedMove, message: Event) -> GradedMove:
+    who = move.index, move.round, move.seat, review.names[move.seat]
+    what = action_words(move.action), move.grade, move.grade in THRESHOLDS
+    figures = move.played.win, move.win_lost, move.points_lost, move.cost
+    return GradedMove(*who, *what, *figures, message)
+
+
+@dataclass
+class Puzzle:
+    """A costly moment, with the answer hidden."""
+
+    number: int
+    count: int
+    move: ReviewedMove
+    attempt: Verdict | None = None
+
+    def answer(self, action: Action, evaluator: Evaluator) -> None:
+        state, analysis = self.move.state, self.move.analysis
+        state.apply(action)
+        known = ranking_of(action, analysis)
+        self.attempt = (
+            Verdict(state, analysis, known) if known else quick_verdict(state, action, evaluator)
+        )
+
+    def panel(self, names: Sequence[str]) -> PuzzlePanel:
+        move, attempt = self.move, self.attempt
+        solved = attempt is not None and attempt.grade not in THRESHOLDS
+        if attempt is None:
+            reply = None
+        elif solved:
+            reply = (
+                f"Solved: that is {'' if attempt.grade == 'best' else 'close to '}the best move."
+            )
+        else:
+            again = "That is the move from the game" if attempt.action == move.action else "Not yet"
+            reply = f"{again}: it costs {attempt.cost}."
+        following = {"do": "puzzle", "number": self.number + 1}
+        return PuzzlePanel(
+            title=f"Puzzle {self.number + 1} of {self.count}",
+            name=names[move.seat],
+            words=action_words(move.action),
+            question=f"It cost {move.cost}. Find a better move, and play it on the board.",
+            attempt=action_words(attempt.action) if attempt else None,
+            reply=reply,
+            solved=solved,
+            controls=[
+                Control("Show why" if solved else "Show answer", {"do": "by", "steps": 0}),
+                Control("Next puzzle", following, self.number + 1 < self.count),
+            ],
+        )

@@ -1,0 +1,264 @@
+"""The study board: a place in a game, what bots make of it, and the game's review."""
+
+import os
+import reprlib
+from collections.abc import Sequence
+from functools import partial
+
+from .._analysis.compare import Comparison
+from .._analysis.history import copy_game, read_names
+from .._analysis.pictures import analysis_picture, review_picture
+from .._analysis.report import review_page
+from .._analysis.review import GameReview, ReviewedMove
+from .._analysis.reviewer import REVIEWER, review_game
+from .._analysis.search_tree import PonderedTree
+from .._analysis.sources import read_game
+from .._analysis.typed import read_move
+from .._bots.base import Bot
+from .._bots.registry import bot, evaluator_of, label_of
+from .._drawing.position import state_picture
+from .._planning.evaluator import weights_digest
+from .._rules.actions import Action, Bid
+from .._rules.game import Game
+from .._rules.state import PartialBuild, State
+from .._storage.files import FilePath
+from .autosave import saved_names
+from .candidates_view import comparison_panel, ranking_panel
+from .controls import Control
+from .draft import after_click
+from .explorer import TreeBrowser
+from .jobs import Job, Jobs
+from .lines import Lines
+from .opinion import Opinion
+from .presenter import Download, Event, Presenter
+from .review_view import Puzzle, progress_panel, review_panel
+from .seats import Seat
+from .study_view import Panel, StudyView, place_view
+
+ANALYST = "mcts:seconds=3"
+RIVAL = "uct:seconds=1"
+TABS = ("moves", "compare", "tree", "review")
+
+
+class Study(Presenter[StudyView]):
+    """It takes the arguments of `fivetowers.study`, and the `jobs` of a table that shows it."""
+
+    _grows = False  # whether a move at the end of the main line extends it
+
+    def __init__(
+        self,
+        game: Game | State | GameReview | FilePath,
+        spec: str | Bot = ANALYST,
+        *,
+        names: Sequence[str] | None = None,
+        jobs: Jobs | None = None,
+    ) -> None:
+        super().__init__(jobs)
+        self.review = game if isinstance(game, GameReview) else None
+        if isinstance(game, GameReview):
+            game, names = game.game, names or game.names
+        if not isinstance(game, Game | State | str | os.PathLike):
+            given = reprlib.repr(game)
+            raise TypeError(f"study needs a Game, a State or a file's path, not {given}")
+        source, analyst = read_game(game, deals="auto"), bot(spec)
+        self.learners: Sequence[int] = ()  # the seats whose moves become puzzles, or else all
+        self._analyst, self._evaluator = Seat(analyst), evaluator_of(analyst)
+        self._compared = [self._analyst, Seat(bot(RIVAL))]
+        self._reviewed_share = 0.0
+        self._open(source, read_names(names or saved_names(game), source.state.players))
+
+    def _open(self, game: Game, names: Sequence[str]) -> None:
+        weights_digest(self._evaluator, game.state.players)  # refuses those for another number
+        self.rest()
+        self.lines, self.names = Lines(game, self._grows), names
+        self._forget_place()
+        self.open_tab("review" if self.review else "moves")
+
+    def _forget_place(self) -> None:
+        self.jobs.cancel("search")
+        if self.review and self.review.game.to_dict() != self.lines.main.game.to_dict():
+            self.review = None
+        self.opinion: Opinion | None = None
+        self.browser: TreeBrowser | None = None
+        self._puzzle: Puzzle | None = None
+        self._rivals: list[Opinion] = []
+        self._drafts: list[PartialBuild] = []
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.lines.line.game!r}>"
+
+    @property
+    def comparison(self) -> Comparison | None:
+        """None until both bots have answered."""
+        analyses = tuple(filter(None, (rival.analysis for rival in self._rivals)))
+        labels = tuple(rival.label for rival in self._rivals)
+        return Comparison(labels, analyses) if len(analyses) == len(self._compared) else None
+
+    def act(self, event: Event) -> Download | None:
+        lines, draft = self.lines, self._draft
+        match event:
+            case {"do": "tab", "tab": str(tab)} if tab in TABS:
+                self.open_tab(tab)
+            case {"do": "by", "steps": int(steps)}:
+                lines.step(steps)
+                self._arrive()
+            case {"do": "go", "index": int(index), "line": int(line)} if 0 <= line < len(lines.all):
+                lines.go(index, lines.all[line])
+                self._arrive()
+            case {"do": "bid", "amount": int(amount)}:
+                self._play(Bid(amount))
+            case {"do": "try", "move": str(text)}:
+                self._play(read_move(lines.state, text))
+            case {"do": "step" | "take_back"} if draft:
+                self._drafts.append(after_click(draft, event))
+            case {"do": "undo"} if self._drafts:
+                self._drafts.pop()
+            case {"do": "confirm"} if draft:
+                self._play(draft.finish())
+            case {"do": "stop"}:
+                self.rest()
+            case {"do": "longer"}:
+                self._think(longer=True)
+            case {"do": "compare", "specs": [str(first), str(second)]}:
+                known = {label_of(each.player): each for each in (self._analyst, *self._compared)}
+                self._compared = [known.get(spec) or Seat(bot(spec)) for spec in (first, second)]
+                self._rivals = []
+                self._think()
+            case {"do": "puzzle", "number": int(number)} if 0 <= number < len(self._puzzles):
+                move = self._puzzles[number]
+                lines.go(move.index, lines.main)
+                self._forget_place()
+                self.tab, self._puzzle = "moves", Puzzle(number, len(self._puzzles), move)
+            case {"do": "export"} if self.review:
+                return Download("5-towers-review.html", review_page(self.review))
+            case {"do": "open" | "simulate" as click} if self.browser:
+                if click == "simulate":
+                    self.jobs.cancel("search")
+                self.browser.act(event)
+            case _:
+                raise ValueError("that cannot be done now")
+        return None
+
+    def open_tab(self, tab: str) -> None:
+        self.tab = tab
+        if tab != "review":
+            self._puzzle = None
+            self._think()
+            return
+        self.jobs.cancel("search")
+        if not (self.review or self.jobs.are_pending("review")):
+            self._reviewed_share = 0.0
+            self.jobs.add("review", partial(self._review, copy_game(self.lines.main.game)))
+
+    def compose(self) -> StudyView:
+        grades = {move.index: move.grade for move in self.review.moves} if self.review else {}
+        view = place_view(self.lines, self.names, self._draft, grades)
+        has_tree = self.browser is not None or self.opinion is None
+        usable = {"tree": has_tree, "review": len(self.lines.main.game.history) > 1}
+        view.tabs = [
+            Control(
+                t.capitalize(), {"do": "tab", "tab": t}, usable.get(t, True), chosen=t == self.tab
+            )
+            for t in TABS
+        ]
+        view.tab, view.panel = self.tab, self._panel()
+        view.notices = list(dict.fromkeys(each.failure for each in self._shown if each.failure))
+        return view
+
+    def picture(self) -> str:
+        if self.tab == "review" and self.review:
+            return review_picture(self.review).svg("A game's review")
+        if self.tab == "tree" and self.browser:
+            return self.browser.picture()
+        picture = state_picture(self.lines.state, self.names)
+        for opinion in self._shown:
+            if analysis := opinion.analysis:
+                why = opinion.explain(analysis.moves[0], analysis) if self.tab == "moves" else None
+                text = why.text if why else ""
+                picture = picture.beside(analysis_picture(analysis, opinion.label, text))
+        return picture.svg("A position and its analysis")
+
+    @property
+    def _draft(self) -> PartialBuild | None:
+        if self.lines.state.phase != "build":
+            return None
+        return self._drafts[-1] if self._drafts else self.lines.state.start_build()
+
+    @property
+    def _shown(self) -> list[Opinion]:
+        """The opinions on the open tab."""
+        if self.opinion is None or self.tab == "review":
+            return []
+        return self._rivals if self.tab == "compare" else [self.opinion]
+
+    @property
+    def _puzzles(self) -> list[ReviewedMove]:
+        return self.review.costliest(*self.learners) if self.review else []
+
+    def _play(self, action: Action) -> None:
+        if self._puzzle and self.review:
+            self._puzzle.answer(action, self.review.evaluator)
+        else:
+            self.lines.play(action)
+            self._arrive()
+
+    def _arrive(self) -> None:
+        """Begin afresh on the place where `lines` stands."""
+        self._forget_place()
+        self.open_tab("moves" if self.tab == "review" else self.tab)
+
+    def _think(self, longer: bool = False) -> None:
+        """Start or resume the thinking that the open tab shows. A bot that failed starts anew."""
+        self.jobs.cancel("search")
+        if self.lines.state.to_move is None:
+            return
+        place = self.lines.state, self.lines.next_action, self.names
+        if self.opinion is None or self.opinion.failure:
+            self.opinion, self.browser = Opinion(self._analyst, *place), None
+            if (pondering := self.opinion.pondering) and pondering.grows_tree:
+                self.browser = TreeBrowser(PonderedTree(pondering, self.jobs.lock), self.names)
+        if self.tab == "compare" and (not self._rivals or any(r.failure for r in self._rivals)):
+            self._rivals = [Opinion(analyst, *place) for analyst in self._compared]
+        if self.browser:
+            self.browser.simulation = None
+        for opinion in self._shown:
+            if longer and opinion.pondering:
+                opinion.pondering.allow_more()
+            opinion.start(self.jobs)
+
+    def _panel(self) -> Panel | None:
+        if self.tab == "review" and self.review:
+            return review_panel(self.review, self._puzzles)
+        if self.tab == "review":
+            return progress_panel(self._reviewed_share, self.jobs.are_pending("review"))
+        if self._puzzle:
+            return self._puzzle.panel(self.names)
+        if not self._shown:
+            return None
+        running = self.jobs.are_pending("search")
+        controls = [Control("Stop", {"do": "stop"}, running), self._go_on_control(running)]
+        if self.tab == "tree" and self.browser:
+            return self.browser.panel(controls, running)
+        if self.tab == "compare":
+            return comparison_panel(self._shown, controls, running)
+        return ranking_panel(self._shown[0], controls, running)
+
+    def _go_on_control(self, running: bool) -> Control:
+        analyses = {opinion: opinion.analysis for opinion in self._shown}
+        if not running and any(each.failure or not analyses[each] for each in analyses):
+            return Control("Ask again", {"do": "longer"}, key="T")
+        usable = any(each.pondering and a and not a.proven for each, a in analyses.items())
+        return Control("Think longer", {"do": "longer"}, usable, key="T")
+
+    def _review(self, game: Game, job: Job) -> None:
+        def show_progress(share: float) -> None:
+            with job.turn():
+                self._reviewed_share = share
+
+        # Rollouts, which guide uct, are too slow and too noisy to grade a whole game.
+        is_random = self._evaluator.source == "rollouts"
+        reviewer = bot(REVIEWER) if is_random else bot(REVIEWER, evaluator=self._evaluator)
+        review = review_game(game, reviewer, self.names, show_progress, job.ended)
+        with job.turn():
+            if game.history == self.lines.main.game.history:
+                self.review = review

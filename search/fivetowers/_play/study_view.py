@@ -1,0 +1,139 @@
+"""What the study board shows of a place in a game: the board, the prompt and the ways to move."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from .._analysis.history import Transition, round_number, round_numbers
+from .._names import counted
+from .._rules.state import PartialBuild, State
+from .autosave import Offer
+from .board_view import Board, Card, board_view, mark_last_build
+from .build_view import next_step_hint, show_draft, tally_view
+from .candidates_view import ComparisonPanel, RankingPanel
+from .card_fields import DeckCard
+from .controls import Control, Prompt, bid_controls, confirm_control, undo_control
+from .explorer import TreePanel
+from .lines import Line, Lines
+from .position_form import FormView
+from .presenter import Event, View
+from .review_view import ProgressPanel, PuzzlePanel, ReviewPanel
+
+Panel: TypeAlias = (
+    RankingPanel | ComparisonPanel | TreePanel | ReviewPanel | ProgressPanel | PuzzlePanel
+)
+
+
+@dataclass
+class Tick:
+    """A place on the strip below the board."""
+
+    label: str
+    seat: int | None
+    grade: str | None
+    shared: bool  # with the line that this variation left
+    here: bool
+    message: Event
+
+
+@dataclass(kw_only=True)
+class StudyView(View):
+    kind: str = "study"
+    board: Board
+    round: int
+    over: bool
+    prompt: Prompt
+    tally: list[Card | None]
+    controls: list[Control]
+    steps: list[Control]
+    ticks: list[Tick]
+    lines: list[Control]
+    tab: str = "moves"
+    tabs: Sequence[Control] = ()
+    panel: Panel | None = None
+    leave: Event | None = None  # the way back to a table
+    # The rest is the companion's.
+    companion: bool = False
+    entry: str | None = None  # the move that is being typed
+    deck: list[DeckCard] | None = None
+    form: FormView | None = None
+    offer: Offer | None = None
+
+
+def place_view(
+    lines: Lines, names: Sequence[str], draft: PartialBuild | None, grades: Mapping[int, str]
+) -> StudyView:
+    """`grades` are those of the main line's moves, by their index."""
+    state, moves = lines.state, lines.line.moves
+    board = board_view(state, names)
+    controls = bid_controls(state) if state.phase == "bid" else []
+    if draft is None:
+        mark_last_build(board, moves[: lines.index])
+    else:
+        show_draft(board, draft)
+        controls = [confirm_control(not draft.owed), undo_control(bool(draft.steps))]
+    number, on_main = lines.all.index(lines.line), lines.line is lines.main
+    rounds = round_numbers(lines.line.game)
+    return StudyView(
+        board=board,
+        round=lines.round,
+        over=state.phase == "over",
+        prompt=Prompt(*_prompt(state, names, draft)),
+        tally=[] if draft is None else tally_view(draft),
+        controls=controls,
+        steps=_step_controls(lines),
+        ticks=[
+            Tick(
+                label=_tick_label(moves, stop, rounds[stop], names),
+                seat=moves[stop].before.to_move if stop < len(moves) else None,
+                grade=grades.get(stop) if on_main else None,
+                shared=lines.line.fork is not None and stop < lines.line.fork,
+                here=stop == lines.index,
+                message={"do": "go", "index": stop, "line": number},
+            )
+            for stop in lines.stops
+        ],
+        lines=[_line_control(lines, line) for line in lines.all] if len(lines.all) > 1 else [],
+    )
+
+
+def _prompt(state: State, names: Sequence[str], draft: PartialBuild | None) -> tuple[str, str]:
+    if state.phase == "deal":
+        return "A deal is due", "The record of this game stops here."
+    if state.to_move is None:
+        winners = " and ".join(names[seat] for seat in state.winners())
+        return "Game over", f"{winners} won with {counted(max(state.scores()), 'point')}."
+    if draft is None:
+        return f"{names[state.to_move]} to bid", "Point at a move to see it; click it to play it."
+    return f"{names[state.to_move]} to build", next_step_hint(draft)
+
+
+def _step_controls(lines: Lines) -> list[Control]:
+    back, on, far = lines.index > lines.stops[0], lines.index < lines.stops[-1], len(lines.stops)
+    return [
+        Control("First", {"do": "by", "steps": -far}, back, key="Home"),
+        Control("Previous", {"do": "by", "steps": -1}, back, key="ArrowLeft"),
+        Control("Next", {"do": "by", "steps": 1}, on, key="ArrowRight"),
+        Control("Last", {"do": "by", "steps": far}, on, key="End"),
+    ]
+
+
+def _tick_label(moves: Sequence[Transition], stop: int, round_: int, names: Sequence[str]) -> str:
+    if stop == len(moves):
+        return "The end of this line"
+    seat = moves[stop].before.to_move
+    assert seat is not None
+    return f"Round {round_}, {names[seat]}: {moves[stop].action}"
+
+
+def _line_control(lines: Lines, line: Line) -> Control:
+    """Going back to the main line lands where the present variation left it."""
+    number = lines.all.index(line)
+    if line.fork is None:
+        label, index = "Main line", lines.index if lines.line.fork is None else lines.line.fork
+    else:
+        action = line.game.history[line.fork]
+        move = str(action) if len(str(action)) < 10 else type(action).__name__.lower()
+        round_ = round_number(line.game, line.fork)
+        label, index = f"{number}. Round {round_}: {move}", line.fork + 1
+    return Control(label, {"do": "go", "index": index, "line": number}, chosen=line is lines.line)

@@ -1,0 +1,201 @@
+"""The table: a referee's game, with the coach, the new-game panel and the autosave around it."""
+
+import os
+import reprlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from .._analysis.history import copy_game
+from .._drawing.position import state_svg
+from .._rules.actions import Action, Bid
+from .._rules.game import Game
+from .._rules.state import State
+from .._storage.files import FilePath
+from .autosave import Autosave, SavedGame, read_folder, read_saved, unfinished_games
+from .coach import Coach
+from .draft import after_click
+from .presenter import Download, Event, Presenter, sentence
+from .referee import Referee
+from .seats import Seat, Seating, read_seats, seat_names
+from .setup_view import read_form
+from .study import Study
+from .study_view import StudyView
+from .table_view import TableView, table_view
+
+
+class Table(Presenter[TableView | StudyView]):
+    """It takes the arguments of `fivetowers.play`. Its view is a study's during the review."""
+
+    def __init__(
+        self,
+        seats: Seating | None = None,
+        *,
+        powers: Iterable[str] | None = None,
+        house: Iterable[str] | None = None,
+        seed: int | None = None,
+        start: Game | State | FilePath | None = None,
+        coach: bool = False,
+        autosave: FilePath | None = None,
+    ) -> None:
+        super().__init__()
+        self._folder = read_folder(autosave)
+        if not isinstance(coach, bool):
+            raise ValueError(f"coach is True or False, not {reprlib.repr(coach)}")
+        self._coach = Coach(coach)
+        self._study: Study | None = None  # of the finished game
+        self._reviewing = False
+        seated = None if seats is None else read_seats(seats)
+        if start is None or isinstance(start, State):
+            game = Game(len(seated) if seated else None, seed, powers, start, house=house)
+            self._seat(game, seated or read_seats(game.state.players))
+        elif not isinstance(start, Game | str | os.PathLike):
+            raise ValueError(
+                f"start is a Game, a State or a saved game's path, not {reprlib.repr(start)}"
+            )
+        elif powers is not None or house is not None or seed is not None:
+            raise ValueError(
+                "a game has its own powers and seed, and house rules: leave them out, "
+                "or pass game.state"
+            )
+        elif isinstance(start, Game):
+            self._seat(copy_game(start), seated or read_seats(start.state.players))
+        else:
+            saved = read_saved(start)
+            saved = saved._replace(seats=seated, own_bots={}) if seated else saved
+            self._seat(saved.game, saved.seats, saved)
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game as it stands."""
+        with self.jobs.lock:
+            return copy_game(self._referee.game)
+
+    def __repr__(self) -> str:
+        return f"<Table with {self._referee.game!r}>"
+
+    def act(self, event: Event) -> Download | None:
+        self._setup_error: str | None = None
+        match event:
+            case {"do": "leave"}:
+                self.rest()
+                self._reviewing = False
+            case _ if self._study and self._reviewing:
+                return self._study.act(event)
+            case {"do": "review"}:
+                self._review()
+            case {"do": "new"}:
+                try:
+                    self._seat(*read_form(event, self._referee.seats))
+                except ValueError as error:
+                    self._setup_error = sentence(str(error))
+            case {"do": "resume", "file": str(name)}:
+                self._resume(name)
+            case {"do": "level", "level": str(level)}:
+                self._referee.set_level(level)
+                self._stand_ins: list[str] = []
+            case {"do": "coach"}:
+                self._coach.switch(event)
+            case _:
+                self._move(event)
+        return None
+
+    def compose(self) -> TableView | StudyView:
+        if self._study and self._reviewing:
+            return replace(self._study.compose(), leave={"do": "leave"})
+        view = table_view(self._referee, self._coach)
+        notices = (self._referee.failure, self._autosave.failure, *self._stand_ins)
+        view.notices, view.setup_error = list(filter(None, notices)), self._setup_error
+        view.saved = [saved.offer for saved in self._unfinished]
+        view.offer = view.saved[0] if view.saved and self._offering else None
+        return view
+
+    def save(self) -> None:
+        self._autosave.update(self._referee.game, self._referee.seats)
+
+    @property
+    def is_worth_a_picture(self) -> bool:
+        """Only at the end, since a new picture leaves the notebook unsaved."""
+        return self._referee.game.state.phase == "over" and super().is_worth_a_picture
+
+    def picture(self) -> str:
+        if self._study and self._reviewing:
+            return self._study.picture()
+        return state_svg(self._referee.game.state, seat_names(self._referee.seats))
+
+    def _seat(self, game: Game, seats: Sequence[Seat], origin: SavedGame | None = None) -> None:
+        """Begin a game, or raise ValueError and leave the present one as it is."""
+        if game.to_dict()["deals"] != "auto":
+            raise ValueError("the table deals by itself, and this game does not: pass game.state")
+        self._referee: Referee = Referee(game, seats, self.jobs, self._revise)
+        self._games += 1
+        self._autosave = Autosave(self._folder, origin.path.name if origin else None)
+        self._autosave.skip(game, seats)
+        self._setup_error = self._coach.held = None
+        self._stand_ins = [
+            f"A saved game cannot hold your own {kind} bot, so {seats[index].kind} plays for it."
+            for index, kind in (origin.own_bots.items() if origin else ())
+            if isinstance(seats[index].player, str)
+        ]
+        self._unfinished = unfinished_games(self._folder)
+        self._offering = self._games == 1 and origin is None
+        self.jobs.cancel()
+        self._referee.wake()
+
+    def _revise(self) -> None:
+        self._revision += 1
+
+    def _resume(self, name: str) -> None:
+        paths = {saved.path.name: saved.path for saved in self._unfinished}
+        if name not in paths:
+            raise ValueError("that saved game is not on offer")
+        saved = read_saved(paths[name])  # afresh: another table may have played on since the offer
+        self._seat(saved.game, _with_own_bots(saved, self._referee.seats), saved)
+
+    def _review(self) -> None:
+        game, seats = self._referee.game, self._referee.seats
+        if game.state.phase != "over":
+            raise ValueError("the game is not over")
+        if self._study is None or self._study.lines.main.game.to_dict() != game.to_dict():
+            self._study = Study(game, names=seat_names(seats), jobs=self.jobs)
+            self._study.learners = [index for index, seat in enumerate(seats) if seat.is_person]
+        self._reviewing = True
+        self._study.open_tab("review")
+
+    def _move(self, event: Event) -> None:
+        referee, draft = self._referee, self._referee.draft
+        held, self._coach.held = self._coach.held, None
+        match event:
+            case {"do": "play_on"} if held:
+                referee.play(held.action)
+            case {"do": "reconsider"} if held:
+                pass
+            case {"do": "bid", "amount": int(amount)} if referee.person_to_move:
+                self._play_unless_costly(Bid(amount))
+            case {"do": "step" | "take_back"} if draft:
+                referee.revise(after_click(draft, event))
+            case {"do": "hint"} if referee.person_to_move:
+                self._coach.give_hint(referee.game.state, seat_names(referee.seats))
+            case {"do": "suggest"} if draft:
+                referee.suggest()
+            case {"do": "confirm"} if draft:
+                self._play_unless_costly(draft.finish())
+            case {"do": "undo"}:
+                referee.undo()
+            case {"do": "retry" | "replace_bot" as choice} if referee.failure and not draft:
+                referee.retry(replace_bot=choice == "replace_bot")
+            case _:
+                raise ValueError("that cannot be done now")
+        self._offering, self._stand_ins = False, []
+
+    def _play_unless_costly(self, action: Action) -> None:
+        if not self._coach.objects_to(self._referee.game.state, action):
+            self._referee.play(action)
+
+
+def _with_own_bots(saved: SavedGame, present: Sequence[Seat]) -> list[Seat]:
+    """The saved seats, with each user's object that the table has in the same seat."""
+    seats = list(saved.seats)
+    for index, seat in enumerate(present):
+        if not isinstance(seat.player, str) and saved.own_bots.get(index) == seat.kind:
+            seats[index] = replace(seat, name=seats[index].name)
+    return seats
