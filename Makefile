@@ -9,6 +9,7 @@ ARGS ?=
 VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
+JS := .ci/js
 NOTEBOOKS := fivetowers-notebooks
 CYTHON := $(shell find search -name '*.pyx' -o -name '*.pxd')
 HEADERS := $(shell find search -name '*.h')
@@ -16,13 +17,14 @@ STUBBED := $(subst /,.,$(patsubst search/%.pyi,%,$(shell find search -name '*.py
 # In a container the only user is often root, for whom JupyterLab will not start unasked.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: help play test lint lessons check-wheel check-installs check-native check-release
+.PHONY: help play test lint lint-js lessons check-wheel check-installs check-native check-release
 .NOTPARALLEL:
 
 help:
 	@echo "make play           build, and open the game in JupyterLab"
 	@echo "make test           build, and run the tests"
 	@echo "make lint           check style, imports and types"
+	@echo "make lint-js        check the scripts, with ESLint and tsc; only this needs Node"
 	@echo "make lessons        run the lessons, and store them with fresh pictures"
 	@echo "make check-wheel    build the wheel from the sdist, and play a game with it in JupyterLab"
 	@echo "make check-installs test the oldest and the newest Python, the lowest versions, and Clang"
@@ -45,6 +47,11 @@ lint: $(VENV)/.built $(VENV)/.group-dev
 	$(BIN)/mypy
 	$(BIN)/stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist $(STUBBED)
 
+lint-js: $(JS)/node_modules/.package-lock.json
+	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js --max-warnings 0 search
+	$(JS)/node_modules/.bin/tsc --project $(JS)/old-scripts.json
+	$(JS)/node_modules/.bin/tsc --project $(JS)
+
 lessons: $(VENV)/.built $(VENV)/.group-test
 	$(BIN)/python tests/course/lessons.py $(ARGS)
 
@@ -58,11 +65,14 @@ check-installs:
 check-native: $(VENV)/.built $(VENV)/.group-test
 	bash .ci/sanitize $(BIN)/python address tests/safety
 
-check-release: lint test check-wheel check-installs
+check-release: lint lint-js test check-wheel check-installs
 	$(BIN)/python -m pytest -m release
 	$(BIN)/python benchmarks/depth_study.py --quick --out "$$(mktemp -d)"
 	bash .ci/sanitize $(BIN)/python address -m 'not browser' --ignore tests/course
 	bash .ci/sanitize $(BIN)/python thread tests/engine -k 'thread or ctrl_c or faulty'
+
+$(JS)/node_modules/.package-lock.json: $(JS)/package.json $(JS)/package-lock.json
+	npm ci --prefix $(JS) --ignore-scripts --no-audit --no-fund
 
 $(VENV)/.created:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \

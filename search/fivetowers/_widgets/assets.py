@@ -7,14 +7,14 @@ from urllib.parse import quote
 from .._drawing.position import SUIT_LOOKS
 
 _STATIC = Path(__file__).with_name("static")
-_SCRIPT_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
-_STYLE_IMPORT = re.compile(r'^@import "(\w+\.css)";\n', re.MULTILINE)
-_ART_LINK = re.compile(r'url\("(art/[\w-]+\.svg)"\)')
+_SCRIPT_IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+\.js)";\n', re.MULTILINE)
+_STYLE_IMPORT = re.compile(r'^@import "([\w./]+\.css)";\n', re.MULTILINE)
+_ART_LINK = re.compile(r'url\("(?:\.\./)?(art/[\w-]+\.svg)"\)')
 
 
 def script(name: str) -> str:
     """A module and all that it imports. They share one scope, so top-level names must differ."""
-    return _with_imports(name, _SCRIPT_IMPORT, set())
+    return _with_imports(_STATIC / name, _SCRIPT_IMPORT, set())
 
 
 def stylesheet(name: str) -> str:
@@ -26,19 +26,21 @@ def stylesheet(name: str) -> str:
         + " }\n"
         for suit, look in SUIT_LOOKS.items()
     )
-    text = suits + _with_imports(name, _STYLE_IMPORT, set())
-    return _ART_LINK.sub(lambda link: _data_url(_read(link[1])), text)
+    text = suits + _with_imports(_STATIC / name, _STYLE_IMPORT, set())
+    return _ART_LINK.sub(lambda link: _data_url(_read(_STATIC / link[1])), text)
 
 
-def _with_imports(name: str, statement: re.Pattern[str], included: set[str]) -> str:
-    if name in included:
+def _with_imports(path: Path, statement: re.Pattern[str], included: set[Path]) -> str:
+    if (path := path.resolve()) in included:
         return ""
-    included.add(name)
-    return statement.sub(lambda found: _with_imports(found[1], statement, included), _read(name))
+    included.add(path)
+    return statement.sub(
+        lambda found: _with_imports(path.parent / found[1], statement, included), _read(path)
+    )
 
 
-def _read(name: str) -> str:
-    return (_STATIC / name).read_text(encoding="utf-8")
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
 
 
 def _icon(path: str) -> str:

@@ -1,8 +1,8 @@
 // Draws the view that Python computes, and sends back what was clicked: see screen.py.
 import { h, patchChildren } from "./dom.js";
-import { Hand } from "./hand.js";
+import { Hand } from "./board/hand.js";
 import { keepingFocus, listenToKeys } from "./keyboard.js";
-import { locateCards, moveCards } from "./motion.js";
+import { locateCards, moveCards } from "./board/motion.js";
 import { download, saveNotebook } from "./notebook.js";
 
 const PATIENCE_MS = 6000;
@@ -134,8 +134,8 @@ export class Screen {
     this.shownHeld = this.hand.held;
   };
 
-  /** A button that sends `message`, or is disabled for want of one. */
-  button = ({ label, message, key, look, chosen, blurb }, content = label, shape = "button") =>
+  /** A button that sends `message`, unless it is not `usable`. */
+  button = ({ label, message, usable, key, look, chosen, blurb }, content = label, shape = "button") =>
     h(
       `button.${shape}`,
       {
@@ -145,7 +145,7 @@ export class Screen {
         "aria-keyshortcuts": key,
         "aria-pressed": chosen != null && `${chosen}`,
         title: blurb,
-        disabled: !message,
+        disabled: usable === false,
         onclick: (event) => this.send(message, event),
       },
       content,

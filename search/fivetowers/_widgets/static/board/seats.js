@@ -1,5 +1,5 @@
 // Seats: a player's name, score, five towers and rubble, as board_view.py describes them.
-import { h, icon, signed } from "./dom.js";
+import { h, icon, signed } from "../dom.js";
 import { cardChip, cardStorey } from "./cards.js";
 
 export const SCORE_PARTS = {

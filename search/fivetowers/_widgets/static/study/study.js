@@ -1,13 +1,13 @@
-// The study board's page, from the view that study_session.py computes.
-import { h } from "./dom.js";
-import { actionBar, offerBar, opener, switchBar, topBar } from "./bars.js";
+// The study board's page, from the view that study.py computes.
+import { h } from "../dom.js";
+import { actionBar, offerBar, opener, switchBar, topBar } from "../board/bars.js";
 import { previewed, sidePanel } from "./candidates.js";
-import { discardsDialog, displayElement, pilesElement, scoreSheet } from "./market.js";
-import { deckElement, positionForm } from "./position_form.js";
+import { discardsDialog, displayElement, pilesElement, scoreSheet } from "../board/market.js";
+import { deckElement, positionForm } from "../companion/position_form.js";
 import { reviewElements } from "./review.js";
-import { rulesDialog } from "./rules.js";
-import { seatsElement } from "./seats.js";
-import { treeElements } from "./tree.js";
+import { rulesDialog } from "../board/rules.js";
+import { seatsElement } from "../board/seats.js";
+import { treeElements } from "../explorer/tree.js";
 
 export function studyPage(screen) {
   const { view } = screen;
@@ -55,7 +55,7 @@ function studyBody(screen) {
       actionBar(screen, view.deck && entryField(screen)),
       view.deck ? deckElement(screen, view.deck) : h("div.market", null, market),
     ),
-    view.panel && sidePanel(screen, view.panel, row, view.entry && entryField(screen)),
+    view.panel && sidePanel(screen, view.panel, row, view.entry != null && entryField(screen)),
   );
 }
 
@@ -67,7 +67,7 @@ function entryField(screen) {
   return h(
     "span.entry-field",
     null,
-    screen.field(entry.field, entry[entry.field], { submit, placeholder }),
+    screen.field("Type a move", entry, { submit, placeholder }),
     screen.button({ label: deck ? "Deal" : "Enter", message: submit, look: deck && "primary" }),
   );
 }

@@ -1,5 +1,5 @@
 // What belongs to no player: the display, the two piles, the log and the final score sheet.
-import { dialog, h, icon, signed } from "./dom.js";
+import { dialog, h, icon, signed } from "../dom.js";
 import { cardChip, cardFace, wordsAndCards } from "./cards.js";
 import { SCORE_PARTS } from "./seats.js";
 

@@ -1,5 +1,5 @@
 // The bars that frame a board: the one at the top, and the prompt with its controls.
-import { h, icon } from "./dom.js";
+import { h, icon } from "../dom.js";
 import { cardChip, cardName, wordsAndCards } from "./cards.js";
 
 export function topBar(note, ...rest) {

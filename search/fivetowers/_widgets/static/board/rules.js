@@ -1,5 +1,5 @@
 // The rules reminder. It only tells them: the core is what enforces them.
-import { dialog, h, icon } from "./dom.js";
+import { dialog, h, icon } from "../dom.js";
 import { cardChip } from "./cards.js";
 import { SCORE_PARTS, towerElement } from "./seats.js";
 

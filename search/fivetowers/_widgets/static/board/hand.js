@@ -2,7 +2,7 @@
 //
 // Python lists each card's `options` ({label, kind, target, message}) or gives the `reason` that
 // it has none. A card with one option takes it at once; one with more is held until one is chosen.
-import { h } from "./dom.js";
+import { h } from "../dom.js";
 import { cardName } from "./cards.js";
 import { shake } from "./motion.js";
 

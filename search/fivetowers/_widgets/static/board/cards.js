@@ -3,7 +3,7 @@
 // A card is {suit, value}, as board_view.py makes it. Each function takes the `zone` that the
 // card lies in, by which motion.js follows it, and an optional `hand` (see hand.js) that makes
 // the card a button if it has `options` or a `reason`.
-import { h, icon } from "./dom.js";
+import { h, icon } from "../dom.js";
 
 const CAPTIONS = {
   0: { short: "Caps: scores ×2", long: "caps its tower, which then scores double" },

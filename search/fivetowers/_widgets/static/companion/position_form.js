@@ -1,8 +1,8 @@
 // The companion's form for a position, and the deck whose cards are clicked into it.
-import { h, icon } from "./dom.js";
-import { switchBar } from "./bars.js";
-import { cardName } from "./cards.js";
-import { HOUSE_NOTES, POWER_NOTES } from "./rules.js";
+import { h, icon } from "../dom.js";
+import { switchBar } from "../board/bars.js";
+import { cardName } from "../board/cards.js";
+import { HOUSE_NOTES, POWER_NOTES } from "../board/rules.js";
 
 export function deckElement(screen, deck) {
   const card = (each) =>

@@ -1,7 +1,7 @@
 // The tree explorer, from the view that explorer.py computes: a column for each step down a path.
-import { h, percent } from "./dom.js";
-import { topBar } from "./bars.js";
-import { wordsAndCards } from "./cards.js";
+import { h, percent } from "../dom.js";
+import { topBar } from "../board/bars.js";
+import { wordsAndCards } from "../board/cards.js";
 
 const NODE_FIGURES = {
   visits: "Simulations that went through this node",

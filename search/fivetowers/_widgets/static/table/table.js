@@ -1,10 +1,10 @@
-// The table's page, from the view that table_view.py and coach.py compute.
-import { dialog, h, icon, percent } from "./dom.js";
-import { actionBar, offerBar, opener, switchBar, topBar } from "./bars.js";
-import { discardsDialog, displayElement, logElement, pilesElement, scoreSheet } from "./market.js";
+// The table's page, from the view that table_view.py computes.
+import { dialog, h, icon, percent } from "../dom.js";
+import { actionBar, offerBar, opener, switchBar, topBar } from "../board/bars.js";
+import { discardsDialog, displayElement, logElement, pilesElement, scoreSheet } from "../board/market.js";
 import { blankForm, newGameDialog } from "./new_game.js";
-import { rulesDialog } from "./rules.js";
-import { seatsElement } from "./seats.js";
+import { rulesDialog } from "../board/rules.js";
+import { seatsElement } from "../board/seats.js";
 
 const COACH_SWITCHES = {
   bar: ["Win-chance bar", "Shows everyone's chance to win, with good play from here."],

@@ -1,6 +1,6 @@
 // The new-game panel. It edits `form`, a copy of the view's `setup`; Python checks what is sent.
-import { dialog, h, icon } from "./dom.js";
-import { HOUSE_NOTES, POWER_NOTES } from "./rules.js";
+import { dialog, h, icon } from "../dom.js";
+import { HOUSE_NOTES, POWER_NOTES } from "../board/rules.js";
 
 export function blankForm(setup) {
   const { seats, powers, house } = structuredClone(setup);

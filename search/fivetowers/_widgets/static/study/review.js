@@ -1,7 +1,7 @@
 // A game's review, from the view that review_view.py computes.
-import { h, percent, points, svg } from "./dom.js";
+import { h, percent, points, svg } from "../dom.js";
 import { gradeTag } from "./candidates.js";
-import { wordsAndCards } from "./cards.js";
+import { wordsAndCards } from "../board/cards.js";
 
 const SPLIT_PARTS = ["Start", "Luck", "Own moves", "Rivals' moves", "Result"];
 

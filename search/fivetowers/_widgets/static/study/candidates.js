@@ -1,0 +1,199 @@
+// The panel beside the board: ranked moves, two bots' views of them, or a puzzle.
+import { h, percent, points } from "../dom.js";
+import { wordsAndCards } from "../board/cards.js";
+
+/** @import { Board, Card, ComparisonPanel, Figures, MoveRow } from "../views.js" */
+/** @import { Preview, PuzzlePanel, RankingPanel, Screen } from "../views.js" */
+
+const RANKING_HEADS = {
+  Move: "Best first",
+  Win: "The chance to win, for the player to move",
+  Error: "The standard error of that chance, from sampling deals",
+  Margin: "The expected final lead over the best rival, in points",
+  Visits: "Simulations that began with this move",
+};
+
+/**
+ * The board once the round has gone as a move's preview expects.
+ * @param {Board} board
+ * @param {Preview} preview
+ */
+export function previewed(board, { bids, builder, taken }) {
+  const plain = (/** @type {Card} */ { suit, value }) => ({ suit, value });
+  const seats = board.seats.map((seat) => {
+    const leading = seat.seat === builder?.seat;
+    const { towers, rubble, score, parts } = leading ? builder : seat;
+    const unmarked = towers.map((tower) => ({ ...tower, cards: tower.cards.map(plain) }));
+    const holdings = { towers: leading ? towers : unmarked, rubble, score, parts };
+    return { ...seat, ...holdings, bid: bids[seat.seat], leading };
+  });
+  const display = board.dealt.map((card, at) => ({ ...card, fate: taken[at] ? "taken" : "left" }));
+  return { ...board, seats, display };
+}
+
+/**
+ * @param {Screen} screen
+ * @param {RankingPanel | ComparisonPanel | PuzzlePanel} panel
+ * @param {MoveRow | undefined} pointed
+ * @param {Element | false} entry The companion's field for a move.
+ */
+export function sidePanel(screen, panel, pointed, entry) {
+  const side = (/** @type {unknown[]} */ ...content) =>
+    h("section.side", { "aria-label": "analysis" }, content, entry);
+  const buttons = panel.controls.map((control) => screen.button(control));
+  if ("question" in panel) return side(puzzleElements(panel), h("div.side-foot", null, buttons));
+  const status = panel.running ? "Thinking" : panel.rows.length > 0 && "Done";
+  return side(
+    "specs" in panel ? comparisonElements(screen, panel) : rankingElements(screen, panel, pointed),
+    h("div.side-foot", null, h("span.lead", { class: panel.running && "busy" }, status), buttons),
+  );
+}
+
+/** @param {string} grade */
+export function gradeTag(grade, label = grade) {
+  return h("span.grade", { class: grade }, label);
+}
+
+/**
+ * @param {Screen} screen
+ * @param {MoveRow} row
+ * @param {{ look: (string | false)[], win?: number }} style `win` is the length of the row's bar.
+ * @param {unknown[]} cells
+ */
+function moveRow(screen, row, { look, win }, cells) {
+  const isPoor = ["inaccuracy", "mistake", "blunder"].includes(row.played ?? "");
+  const tag = row.played && gradeTag(row.played, isPoor ? `played: ${row.played}` : "played");
+  return h(
+    "button.candidate",
+    {
+      class: [...look, row.words.length > 1 && "long"],
+      "data-key": row.move,
+      "data-move": row.move,
+      style: win != null && `--win: ${win.toFixed(4)}`,
+      onclick: (/** @type {Event} */ event) => screen.send(row.message, event),
+      onpointerenter: () => screen.point(row.move),
+      onpointerleave: () => screen.point(null),
+      onfocus: (/** @type {{ target: Element }} */ { target }) =>
+        target.matches(":focus-visible") && screen.point(row.move),
+      onblur: () => screen.point(null),
+    },
+    h("span.move", null, wordsAndCards(row.words), tag),
+    cells,
+  );
+}
+
+/**
+ * A dash stands for a figure that the bot does not give.
+ * @param {Figures} figures
+ * @param {boolean} proven
+ */
+function figureCells({ win, error, margin, visits }, proven) {
+  if (win == null) return [];
+  const spread = error == null ? "–" : `±${(100 * error).toFixed(1)}`;
+  return [
+    h("b", null, percent(win, 1)),
+    h("span.faint", null, proven ? "exact" : spread),
+    h("span", null, margin == null ? "–" : points(margin)),
+    h("span.faint", null, proven ? "" : visits.toLocaleString("en")),
+  ];
+}
+
+/**
+ * @param {Screen} screen
+ * @param {RankingPanel} panel
+ * @param {MoveRow | undefined} pointed
+ */
+function rankingElements(screen, { rows, effort, proven }, pointed) {
+  const hasFigures = rows.some(({ cells: [figures] }) => figures.win != null);
+  const heads = Object.entries(RANKING_HEADS).map(([name, title]) => h("span", { title }, name));
+  const lines = rows.map((row) => {
+    const [figures] = row.cells;
+    const style = { look: [figures.best && "top-move", !hasFigures && "alone"], win: figures.win };
+    return moveRow(screen, row, style, figureCells(figures, proven));
+  });
+  const explained = pointed ?? rows[0];
+  const lead = explained === rows[0] ? "The best move. " : "This move. ";
+  return [
+    h("div.effort", null, effort),
+    hasFigures && h("div.candidate.heads", null, heads),
+    h("div.candidates", null, lines),
+    explained?.why &&
+      h(
+        "div.why",
+        { role: "note", "aria-label": "why" },
+        hasFigures && h("b", null, lead),
+        explained.why,
+      ),
+  ];
+}
+
+/** @param {Figures | null} figures */
+function comparedCell(figures) {
+  const cell = (/** @type {unknown[]} */ ...content) =>
+    h("span.compared", { class: figures?.best && "favourite" }, content);
+  if (!figures) return cell("–");
+  if (figures.win == null) return cell(h("b", null, figures.best ? "its move" : "–"));
+  const margin = figures.margin != null && ` ${points(figures.margin)}`;
+  return cell(h("b", null, percent(figures.win, 1)), margin);
+}
+
+/**
+ * @param {Screen} screen
+ * @param {ComparisonPanel} panel
+ */
+function comparisonElements(screen, { rows, specs, efforts, agree }) {
+  // Kept apart from Python's view, so that a spec which is refused stays to be mended.
+  const typed = (screen.specs ??= [...specs]);
+  const ask = (/** @type {Event} */ event) => screen.send({ do: "compare", specs: typed }, event);
+  const specFields = ["A", "B"].map((letter, index) =>
+    h(
+      "label.spec",
+      null,
+      h("b", null, letter),
+      h("input.field", {
+        "aria-label": `Bot ${letter}`,
+        value: typed[index],
+        spellcheck: "false",
+        oninput: (/** @type {{ target: HTMLInputElement }} */ { target }) => {
+          typed[index] = target.value;
+        },
+        onkeydown: (/** @type {KeyboardEvent} */ event) => {
+          if (event.key === "Enter") ask(event);
+        },
+      }),
+      h("span.lead", null, efforts[index]),
+    ),
+  );
+  const heads = ["Move", "A: win, margin", "B: win, margin"].map((name) => h("span", null, name));
+  const lines = rows.map((row) =>
+    moveRow(screen, row, { look: ["pair"] }, row.cells.map(comparedCell)),
+  );
+  return [
+    specFields,
+    h(
+      "div.side-foot",
+      null,
+      h("b", null, agree != null && (agree ? "They agree." : "They disagree.")),
+      h("button.button", { onclick: ask }, "Compare these"),
+    ),
+    h("div.candidate.heads.pair", null, heads),
+    h("div.candidates", null, lines),
+  ];
+}
+
+/** @param {PuzzlePanel} puzzle */
+function puzzleElements({ title, name, words, question, attempt, reply, solved }) {
+  return [
+    h("div.dialog-title", null, title),
+    h("div.puzzle-text", null, `${name} played: `, h("b", null, wordsAndCards(words))),
+    h("div.puzzle-text", null, question),
+    attempt &&
+      h(
+        "div.why",
+        { role: "status", class: solved ? "solved" : "unsolved" },
+        h("div.move", null, wordsAndCards(attempt)),
+        reply,
+      ),
+    h("span.gap", null),
+  ];
+}
