@@ -49,8 +49,7 @@ lint: $(VENV)/.built $(VENV)/.group-dev
 
 lint-js: $(JS)/node_modules/.package-lock.json
 	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js --max-warnings 0 search
-	$(JS)/node_modules/.bin/tsc --project $(JS)/old-scripts.json
-	$(JS)/node_modules/.bin/tsc --project $(JS)
+	$(JS)/node_modules/.bin/tsc --build --force $(JS)
 
 lessons: $(VENV)/.built $(VENV)/.group-test
 	$(BIN)/python tests/course/lessons.py $(ARGS)

@@ -103,7 +103,7 @@ def comparison_panel(
 def _status(opinion: Opinion, analysis: Analysis | None, running: bool) -> str:
     if analysis is None:
         return "failed" if opinion.failure else "thinking…" if running else "stopped"
-    return effort(analysis) if analysis.has_figures else "its move, without figures"
+    return effort(analysis)
 
 
 def _figures(move: RankedMove, analysis: Analysis) -> Figures:

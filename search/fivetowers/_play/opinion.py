@@ -2,12 +2,14 @@
 
 import functools
 import math
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from .._analysis.explain import Explainer, Explanation
+from .._bots.base import Bot
 from .._bots.pondering import Pondering, can_ponder
-from .._bots.registry import analyse, evaluator_of, label_of
+from .._bots.registry import analyse, bot, evaluator_of, label_of
 from .._rules.actions import Action
 from .._rules.errors import IllegalAction
 from .._rules.state import State
@@ -15,23 +17,30 @@ from .._search.results import Analysis, RankedMove
 from .._search.running import SLICE_SECONDS
 from .jobs import Job, Jobs
 from .presenter import failure
-from .seats import Seat
+
+
+class Consultant:
+    """A bot, which may still be thinking about one position when it is asked about the next."""
+
+    def __init__(self, spec: str | Bot) -> None:
+        self.bot, self.busy = bot(spec), threading.Lock()
+        self.label, self.evaluator = label_of(self.bot), evaluator_of(self.bot)
 
 
 class Opinion:
     """A built-in search improves it a slice at a time, and any other bot is asked once."""
 
     def __init__(
-        self, analyst: Seat, state: State, played: Action | None, names: Sequence[str]
+        self, consultant: Consultant, state: State, played: Action | None, names: Sequence[str]
     ) -> None:
         self.state, self.played, self.names = state, played, names
-        self.label, self._analyst = label_of(analyst.player), analyst
+        self.label, self._consultant = consultant.label, consultant
         self.failure: str | None = None
         self.pondering: Pondering | None = None
         self._answer: Analysis | None = None
-        if can_ponder(analyst.player):
+        if can_ponder(consultant.bot):
             with self._noting_failure():
-                self.pondering = Pondering(state, analyst.player, played)
+                self.pondering = Pondering(state, consultant.bot, played)
 
     @property
     def analysis(self) -> Analysis | None:
@@ -69,23 +78,24 @@ class Opinion:
 
     def _ask(self, job: Job) -> None:
         """An answer that comes after Stop is kept, since it is still about this position."""
-        with self._analyst.busy, self._noting_failure():
+        with self._consultant.busy, self._noting_failure():
             if not (job.ended.is_set() or self._answer):
-                analysis = analyse(self.state, self._analyst.player)
+                analysis = analyse(self.state, self._consultant.bot)
                 for move in analysis.moves:
                     functools.reduce(State.apply, move.line, self.state)
                 self._answer = analysis
 
     @functools.cached_property
     def _explainer(self) -> Explainer:
-        return Explainer(self.state, self.names, evaluator_of(self._analyst.player))
+        return Explainer(self.state, self.names, self._consultant.evaluator)
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:
         try:
             yield
         except IllegalAction as error:
-            self.failure = f"{self.label} tried an illegal move: {error}"
+            named = str(error).startswith(self.label)  # `analyse` names the bot itself
+            self.failure = str(error) if named else f"{self.label} expects an illegal move: {error}"
         except (Exception, SystemExit) as error:
             self.failure = failure(self.label, error)
 

@@ -90,10 +90,16 @@ def progress_panel(share: float, running: bool) -> ProgressPanel:
 
 
 def _graded(review: GameReview, move: ReviewedMove, message: Event) -> GradedMove:
-    who = move.index, move.round, move.seat, review.names[move.seat]
-    what = action_words(move.action), move.grade, move.grade in THRESHOLDS
-    figures = move.played.win, move.win_lost, move.points_lost, move.cost
-    return GradedMove(*who, *what, *figures, message)
+    return GradedMove(
+        *(move.index, move.round, move.seat, review.names[move.seat], action_words(move.action)),
+        grade=move.grade,
+        poor=move.grade in THRESHOLDS,
+        win=move.played.win,
+        win_lost=move.win_lost,
+        points_lost=move.points_lost,
+        cost=move.cost,
+        message=message,
+    )
 
 
 @dataclass

@@ -15,7 +15,7 @@ from .._analysis.search_tree import PonderedTree
 from .._analysis.sources import read_game
 from .._analysis.typed import read_move
 from .._bots.base import Bot
-from .._bots.registry import bot, evaluator_of, label_of
+from .._bots.registry import bot
 from .._drawing.position import state_picture
 from .._planning.evaluator import weights_digest
 from .._rules.actions import Action, Bid
@@ -29,10 +29,9 @@ from .draft import after_click
 from .explorer import TreeBrowser
 from .jobs import Job, Jobs
 from .lines import Lines
-from .opinion import Opinion
+from .opinion import Consultant, Opinion
 from .presenter import Download, Event, Presenter
 from .review_view import Puzzle, progress_panel, review_panel
-from .seats import Seat
 from .study_view import Panel, StudyView, place_view
 
 ANALYST = "mcts:seconds=3"
@@ -56,19 +55,20 @@ class Study(Presenter[StudyView]):
         super().__init__(jobs)
         self.review = game if isinstance(game, GameReview) else None
         if isinstance(game, GameReview):
-            game, names = game.game, names or game.names
+            names, game = names or game.names, game.game
         if not isinstance(game, Game | State | str | os.PathLike):
             given = reprlib.repr(game)
             raise TypeError(f"study needs a Game, a State or a file's path, not {given}")
-        source, analyst = read_game(game, deals="auto"), bot(spec)
+        source = read_game(game, deals="auto")
         self.learners: Sequence[int] = ()  # the seats whose moves become puzzles, or else all
-        self._analyst, self._evaluator = Seat(analyst), evaluator_of(analyst)
-        self._compared = [self._analyst, Seat(bot(RIVAL))]
+        self._consultant = Consultant(spec)
+        self._compared = [self._consultant, Consultant(RIVAL)]
         self._reviewed_share = 0.0
         self._open(source, read_names(names or saved_names(game), source.state.players))
 
     def _open(self, game: Game, names: Sequence[str]) -> None:
-        weights_digest(self._evaluator, game.state.players)  # refuses those for another number
+        # It refuses weights that are for another number of players.
+        weights_digest(self._consultant.evaluator, game.state.players)
         self.rest()
         self.lines, self.names = Lines(game, self._grows), names
         self._forget_place()
@@ -120,8 +120,8 @@ class Study(Presenter[StudyView]):
             case {"do": "longer"}:
                 self._think(longer=True)
             case {"do": "compare", "specs": [str(first), str(second)]}:
-                known = {label_of(each.player): each for each in (self._analyst, *self._compared)}
-                self._compared = [known.get(spec) or Seat(bot(spec)) for spec in (first, second)]
+                known = {each.label: each for each in (self._consultant, *self._compared)}
+                self._compared = [known.get(spec) or Consultant(spec) for spec in (first, second)]
                 self._rivals = []
                 self._think()
             case {"do": "puzzle", "number": int(number)} if 0 <= number < len(self._puzzles):
@@ -214,11 +214,11 @@ class Study(Presenter[StudyView]):
             return
         place = self.lines.state, self.lines.next_action, self.names
         if self.opinion is None or self.opinion.failure:
-            self.opinion, self.browser = Opinion(self._analyst, *place), None
+            self.opinion, self.browser = Opinion(self._consultant, *place), None
             if (pondering := self.opinion.pondering) and pondering.grows_tree:
                 self.browser = TreeBrowser(PonderedTree(pondering, self.jobs.lock), self.names)
         if self.tab == "compare" and (not self._rivals or any(r.failure for r in self._rivals)):
-            self._rivals = [Opinion(analyst, *place) for analyst in self._compared]
+            self._rivals = [Opinion(each, *place) for each in self._compared]
         if self.browser:
             self.browser.simulation = None
         for opinion in self._shown:
@@ -256,8 +256,8 @@ class Study(Presenter[StudyView]):
                 self._reviewed_share = share
 
         # Rollouts, which guide uct, are too slow and too noisy to grade a whole game.
-        is_random = self._evaluator.source == "rollouts"
-        reviewer = bot(REVIEWER) if is_random else bot(REVIEWER, evaluator=self._evaluator)
+        evaluator = self._consultant.evaluator
+        reviewer = REVIEWER if evaluator.source == "rollouts" else bot(REVIEWER, evaluator=evaluator)
         review = review_game(game, reviewer, self.names, show_progress, job.ended)
         with job.turn():
             if game.history == self.lines.main.game.history:
