@@ -5,8 +5,8 @@ import re
 
 import pytest
 from jupyter_lab import PLAY_NOTEBOOK
+from play_driver import PAIRS, SAND, SCRAP, TREE, position
 from playwright.sync_api import expect
-from table_driver import PAIRS, SAND, SCRAP, TREE, position
 
 PEOPLE = {"Ann": "human", "Bo": "human"}
 
@@ -59,6 +59,7 @@ def expect_score_sheet(notebook, table):
 def quick_bots(notebook):
     """The bot that suggests, with little time to think."""
     notebook.execute(
+        "from fivetowers._play import referee\n"
         "make_bot = referee.make_bot\n"
         "quick = {'mcts': 'mcts:seconds=0.02'}\n"
         "referee.make_bot = lambda spec, seed: make_bot(quick.get(spec, spec), seed)"

@@ -4,9 +4,8 @@ import json
 import re
 
 import pytest
+from play_driver import SCRAP, last_round, short_game
 from playwright.sync_api import expect
-from table_driver import SCRAP, short_game
-from test_coach import last_round
 from test_in_jupyterlab import PEOPLE, button, card, expect_tower, seat
 
 GAME = f"ft.Game.from_dict({short_game().to_dict()})"

@@ -17,6 +17,7 @@ from .._analysis.typed import read_move
 from .._bots.base import Bot
 from .._bots.registry import bot
 from .._drawing.position import state_picture
+from .._drawing.svg import Picture, clipped, text
 from .._planning.evaluator import weights_digest
 from .._rules.actions import Action, Bid
 from .._rules.game import Game
@@ -29,7 +30,7 @@ from .draft import after_click
 from .explorer import TreeBrowser
 from .jobs import Job, Jobs
 from .lines import Lines
-from .opinion import Consultant, Opinion
+from .opinion import Consultant, Opinion, is_ranked
 from .presenter import Download, Event, Presenter
 from .review_view import Puzzle, progress_panel, review_panel
 from .study_view import Panel, StudyView, place_view
@@ -107,8 +108,8 @@ class Study(Presenter[StudyView]):
                 self._arrive()
             case {"do": "bid", "amount": int(amount)}:
                 self._play(Bid(amount))
-            case {"do": "try", "move": str(text)}:
-                self._play(read_move(lines.state, text))
+            case {"do": "try", "move": str(written)}:
+                self._play(read_move(lines.state, written))
             case {"do": "step" | "take_back"} if draft:
                 self._drafts.append(after_click(draft, event))
             case {"do": "undo"} if self._drafts:
@@ -172,10 +173,14 @@ class Study(Presenter[StudyView]):
             return self.browser.picture()
         picture = state_picture(self.lines.state, self.names)
         for opinion in self._shown:
-            if analysis := opinion.analysis:
+            analysis = opinion.analysis
+            if analysis and is_ranked(analysis):
                 why = opinion.explain(analysis.moves[0], analysis) if self.tab == "moves" else None
-                text = why.text if why else ""
-                picture = picture.beside(analysis_picture(analysis, opinion.label, text))
+                part = analysis_picture(analysis, opinion.label, why.text if why else "")
+                picture = picture.beside(part)
+            elif analysis:
+                words = clipped(f"{opinion.label}: {analysis.moves[0].action}", 48)
+                picture = picture.beside(Picture(360, 40, text(8, 28, words, 13, bold=True)))
         return picture.svg("A position and its analysis")
 
     @property
@@ -257,7 +262,9 @@ class Study(Presenter[StudyView]):
 
         # Rollouts, which guide uct, are too slow and too noisy to grade a whole game.
         evaluator = self._consultant.evaluator
-        reviewer = REVIEWER if evaluator.source == "rollouts" else bot(REVIEWER, evaluator=evaluator)
+        reviewer = (
+            REVIEWER if evaluator.source == "rollouts" else bot(REVIEWER, evaluator=evaluator)
+        )
         review = review_game(game, reviewer, self.names, show_progress, job.ended)
         with job.turn():
             if game.history == self.lines.main.game.history:

@@ -3,22 +3,22 @@
 from pathlib import Path
 
 import pytest
-from table_driver import PATIENCE_SECONDS, PEOPLE, SCRAP, Gated
+from play_driver import PEOPLE, SCRAP, Simple
 
 import fivetowers as ft
-from fivetowers._widgets import referee
+from fivetowers._play import referee
 
 
 def switch(table, label, seen=None):
-    table.send(next(e["message"] for e in table.view["levels"] if e["label"] == label), seen)
+    table.send(next(e.message for e in table.view.levels if e.label == label), seen)
 
 
 def chosen(table):
-    return [each["label"] for each in table.view["levels"] if each["chosen"]]
+    return [each.label for each in table.view.levels if each.chosen]
 
 
 def names(table):
-    return [seat["name"] for seat in table.view["board"]["seats"]]
+    return [seat.name for seat in table.view.board.seats]
 
 
 @pytest.fixture
@@ -34,22 +34,22 @@ def stand_ins(monkeypatch):
 def test_the_table_starts_on_casual_and_the_panel_offers_the_levels_first(open_table):
     table = open_table()
     assert chosen(table) == ["Casual"]
-    offered = " ".join(choice["player"] for choice in table.view["setup"]["choices"])
+    offered = " ".join(choice.player for choice in table.view.setup.choices)
     assert offered == "human beginner casual strong master mcts greedy uct random"
 
 
 def test_the_switch_sets_every_bot_with_a_spec_and_keeps_names(open_table):
-    table = open_table({"Ann": "human", "Bo": "casual", "": "greedy", "Own": Gated()})
+    table = open_table({"Ann": "human", "Bo": "casual", "": "greedy", "Own": Simple()})
     assert chosen(table) == []
     switch(table, "Master")
     assert chosen(table) == ["Master"]
     assert names(table) == ["Ann", "Bo", "Master", "Own"]
-    players = [seat["player"] for seat in table.view["setup"]["seats"]]
+    players = [seat.player for seat in table.view.setup.seats]
     assert players == ["human", "master", "master", "the object in seat 3"]
 
 
 def test_there_is_no_switch_without_such_a_bot(open_table):
-    assert open_table(PEOPLE).view["levels"] == open_table(["human", Gated()]).view["levels"] == []
+    assert open_table(PEOPLE).view.levels == open_table(["human", Simple()]).view.levels == []
 
 
 def test_a_half_made_build_is_kept_and_a_late_click_still_counts(open_table):
@@ -65,24 +65,19 @@ def test_the_new_level_answers_for_a_bot_that_was_thinking(open_table, stand_ins
         def choose(self, state):
             return ft.Bid(2) if state.phase == "bid" else next(state.legal_actions())
 
-    stand_ins.update(casual=(slow := Gated()), master=Bold())
+    stand_ins.update(casual=Simple(lambda: switch(table, "Master")), master=Bold())
     table = open_table(seed=1)
     table.press("Bid 1")
-    assert slow.asked.wait(PATIENCE_SECONDS)
-    switch(table, "Master")
-    slow.go.set()
-    table.wait_for_turn()
+    table.work()
     assert table.moves[:2] == ["bid 1", "bid 2"]
 
 
 def test_suggest_stays_on_mcts_and_outlasts_a_switch(open_table, stand_ins):
-    stand_ins["mcts"] = adviser = Gated()
+    stand_ins["mcts"] = Simple(lambda: switch(table, "Beginner"))
     table = open_table(start=ft.State.from_dict(SCRAP))
     table.press("Suggest")
-    assert adviser.asked.wait(PATIENCE_SECONDS)
-    switch(table, "Beginner")
-    adviser.go.set()
-    table.wait(lambda: "Confirm" in table.controls)
+    table.work()
+    assert (chosen(table), "Confirm" in table.controls) == (["Beginner"], True)
 
 
 def test_the_level_is_saved_at_once_but_not_before_the_first_move(open_table):
@@ -98,13 +93,13 @@ def test_the_level_is_saved_at_once_but_not_before_the_first_move(open_table):
 def test_only_a_level_is_accepted(open_table):
     table = open_table()
     table.send({"do": "level", "level": "mastr"})
-    assert "did you mean 'master'" in table.view["notices"][0]
+    assert "did you mean 'master'" in table.view.notices[0]
     assert chosen(table) == ["Casual"]
 
 
 def test_a_finished_game_keeps_its_players(open_table):
     table = open_table(["random", "random"], seed=1)
-    table.wait_for_turn()
-    assert not any(each["message"] for each in table.view["levels"])
+    table.work()
+    assert not any(each.usable for each in table.view.levels)
     table.send({"do": "level", "level": "master"})
     assert names(table) == ["Random 1", "Random 2"]

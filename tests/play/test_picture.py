@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from table_driver import SAND
+from play_driver import SAND
 
 import fivetowers as ft
 

@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
-from table_driver import PEOPLE, SAND, SCRAP, TREE, state
+from play_driver import PEOPLE, SAND, SCRAP, TREE, state
 
 import fivetowers as ft
 
@@ -19,7 +19,7 @@ def scrap(open_table):
 
 def test_a_card_that_does_not_fit_says_why_and_what_would_help(scrap):
     assert scrap.options("candy11") == {}
-    assert scrap.card("candy11")["reason"] == (
+    assert scrap.card("candy11").reason == (
         "Candy 11 does not fit on candy 10. You could tear down candy 10 first."
     )
 
@@ -28,7 +28,7 @@ def test_confirm_waits_until_the_bid_is_met(scrap):
     scrap.click("scary1")
     assert "Confirm" not in scrap.controls
     scrap.click("tree2")
-    assert "already met" in scrap.card("sand3")["reason"]
+    assert "already met" in scrap.card("sand3").reason
     assert scrap.moves == []
     scrap.press("Confirm")
     assert scrap.moves == ["place scary1, place tree2"]
@@ -39,16 +39,16 @@ def test_a_tear_down_may_be_clicked_late(scrap):
     scrap.click("candy10")
     scrap.click("candy11")
     scrap.press("Confirm")
-    assert scrap.table.game.state.towers(0)["candy"] == [14, 11]
-    assert scrap.table.game.state.rubble(0) == ["candy10"]
+    assert scrap.game.state.towers(0).candy == [14, 11]
+    assert scrap.game.state.rubble(0) == ["candy10"]
 
 
 def test_a_payment_may_be_clicked_late_unless_a_tree_card_was_built(open_table):
     table = open_table(PEOPLE, start=ft.State.from_dict(TREE | {"bids": [3, 0]}))
     table.click("candy11")
     table.click("tree3", "Pay")
-    assert [card and card["value"] for card in table.view["tally"]] == [3, 11, None]
-    assert "adds no tree card" in table.card("tree1")["reason"]
+    assert [card and card.value for card in table.view.tally] == [3, 11, None]
+    assert "adds no tree card" in table.card("tree1").reason
     table.click("tree3", "Take back")
     assert table.tower("tree") == [12, 7, 3]
 
@@ -65,7 +65,7 @@ def test_rubble_lights_up_only_right_after_a_scrap_card(scrap):
     assert "Recover on top" not in scrap.options("candy10")
     scrap.click("scrap15")
     assert "Recover on top" in scrap.options("candy10")
-    assert "Scrap power" in scrap.view["prompt"]["detail"]
+    assert "Scrap power" in scrap.view.prompt.detail
     scrap.click("scary1")
     assert "Recover on top" not in scrap.options("candy10")
 
@@ -83,8 +83,8 @@ def test_the_base_game_offers_no_power(open_table):
     start = state({"tree": [5], "sand": [6]}, "sand12 scrap3 candy1 candy2 candy3", [1, 0], (), ())
     table = open_table(PEOPLE, start=start)
     assert list(table.options("tree5")) == ["Tear down"]
-    assert table.card("sand12")["reason"].startswith("Sand 12 does not fit on sand 6.")
-    assert "pairs" not in table.view["board"]["seats"][0]["parts"]
+    assert table.card("sand12").reason.startswith("Sand 12 does not fit on sand 6.")
+    assert "pairs" not in table.view.board.seats[0].parts
 
 
 def test_one_of_two_equal_cards_leaves_the_display(open_table):
@@ -94,8 +94,8 @@ def test_one_of_two_equal_cards_leaves_the_display(open_table):
     }
     table = open_table(["human"] * 4, start=ft.State.from_dict(position))
     table.click("candy5")
-    display = table.view["board"]["display"]
-    assert [card and card["value"] for card in display] == [5, None, 1, 2, 3]
+    display = table.view.board.display
+    assert [card and card.value for card in display] == [5, None, 1, 2, 3]
 
 
 def test_undo_takes_back_clicks_one_at_a_time(scrap):
@@ -110,19 +110,19 @@ def test_undo_takes_back_clicks_one_at_a_time(scrap):
 def test_suggest_lays_out_a_build_without_playing_it(scrap):
     scrap.click("scary1")
     scrap.press("Suggest")
-    scrap.wait(lambda: "Confirm" in scrap.controls)
+    scrap.work()
     assert scrap.moves == []
-    assert all(scrap.view["tally"])
+    assert all(scrap.view.tally)
     scrap.press("Undo")
-    assert scrap.view["tally"] == [{"suit": "scary", "value": 1}, None]
+    assert scrap.json["tally"] == [{"suit": "scary", "value": 1}, None]
 
 
 def all_options(view):
-    board = view["board"]
-    cards = [*board["display"], *view["tally"]]
-    for seat in board["seats"]:
-        cards += [*seat["rubble"], *(card for tower in seat["towers"] for card in tower["cards"])]
-    return [option for card in cards if card for option in card.get("options", [])]
+    board = view.board
+    cards = [*board.display, *view.tally]
+    for seat in board.seats:
+        cards += [*seat.rubble, *(card for tower in seat.towers for card in tower.cards)]
+    return [option for card in cards if card for option in card.options or ()]
 
 
 @pytest.mark.parametrize("case", HEAVY, ids=lambda case: case["name"])
@@ -133,7 +133,7 @@ def test_every_legal_step_is_on_a_card(open_table, case):
     table = open_table(["human"] * start.players, start=start)
     partial = start.start_build()
     while steps := partial.legal_steps():
-        sent = [option["message"] for option in all_options(table.view)]
+        sent = [option.message for option in all_options(table.view)]
         on_cards = {ft.Step(m["kind"], m["card"], m["beneath"]): m for m in sent if "card" in m}
         assert set(steps) <= set(on_cards)
         table.send(on_cards[steps[-1]])
@@ -146,12 +146,12 @@ def test_every_legal_step_is_on_a_card(open_table, case):
 def test_clicking_at_random_is_never_refused_or_stuck(open_table, players):
     rng = random.Random(players)
     table = open_table(["human"] * players, seed=players, autosave=None)
-    while not table.view["over"]:
-        messages = [option["message"] for option in all_options(table.view)]
+    while not table.view.over:
+        messages = [option.message for option in all_options(table.view)]
         messages += [message for label, message in table.controls.items() if label != "Suggest"]
         forward = [message for message in messages if message["do"] not in ("undo", "take_back")]
         table.send(rng.choice(forward if rng.random() < 0.8 else messages))
-        assert table.view["notices"] == []
-        table.wait_for_turn()
-    scores = [seat["score"] for seat in table.view["board"]["seats"]]
-    assert scores == table.table.game.state.scores()
+        assert table.view.notices == []
+        table.work()
+    scores = [seat.score for seat in table.view.board.seats]
+    assert scores == table.game.state.scores()

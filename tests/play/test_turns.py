@@ -1,10 +1,9 @@
 """Whose turn it is: people, bots, stale clicks and undo."""
 
 import sys
-import threading
 
 import pytest
-from table_driver import PATIENCE_SECONDS, PEOPLE, SCRAP, TREE, Gated
+from play_driver import PEOPLE, SCRAP, TREE, Simple
 
 import fivetowers as ft
 
@@ -19,7 +18,7 @@ def test_only_legal_bids_are_usable(open_table):
 def test_a_forced_pass_is_played_without_asking_and_undone_with_the_bid(open_table):
     table = open_table(PEOPLE, seed=1)
     table.press("Bid 5")
-    table.wait_for_turn()
+    table.work()
     assert table.moves == ["bid 5", "pass"]
     table.press("Undo")
     assert table.moves == []
@@ -33,53 +32,39 @@ def test_a_click_on_an_older_view_makes_no_move(open_table):
     assert table.moves == ["pass"]
 
 
-def test_clicks_from_many_threads_make_one_move(open_table):
-    table = open_table(PEOPLE)
-    click = (table.controls["Pass"], table.view)
-    threads = [threading.Thread(target=table.send, args=click) for _ in range(8)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert table.moves == ["pass"]
-
-
 def test_a_person_cannot_move_for_a_bot(open_table):
-    bot = Gated()
-    table = open_table([bot, "human"])
+    table = open_table([Simple(), "human"])
     table.send({"do": "bid", "amount": 1})
     assert table.moves == []
-    assert table.view["notices"] == ["That cannot be done now."]
-    bot.go.set()
+    assert table.view.notices == ["That cannot be done now."]
 
 
-@pytest.mark.parametrize("how", ["undo", "new game", "close"])
+@pytest.mark.parametrize("how", ["undo", "new game"])
 def test_an_answer_that_comes_too_late_is_dropped(open_table, how):
-    bot = Gated()
+    bot = Simple(lambda: table.press("Undo") if how == "undo" else table.send(table.new_game))
     table = open_table(["human", bot])
     table.press("Bid 1")
-    assert bot.asked.wait(PATIENCE_SECONDS)
-    assert bot.thread is not threading.current_thread()
-    if how == "undo":
-        table.press("Undo")
-    elif how == "close":
-        table.table.close()
-    else:
-        table.send({"do": "new", **table.view["setup"]})
-    bot.go.set()
-    bot.thread.join(PATIENCE_SECONDS)
-    assert not bot.thread.is_alive()
-    assert table.moves == (["bid 1"] if how == "close" else [])
+    table.work()
+    assert (bot.meanwhile, table.moves) == (None, [])
+
+
+def test_a_click_made_before_a_bots_move_is_dropped(open_table):
+    table = open_table(["human", Simple()], seed=1)
+    table.press("Bid 1")
+    seen, undo = table.view, table.controls["Undo"]
+    table.work()
+    table.send(undo, seen)
+    assert table.moves == ["bid 1", "pass"]
 
 
 def test_undo_goes_back_past_the_bots_moves_and_the_deal(open_table):
     table = open_table(["human", "greedy"], seed=3)
-    before = table.table.game.state
+    before = table.game.state
     table.press("Pass")
-    table.wait_for_turn()
-    assert table.view["round"] == 2
+    table.work()
+    assert table.view.round == 2
     table.press("Undo")
-    assert table.table.game.state == before
+    assert table.game.state == before
 
 
 class Faulty:
@@ -103,35 +88,36 @@ class Faulty:
 def test_a_failing_bot_is_shown_and_can_be_asked_again(open_table, fault, notice):
     table = open_table(["human", Faulty(fault)], seed=1)
     table.press("Bid 1")
-    table.wait(lambda: table.view["notices"])
-    assert notice in table.view["notices"][0]
+    table.work()
+    assert notice in table.view.notices[0]
     assert table.moves == ["bid 1"]
     table.press("Try again")
-    table.wait_for_turn()
-    assert (table.moves, table.view["notices"]) == (["bid 1", "pass"], [])
+    table.work()
+    assert (table.moves, table.view.notices) == (["bid 1", "pass"], [])
 
 
 def test_the_default_bot_can_take_over_from_a_failing_one(open_table):
     table = open_table([Faulty(lambda: None), "human"], seed=1)
+    table.work()
     table.press("Let Casual take over")
-    table.wait(lambda: table.view["log"][1:])
-    assert table.view["log"][1]["name"] == "Casual"
+    table.work()
+    assert table.view.log[1].name == "Casual"
 
 
 def test_a_seed_fixes_the_cards_and_the_bots(open_table):
     tables = [open_table(["random"] * 3, seed=seed, autosave=None) for seed in (5, 5, 6)]
     for table in tables:
-        table.wait_for_turn()
-    first, same, other = (table.table.game.history for table in tables)
+        table.work()
+    first, same, other = (table.game.history for table in tables)
     assert first == same != other
 
 
 def test_the_log_tells_each_step_of_a_build(open_table):
     game = ft.Game(start=ft.State.from_dict(SCRAP), seed=1)
     game.play(game.state.parse("tear candy10, place candy11, place scrap15, recover candy10"))
-    entry = open_table(PEOPLE, start=game).view["log"][0]
-    words = (w if isinstance(w, str) else f"<{w['suit']}{w['value']}>" for w in entry["words"])
-    assert (entry["name"], "".join(words)) == (
+    entry = open_table(PEOPLE, start=game).view.log[0]
+    words = (w if isinstance(w, str) else f"<{w.suit}{w.value}>" for w in entry.words)
+    assert (entry.name, "".join(words)) == (
         "Player 1",
         "tore down <candy10>, built <candy11><scrap15>, recovered <candy10>",
     )

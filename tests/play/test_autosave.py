@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from table_driver import PEOPLE, Gated
+from play_driver import PEOPLE, Simple
 
 import fivetowers as ft
 
@@ -18,7 +18,7 @@ def saves():
 
 
 def resume(table):
-    table.send({"do": "resume", "file": table.view["offer"]["file"]})
+    table.send({"do": "resume", "file": table.view.offer.file})
 
 
 def backdate_saves():
@@ -33,7 +33,7 @@ def test_every_move_is_saved_as_a_game_file(open_table):
     for label in ("Bid 1", "Pass", "Undo"):
         table.press(label)
         (path,) = saves()
-        assert ft.Game.load(path).history == table.table.game.history
+        assert ft.Game.load(path).history == table.game.history
 
 
 def test_nothing_is_written_without_a_folder(open_table):
@@ -48,51 +48,51 @@ def test_a_new_table_offers_the_game_back_and_leaves_its_file_alone(open_table):
     (original,) = saves()
     written = original.read_bytes()
     second = open_table()
-    assert second.view["offer"]["summary"] == "round 1 (Ann: 0, Bo: 0)"
+    assert second.view.offer.summary == "round 1 (Ann: 0, Bo: 0)"
     resume(second)
     second.press("Bid 2")
     assert (first.moves, second.moves) == (["bid 1"], ["bid 1", "bid 2"])
     assert original.read_bytes() == written
-    (offered,) = open_table().view["saved"]
-    assert offered["file"] != original.name
+    (offered,) = open_table().view.saved
+    assert offered.file != original.name
 
 
 def test_a_new_game_keeps_the_last_ones_file(open_table):
     table = open_table(PEOPLE)
     table.press("Bid 1")
-    table.send({"do": "new", **table.view["setup"]})
+    table.send(table.new_game)
     table.press("Bid 2")
     assert {ft.Game.load(path).history[-1] for path in saves()} == {ft.Bid(1), ft.Bid(2)}
-    assert len(table.view["saved"]) == 1
+    assert len(table.view.saved) == 1
 
 
 def test_finished_and_damaged_games_are_not_offered(open_table):
-    open_table(["random", "random"], seed=1).wait_for_turn()
+    open_table(["random", "random"], seed=1).work()
     Path("saved-games/game-cut.json").write_text(SAMPLE.read_text()[:200])
     assert len(saves()) == 2
-    assert open_table().view["offer"] is None
+    assert open_table().view.offer is None
 
 
 def test_a_failed_save_is_shown_and_play_goes_on(open_table):
     Path("saved-games").write_text("a file is in the way")
     table = open_table(PEOPLE)
     table.press("Bid 1")
-    assert "could not be saved" in table.view["notices"][0]
+    assert "could not be saved" in table.view.notices[0]
     Path("saved-games").unlink()
     table.press("Bid 2")
-    assert table.view["notices"] == []
+    assert table.view.notices == []
     assert ft.Game.load(saves()[0]).state.bids == (1, 2)
 
 
 def test_a_users_bot_is_seated_again_or_else_replaced_with_a_notice(open_table):
-    table = open_table(["human", "human", Gated()], seed=1)
+    table = open_table(["human", "human", Simple()], seed=1)
     table.press("Bid 1")
-    with_bot, without = open_table(["human", "human", Gated()]), open_table()
+    with_bot, without = open_table(["human", "human", Simple()]), open_table()
     resume(with_bot)
     resume(without)
-    assert with_bot.view["board"]["seats"][2]["name"] == "Gated"
-    assert with_bot.view["notices"] == []
-    assert "your own Gated bot, so Casual plays for it" in without.view["notices"][0]
+    assert with_bot.view.board.seats[2].name == "Simple"
+    assert with_bot.view.notices == []
+    assert "your own Simple bot, so Casual plays for it" in without.view.notices[0]
 
 
 def test_a_version_1_autosave_still_opens(open_table):
@@ -101,8 +101,8 @@ def test_a_version_1_autosave_still_opens(open_table):
     offered = open_table()
     resume(offered)
     for table in (offered, open_table(start=SAMPLE)):
-        assert [seat["name"] for seat in table.view["board"]["seats"]] == ["Zoë", "Greedy"]
-        assert table.table.game.history == ft.Game.load(SAMPLE).history
+        assert [seat.name for seat in table.view.board.seats] == ["Zoë", "Greedy"]
+        assert table.game.history == ft.Game.load(SAMPLE).history
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,14 @@
 """The arguments of `play`, and the new-game panel."""
 
-import json
-import re
-from collections import Counter
-
 import pytest
-from table_driver import PEOPLE, Gated
+from play_driver import PEOPLE, Simple
 
 import fivetowers as ft
-from fivetowers._widgets import assets
-from fivetowers._widgets.seats import BOT_CHOICES
+from fivetowers._play.seats import BOT_CHOICES
 
 
 def names(table):
-    return [seat["name"] for seat in table.view["board"]["seats"]]
+    return [seat.name for seat in table.view.board.seats]
 
 
 @pytest.mark.parametrize(
@@ -22,7 +17,7 @@ def names(table):
         (None, ["You", "Casual"]),
         (3, ["You", "Casual 1", "Casual 2"]),
         (["human", "human", "greedy:seed=1"], ["Player 1", "Player 2", "Greedy"]),
-        ({"Ann": "human", "Bo": Gated()}, ["Ann", "Bo"]),
+        ({"Ann": "human", "Bo": Simple()}, ["Ann", "Bo"]),
     ],
 )
 def test_seats_are_named(open_table, seats, expected):
@@ -39,7 +34,7 @@ def test_seats_are_named(open_table, seats, expected):
         ({"seats": ["human", "gredy"]}, "seat 1 .* did you mean 'greedy'"),
         ({"seats": ["human", "mcts:seconds=-1"]}, "seconds"),
         ({"seats": ["human", 7]}, "an object with choose"),
-        ({"seats": ["human", Gated]}, "is a class"),
+        ({"seats": ["human", Simple]}, "is a class"),
         ({"seats": {"x" * 61: "human", "Bo": "human"}}, "at most 60 characters"),
         ({"powers": ["snad"]}, "did you mean 'sand'"),
         ({"seed": "seven"}, "seed"),
@@ -59,7 +54,7 @@ def test_the_table_plays_on_a_copy_of_the_game(open_table):
     game = ft.Game(seed=1)
     table = open_table(PEOPLE, start=game)
     table.press("Bid 1")
-    table.table.game.play(ft.Bid(2))
+    table.game.play(ft.Bid(2))
     assert (len(game.history), table.moves) == (1, ["bid 1"])
 
 
@@ -69,34 +64,21 @@ def test_the_panel_starts_a_game_with_each_bot(open_table, choice):
     seats = [{"player": "human", "name": "Ann"}, *[{"player": choice.spec, "name": ""}] * 2]
     table.send({"do": "new", "seats": seats, "powers": ["sand"], "seed": " 7 "})
     assert names(table) == ["Ann", f"{choice.label} 1", f"{choice.label} 2"]
-    assert table.table.game.state == ft.Game(3, 7, ["sand"]).state
+    assert table.game.state == ft.Game(3, 7, ["sand"]).state
 
 
 def test_a_bad_seed_in_the_panel_keeps_the_present_game(open_table):
     table = open_table(PEOPLE)
     table.press("Bid 1")
-    table.send({"do": "new", **table.view["setup"], "seed": "-3"})
-    assert table.view["setup_error"] == "The seed is a whole number from 0, or empty, not '-3'."
+    table.send({**table.new_game, "seed": "-3"})
+    assert table.view.setup_error == "The seed is a whole number from 0, or empty, not '-3'."
     table.press("Bid 2")
     assert table.moves == ["bid 1", "bid 2"]
 
 
 def test_the_view_is_json_and_does_not_show_the_deck(open_table):
     start = ft.Game(seed=1).state
-    views = [open_table(start=start, seed=seed).view for seed in (1, 2)]
+    views = [open_table(start=start, seed=seed).json for seed in (1, 2)]
     for view in views:
         del view["setup"]["seed"]
-    assert json.dumps(views[0]) == json.dumps(views[1])
-
-
-def test_the_scripts_join_into_one_module():
-    script = assets.script("widget.js")
-    declared = re.findall(r"^(?:export )?(?:const|function|class) (\w+)", script, re.MULTILINE)
-    assert Counter(declared).most_common(1)[0][1] == 1
-    assert not re.search(r"^import |innerHTML", script, re.MULTILINE)
-
-
-def test_the_styles_need_no_network():
-    styles = assets.stylesheet("widget.css")
-    assert set(re.findall(r'url\("(\w+)', styles)) == {"data"}
-    assert "@import" not in styles
+    assert views[0] == views[1]

@@ -1,0 +1,15 @@
+import pytest
+from play_driver import Driver
+
+from fivetowers._play.table import Table
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def open_table():
+    """It takes the arguments of `ft.play`."""
+    return lambda *seats, **options: Driver(Table(*seats, **{"autosave": "saved-games"} | options))

@@ -1,0 +1,54 @@
+"""The coach and the review at the table."""
+
+import pytest
+from play_driver import PEOPLE, last_round, short_game
+
+
+def test_a_hint_names_the_best_move_until_the_position_changes(open_table):
+    table = open_table(PEOPLE, start=last_round())
+    assert table.view.hint is table.view.chances is None
+    table.press("Hint")
+    assert table.view.hint.words == ["bid 1"]
+    assert table.view.hint.chance == "wins 100%, proven"
+    table.press("Pass")
+    assert table.moves == ["pass"]
+    assert table.view.hint is None
+
+
+def test_a_costly_move_waits_to_be_taken_back_or_played_on(open_table):
+    table = open_table(PEOPLE, start=last_round(), coach=True)
+    assert table.view.chances == [1, 0]
+    table.press("Pass")
+    assert table.view.prompt.title == "“Pass” is a blunder"
+    assert table.moves == []
+    table.press("Take it back")
+    assert "Bid 1" in table.controls
+    table.press("Pass")
+    table.press("Play on")
+    assert (table.moves, table.view.chances) == (["pass"], [0, 1])
+    table.press("Bid 1")
+    assert table.moves == ["pass", "bid 1"]
+
+
+def test_the_switches_are_separate(open_table):
+    table = open_table(PEOPLE, seed=1)
+    table.send({"do": "coach", "bar": True})
+    assert sum(table.view.chances) == pytest.approx(1)
+    assert table.view.coach == {"bar": True, "warns": False}
+
+
+def test_the_final_screen_leads_to_the_review_and_back(open_table):
+    table = open_table(["human", "greedy"], start=short_game())
+    table.press("Review game")
+    table.work()
+    assert {puzzle.name for puzzle in table.view.panel.puzzles} == {"You"}
+    assert "Own moves" in table.press("Export as HTML").text
+    table.send(table.view.leave)
+    assert table.view.prompt.title == "Game over"
+
+
+def test_house_rules_come_from_the_call_and_from_the_panel(open_table):
+    table = open_table(PEOPLE, house=["full_last_display"])
+    assert table.view.setup.house == ("full_last_display",)
+    table.send({**table.new_game, "house": ["starter_rotates"]})
+    assert table.game.state.house == ("starter_rotates",)

@@ -1,0 +1,144 @@
+"""The study board."""
+
+from xml.etree import ElementTree
+
+import pytest
+from play_driver import SCRAP, Driver, short_game
+
+import fivetowers as ft
+from fivetowers._play.explorer import Explorer
+from fivetowers._play.study import Study
+
+QUICK = "mcts:simulations=30"
+ENDLESS = "mcts:seconds=1000"
+GAME = short_game()
+START = ft.Game(seed=3).state
+
+
+def searching(board):
+    return board.view.panel.running
+
+
+def step(board, steps):
+    board.send({"do": "by", "steps": steps})
+
+
+def test_stepping_stops_at_each_choice_and_ranks_what_was_played():
+    board, state, seen = Driver(Study(GAME, QUICK)), GAME.start, 0
+    for action in GAME.history:
+        if state.to_move is not None and list(state.legal_actions()) != [ft.Bid(0)]:
+            assert board.state == state
+            played = [row.move for row in board.view.panel.rows if row.played]
+            assert played == [str(action)]
+            step(board, 1)
+            seen += 1
+        state = state.apply(action)
+    assert seen > 8
+    assert board.view.prompt.title == "Game over"
+    assert board.analysis is None
+
+
+def test_a_preview_shows_where_the_line_leads():
+    start = ft.State.from_dict(SCRAP)
+    board = Driver(Study(start, QUICK))
+    for row in board.view.panel.rows:
+        after = start.apply(start.parse(row.move))
+        towers = row.preview.builder.towers
+        assert {t.suit: [card.value for card in t.cards] for t in towers} == after.towers(0)
+        assert row.preview.taken == [card not in after.discard for card in start.display]
+
+
+def test_a_variation_leaves_the_main_line_whole():
+    board = Driver(Study(GAME, QUICK))
+    other = next(bid for bid in GAME.start.legal_actions() if bid != GAME.history[0])
+    board.send({"do": "try", "move": str(other)})
+    while board.state.phase != "over":
+        board.send(board.view.panel.rows[0].message)
+    assert board.game.history[0] == other
+    main, variation = board.view.lines
+    assert variation.label == f"1. Round 1: {other}"
+    board.send(main.message)
+    assert (board.state, board.game.history) == (GAME.start, GAME.history)
+    board.send({"do": "try", "move": str(other)})
+    assert len(board.view.lines) == 2
+
+
+def test_stop_and_think_longer():
+    board = Driver(Study(START, QUICK))
+    board.work()
+    assert board.analysis.simulations == 30
+    board.press("Think longer")
+    board.work()
+    assert board.analysis.simulations == board.presenter.browser.tree.simulations == 60
+    endless = Driver(Study(START, ENDLESS))
+    assert searching(endless)
+    endless.press("Stop")
+    assert not searching(endless)
+    assert endless.presenter.jobs.take() == []
+
+
+def test_news_from_a_search_leaves_clicks_on_the_last_view_good():
+    board, efforts = Driver(Study(START, ENDLESS)), []
+
+    def click_after_two_slices():
+        efforts.append(board.presenter.view().panel.effort)
+        if len(efforts) == 2:
+            board.press("Bid 1")
+
+    [job] = board.presenter.jobs.take()
+    job.run(click_after_two_slices)
+    assert len(set(efforts)) == len(efforts) == 2
+    assert board.moves == ["bid 1"]
+
+
+def test_comparing_two_bots():
+    board = Driver(Study(START, QUICK))
+    board.send({"do": "tab", "tab": "compare"})
+    board.send({"do": "compare", "specs": ["uct:simulations=50", "greedy"]})
+    board.work()
+    expected = ft.compare(START, "uct:simulations=50", "greedy")
+    assert board.presenter.comparison.to_frame().equals(expected.to_frame())
+    board.send({"do": "compare", "specs": ["mtcs", "greedy"]})
+    assert "did you mean 'mcts'" in board.view.notices[0]
+    assert board.presenter.comparison.specs == expected.specs
+
+
+def test_a_puzzle_hides_its_answer_and_grades_attempts():
+    review = ft.review(GAME, QUICK, progress=False)
+    board, moment = Driver(Study(review, QUICK)), review.costliest()[0]
+    board.send(board.view.panel.puzzles[0].message)
+    assert board.state == moment.state
+    assert board.analysis is None
+    for action, solved in [(moment.action, False), (moment.best.action, True)]:
+        board.send({"do": "try", "move": str(action)})
+        assert board.view.panel.solved is solved
+    assert board.view.lines == []
+
+
+@pytest.mark.parametrize("tab", ["moves", "compare", "tree", "review"])
+def test_each_view_has_a_picture_in_which_names_stay_text(tab):
+    board = Driver(Study(GAME, QUICK, names=["<b>&", "Bo"]))
+    board.send({"do": "tab", "tab": tab})
+    board.work()
+    picture = ElementTree.fromstring(board.presenter.picture())
+    assert ("visits" if tab == "tree" else "<b>&") in "".join(picture.itertext())
+
+
+def test_the_explorer_marks_the_path_of_a_simulation():
+    explorer = Driver(Explorer(START, "uct"))
+    assert explorer.view.tree.columns == []
+    explorer.send({"do": "run", "simulations": 100})
+    explorer.send({"do": "simulate"})
+    tree = explorer.view.tree
+    steps = [node.step for column in tree.columns for node in column.nodes if node.step]
+    assert len(steps) == len(tree.columns) > 1
+    assert steps[0] == "selected"
+    assert [each.name for each in tree.steps] == ["Select", "Expand", "Evaluate", "Back up"]
+    assert explorer.presenter.tree.simulations == 101
+
+
+def test_what_cannot_be_studied():
+    with pytest.raises(TypeError, match="a Game, a State or a file's path"):
+        Study({"players": []})
+    with pytest.raises(ValueError, match="did you mean 'mcts'"):
+        Study(START, "mtcs")
