@@ -39,7 +39,7 @@ def test_a_tear_down_may_be_clicked_late(scrap):
     scrap.click("candy10")
     scrap.click("candy11")
     scrap.press("Confirm")
-    assert scrap.game.state.towers(0).candy == [14, 11]
+    assert scrap.game.state.towers(0)["candy"] == [14, 11]
     assert scrap.game.state.rubble(0) == ["candy10"]
 
 

@@ -60,7 +60,7 @@ def test_a_seat_that_is_taken_away_comes_back_with_its_cards():
     for choice, value in [("starter", 2), ("players", 2), ("players", 3)]:
         companion.send({"do": "pick", "choice": choice, "value": value})
     companion.send({"do": "use"})
-    assert (companion.state.towers(2).sand, companion.state.starter) == ([4], 1)
+    assert (companion.state.towers(2)["sand"], companion.state.starter) == ([4], 1)
 
 
 def test_moves_are_entered_taken_back_saved_and_resumed():

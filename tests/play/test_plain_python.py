@@ -62,7 +62,8 @@ def test_playing_loads_no_jupyter_starts_no_thread_and_writes_no_file(monkeypatc
     assert "fivetowers._play.table" in modules
     assert not JUPYTER & set(modules)
     assert (threads, written_unasked) == ([], [])
-    assert any("game-" in path for path in written)
+    assert written, "the hook should have seen the save"
+    assert len(list(Path("games").iterdir())) == 1
 
 
 def types_in(hint, seen):

@@ -60,9 +60,14 @@ def test_a_bot_with_analyse_is_ranked_and_explained_by_its_own_evaluator(screen,
         (str(move.action), move.win) for move in expected
     ]
     assert rows[0].why == ft.explain(state, spec=Ranker()).text
+
+
+def test_a_bot_without_an_evaluator_is_explained_by_the_network():
     by_network = Ranker()
     by_network.analyse, by_network.evaluator = Ranker().analyse, None
-    assert rows[0].why != settled(screen(state, by_network)).view.panel.rows[0].why
+    own, other = (settled(Study(START, bot)).view.panel.rows[0] for bot in (Ranker(), by_network))
+    assert own.move == other.move
+    assert own.why != other.why
 
 
 @pytest.mark.parametrize("screen", [Study, Companion])
@@ -81,7 +86,9 @@ def test_a_bot_that_only_chooses_shows_its_move(screen, state):
 
 
 def test_a_played_move_gets_no_grade_from_a_bot_without_figures():
-    assert settled(Study(short_game(), Simple())).view.panel.rows[0].played == "played"
+    game = ft.Game(seed=3)
+    game.play(ft.Bid(0))
+    assert settled(Study(game, Simple())).view.panel.rows[0].played == "played"
 
 
 def test_figures_that_a_bot_leaves_out_are_not_shown():
@@ -171,7 +178,7 @@ def test_a_users_evaluator_guides_the_search_and_its_explanation(screen):
 
 
 def test_the_review_uses_the_bots_evaluator():
-    board = Driver(Study(short_game(), "greedy:evaluator=heuristic"))
+    board = Driver(Study(short_game(), "mcts:evaluator=heuristic"))
     board.send({"do": "tab", "tab": "review"})
     board.work()
     assert board.presenter.review.evaluator.source == "heuristic"

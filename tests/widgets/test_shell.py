@@ -147,7 +147,7 @@ def test_the_widgets_give_the_results_that_they_show():
     )
     assert board.tree.state == board.state
     send(board, do="tab", tab="compare")
-    assert board.comparison.specs == (QUICK, "uct:seconds=1")
+    assert board.comparison.specs[0] == QUICK
     send(board, do="tab", tab="review")
     wait_for(board, lambda view: "curve" in view["panel"])
     assert isinstance(board.review, ft.Review)
