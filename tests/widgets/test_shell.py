@@ -33,8 +33,15 @@ def send(widget, seen=None, **event):
 
 def wait_for(widget, condition):
     changed = threading.Event()
-    widget.observe(lambda _change: condition(widget._view) and changed.set(), "_view")
-    assert condition(widget._view) or changed.wait(PATIENCE_SECONDS)
+
+    def look(_change=None):
+        if condition(widget._view):
+            changed.set()
+
+    widget.observe(look, "_view")
+    look()
+    assert changed.wait(PATIENCE_SECONDS)
+    widget.unobserve(look, "_view")
 
 
 class Gated(Simple):
