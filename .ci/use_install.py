@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from IPython.core.interactiveshell import InteractiveShell
+
 import fivetowers as ft
 
 SHIPPED_SUFFIXES = {".py", ".pyi", ".typed", ".js", ".css", ".svg"}
@@ -33,4 +35,10 @@ Path("play.ipynb").write_bytes((installed / "_tutorials" / "play.ipynb").read_by
 subprocess.run(
     [sys.executable, "-m", "nbconvert", "--execute", "--inplace", "play.ipynb"], check=True
 )
+
+shell = InteractiveShell.instance()
+shell.run_line_magic("load_ext", "cython")
+shell.run_cell_magic("cython", "--force", (checkout / "examples/flat_monte_carlo.pyx").read_text())
+opening = ft.Game(seed=1).state
+assert shell.user_ns["FlatMonteCarlo"]().choose(opening) in set(opening.legal_actions())
 print(f"It works on Python {sys.version.split()[0]}:", game)

@@ -1,18 +1,15 @@
 """Simulations a second, each as a ratio to a peer that takes turns with it in the same run."""
 
-import math
+import os
 import statistics
 import time
 from collections.abc import Callable
+from unittest import mock
 
 import numpy as np
 from report import report, run_parts
 
 import fivetowers as ft
-from fivetowers._bots.searchers import Tuning
-from fivetowers._evaluation.network.network import HAS_AVX2, Network
-from fivetowers._evaluation.network.weights import shipped_weights
-from fivetowers._search.guided import Guided
 
 DEALS = 15
 SIMULATIONS = 20_000  # of a textbook search, on both sides
@@ -62,26 +59,19 @@ def openspiel() -> None:
 
 
 def threads() -> None:
-    shipped_weights(2)
+    ft.analyse(ft.Game(2, 0).state, "strong")  # reads the weights
     two, one = rate_of("mcts:seconds=0.3,threads=2"), rate_of("mcts:seconds=0.3")
     compare("mcts on two threads against one", two, one, 1.7)
 
 
 def vectors() -> None:
-    def rate_with(vectorised: bool) -> Rate:
-        def rate(seed: int) -> float:
-            search = Guided(Network(shipped_weights(2).matrix, vectorised), 256, Tuning())
-            search.begin(ft.Game(2, seed).state, seed)
-            started = time.perf_counter()
-            search.run(3000, math.inf)
-            return search.simulations / (time.perf_counter() - started)
+    usual = rate_of("mcts:simulations=3000")
 
-        return rate
+    def portable(seed: int) -> float:
+        with mock.patch.dict(os.environ, FIVETOWERS_KERNELS="portable"):
+            return usual(seed)
 
-    if HAS_AVX2:
-        compare("mcts with AVX2 against the portable path", rate_with(True), rate_with(False))
-    else:
-        report("mcts with AVX2 against the portable path", "this processor has no AVX2")
+    compare("mcts with AVX2, where there is AVX2, against the portable path", usual, portable)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,10 @@ from situations import decisions, endgames, ending, first_bid
 import fivetowers as ft
 from fivetowers._bots.searchers import MctsSearcher, UctSearcher
 from fivetowers._evaluation.heuristic import Heuristic
+from fivetowers._evaluation.leaf import LeafEvaluator
 from fivetowers._evaluation.rollouts import Rollouts
 from fivetowers._search.guided import Guided
+from fivetowers._search.mcts import Search
 from fivetowers._search.uct import Uct
 
 SEARCHES = ["uct", "mcts", "expectimax"]
@@ -223,31 +225,42 @@ def test_an_analysis_knows_whether_its_rivals_chose_by_softmax():
     assert not without_solver(5).analyse(ft.Game(2, seed=1).state).softmax_rivals
 
 
-def round_endings(state):
-    if state.to_move is None:
-        return {state}
-    return set().union(*(round_endings(state.apply(action)) for action in state.legal_actions()))
+def test_a_search_that_leaves_out_a_step_fails():
+    search = Search(Heuristic(), 1)
+    search.begin(first_bid(), 1)
+    with pytest.raises(NotImplementedError, match="Search leaves out the step choose_child"):
+        search.run(1, math.inf)
+    with pytest.raises(NotImplementedError, match="LeafEvaluator has no `evaluate`"):
+        Guided(LeafEvaluator(), 1, MctsSearcher.defaults).begin(first_bid(), 1)
 
 
-@pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.parametrize("powers", [(), ("tree", "scrap", "sand", "pairs")])
-def test_a_rollouts_rounds_are_legal(players, powers):
-    reached, tried = [], 0
+@pytest.mark.parametrize("name", SEARCHES)
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_chances_to_win_sum_to_1(name, threads):
+    spec = f"{name}:evaluator=rollouts,simulations=50,threads={threads}"
+    moves = ft.analyse(ft.Game(4, seed=7).state, spec).moves
+    assert [sum(move.wins) for move in moves] == pytest.approx([1] * 6)
+    assert all(move.win == move.wins[0] and min(move.wins) >= 0 for move in moves)
 
-    def record(state):
-        reached.append(state)
-        return [1 / players] * players
 
-    for seed in range(4):
-        for state in decisions(players, seed, powers):
-            if len(state.bids) == players - 2:
-                # After one simulation, the next to last bid is made and the last is the rollout's.
-                for number in range(12):
-                    ft.analyse(state, ft.bot("uct", evaluator=record, simulations=1, seed=number))
-                assert set(reached) <= round_endings(state)
-                tried += len(set(reached))
-                reached.clear()
-    assert tried > 200
+@pytest.mark.parametrize(
+    ("name", "option"),
+    [
+        *[("uct", each) for each in ("exploration=2", "widening=inf", "build_widening=0.1")],
+        *[("expectimax", each) for each in ("width=1", "margin_weight=0", "overlook=tree+tear")],
+        *[("mcts", each) for each in ("exploration=1", "prior_samples=0", "deepening=1")],
+        *[("mcts", each) for each in ("widening=0", "width=1", "temperature=0", "solver=no")],
+        *[("mcts", each) for each in ("margin_weight=0", "shared_deals=off", "transpositions=0")],
+    ],
+)
+def test_each_setting_is_an_option_that_changes_the_search(name, option):
+    usual, changed = ft.bot(f"{name}:simulations=60"), ft.bot(f"{name}:simulations=60,{option}")
+
+    def findings(bot, state):
+        return [(move.action, move.wins, move.visits) for move in bot.analyse(state).moves]
+
+    assert any(findings(usual, each) != findings(changed, each) for each in decisions(3, seed=2))
+    assert ft.bot(repr(changed)).options == changed.options
 
 
 def test_a_forced_deal_replaces_the_prior_at_the_first_sample():

@@ -10,7 +10,7 @@ from situations import first_bid, play_out
 
 import fivetowers as ft
 from fivetowers._evaluation.heuristic import Heuristic
-from fivetowers._evaluation.network.architecture import SHAPE
+from fivetowers._evaluation.network.architecture import ARCHITECTURE, LAYER_ROWS, SHAPE
 from fivetowers._evaluation.network.network import Network
 from fivetowers._evaluation.network.weights import (
     SHIPPED,
@@ -71,6 +71,27 @@ def repacked(content, numbers=None, **changes):
     return first_line + b"\n" + zlib.compress(header + b"\n" + (numbers or old_numbers), 1)
 
 
+def for_other(content, **changes):
+    return repacked(content, architecture=ARCHITECTURE | changes)
+
+
+def test_weights_that_name_their_architecture_mean_the_same():
+    named = SAMPLE.with_name("weights-v1-with-architecture.weights")
+    assert b'"architecture"' in zlib.decompress(named.read_bytes().partition(b"\n")[2])
+    assert np.array_equal(load_weights(named).matrix, load_weights(SAMPLE).matrix)
+
+
+def test_weights_from_before_a_feature_was_added_get_zeros_for_it(tmp_path):
+    *older, (_, size) = ARCHITECTURE["tower_features"].items()
+    rows = range(LAYER_ROWS["towers"] - size, LAYER_ROWS["towers"])
+    expected = np.random.default_rng(1).normal(0, 1, SHAPE).astype("<f4")
+    stored, expected[rows] = np.delete(expected, rows, axis=0), 0
+    content = for_other(SAMPLE.read_bytes(), tower_features=dict(older))
+    content = repacked(content, stored.tobytes(), precision="exact", shape=stored.shape)
+    (tmp_path / "old.weights").write_bytes(content)
+    assert np.array_equal(load_weights(tmp_path / "old.weights").matrix, expected)
+
+
 def flipped(content, index):
     return content[:index] + bytes([content[index] ^ 1]) + content[index + 1 :]
 
@@ -87,6 +108,9 @@ def flipped(content, index):
         (lambda content: content.replace(b"weights 1", b"weights 2"), "version 2.*upgrade"),
         (lambda content: repacked(content, shape=[SHAPE[1], SHAPE[0]]), "not a network for"),
         (lambda content: repacked(content, players=9), "not a network for"),
+        (lambda content: repacked(content, architecture=7), "another architecture"),
+        (lambda content: for_other(content, layers="towers 128"), "architecture: 'towers 128'"),
+        (lambda content: for_other(content, tower_features={"a": 1}), "other tower features"),
         (lambda content: repacked(content, precision="double"), "header does not describe"),
         (lambda content: repacked(content, bytes(50_000_000)), "too long"),
         (

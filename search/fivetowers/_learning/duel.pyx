@@ -2,10 +2,10 @@
 
 from libc.stdint cimport uint64_t
 
-from .._planning.auction cimport best_bid, standing_of
 from .._evaluation.leaf cimport LeafEvaluator
-from .._planning.planner cimport Breadth, Planner
 from .._evaluation.value cimport Value, final_value
+from .._planning.auction cimport best_bid, standing_of
+from .._planning.planner cimport Breadth, Planner
 from .._rules.chance cimport Deck, derived, draw_deal, shuffle
 from .._rules.position cimport (
     BIDDING, DEALING, MAX_SEATS, OVER, Move, Position, phase_of, play_bid, play_deal, set_up,

@@ -3,14 +3,14 @@
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 
-from .._planning.auction cimport Sale
 from .._evaluation.network.architecture cimport Forecast
 from .._evaluation.network.features cimport (
     Scene, TowerView, player_features, set_scene, tower_features, view_of,
 )
 from .._evaluation.network.network cimport Network
-from .._planning.planner cimport Breadth, Planner
 from .._evaluation.value cimport Value
+from .._planning.auction cimport Sale
+from .._planning.planner cimport Breadth, Planner
 from .._rules.cards cimport SUITS
 from .._rules.chance cimport (
     Deck, Random, derived, draw_deal, random_below, random_bits, random_move, shuffle,

@@ -2,11 +2,11 @@
 
 from libc.stdint cimport uint64_t
 
+from .._evaluation.value cimport Value, add_scaled, clear, figures_of
 from .._rules.chance cimport Deck, shuffle_sample
 from .._rules.position cimport BIDDING, DEALING, Position, phase_of
 from .._rules.state cimport State
 from .planner cimport Planner
-from .._evaluation.value cimport Value, add_scaled, clear, figures_of
 
 from .evaluator import source_of
 

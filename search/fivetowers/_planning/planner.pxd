@@ -2,13 +2,13 @@
 
 cimport cython
 
+from .._evaluation.leaf cimport LeafEvaluator
+from .._evaluation.menu cimport Menu, Repertoire
+from .._evaluation.value cimport Value
 from .._rules.chance cimport Deck
 from .._rules.position cimport MAX_BID, MAX_SEATS, Move, Position
 from .auction cimport Auction, Sale
-from .._evaluation.leaf cimport LeafEvaluator
-from .._evaluation.menu cimport Menu, Repertoire
 from .shortlist cimport MAX_WIDTH, Beam, Draft
-from .._evaluation.value cimport Value
 
 
 # One way that the round can end.

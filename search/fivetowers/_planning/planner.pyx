@@ -5,6 +5,9 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 from libc.stdlib cimport calloc, free
 
+from .._evaluation.leaf cimport leaf_value, request_value
+from .._evaluation.menu cimport add_one_build, fill_menu
+from .._evaluation.value cimport utility
 from .._rules.builds cimport build_from_options
 from .._rules.cards cimport SUITS, highest_bit, lowest_bit
 from .._rules.chance cimport draw_deal
@@ -14,10 +17,7 @@ from .._rules.position cimport (
 )
 from .._rules.tower cimport score
 from .auction cimport ending, is_yet_to_bid, open_auction, raises_of, standing_of
-from .._evaluation.leaf cimport leaf_value, request_value
-from .._evaluation.menu cimport add_one_build, fill_menu
 from .shortlist cimport Group, shortlist
-from .._evaluation.value cimport utility
 
 # What a point of margin counts for, against a win of 1. It decides once the result is settled.
 MARGIN_WEIGHT = 0.002

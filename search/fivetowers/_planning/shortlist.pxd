@@ -2,9 +2,9 @@
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t
 
+from .._evaluation.menu cimport Menu
 from .._rules.cards cimport SUITS
 from .._rules.position cimport DISPLAY_SIZE, MAX_BID, Position
-from .._evaluation.menu cimport Menu
 
 
 cdef enum:

@@ -6,11 +6,11 @@ recoveries. So no bid is ever lost, and the work is bounded however many builds 
 
 from libc.string cimport memset
 
+from .._evaluation.menu cimport Entry
 from .._rules.cards cimport CANDY, SCARY, SCRAP, count_bits
 from .._rules.options cimport tears
 from .._rules.reach cimport suit_at
 from .._rules.tower cimport Tower, pair_points, rubble_points, tower_points
-from .._evaluation.menu cimport Entry
 
 
 # The towers that are settled after this one, as they stand now.

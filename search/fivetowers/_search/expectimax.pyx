@@ -3,12 +3,12 @@
 cimport cython
 from libc.math cimport INFINITY
 
+from .._evaluation.value cimport Value, move_towards
+from .._planning.planner cimport Breadth
 from .._rules.chance cimport Deck, shuffle_sample
 from .._rules.position cimport BUILDING, MAX_BID, MAX_SEATS, Position, play
-from .._planning.planner cimport Breadth
 from .rounds cimport RoundSearch
 from .tree cimport Node, is_decision
-from .._evaluation.value cimport Value, move_towards
 
 
 cdef enum:

@@ -13,14 +13,14 @@ cimport cython
 from libc.math cimport INFINITY, sqrtf
 from libc.stdint cimport int64_t, uint64_t
 
+from .._evaluation.value cimport Value, add_scaled, move_towards, point_utility, utility
+from .._planning.planner cimport Breadth
+from .._planning.shortlist cimport MAX_WIDTH
 from .._rules.chance cimport Deck, derived, draw_deal, shuffle_sample
 from .._rules.position cimport BIDDING, DEALING, OVER, Move, play_bid
 from .._rules.state cimport State, state_of
-from .._planning.planner cimport Breadth
 from .rounds cimport RoundSearch
-from .._planning.shortlist cimport MAX_WIDTH
-from .tree cimport ControlVariate, Residual, Node, is_decision
-from .._evaluation.value cimport Value, add_scaled, move_towards, point_utility, utility
+from .tree cimport ControlVariate, Node, Residual, is_decision
 
 from .softmax_rivals import against_softmax_rivals
 

@@ -5,12 +5,12 @@ A path leads from the root to a node, by each node's number among its siblings.
 
 from libc.math cimport NAN
 
+from .._evaluation.value cimport Value, figures_of
 from .._rules.convert cimport action_object
 from .._rules.position cimport Position, play
 from .._rules.state cimport state_of
 from .mcts cimport Search
 from .tree cimport Node, is_decision
-from .._evaluation.value cimport Value, figures_of
 
 import heapq
 

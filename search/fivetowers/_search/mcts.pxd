@@ -2,10 +2,10 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from .._rules.position cimport Move, Position
 from .._evaluation.leaf cimport LeafEvaluator
-from .tree cimport Node, Tree
 from .._evaluation.value cimport Value
+from .._rules.position cimport Move, Position
+from .tree cimport Node, Tree
 
 
 cdef enum:

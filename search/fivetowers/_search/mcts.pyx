@@ -5,6 +5,7 @@
 
 from libc.math cimport NAN, sqrtf
 
+from .._evaluation.value cimport figures_of
 from .._rules.cards cimport count_cards
 from .._rules.chance cimport Random, derived
 from .._rules.convert cimport action_object
@@ -14,7 +15,6 @@ from .._rules.position cimport (
 )
 from .._rules.state cimport State
 from .tree cimport is_decision
-from .._evaluation.value cimport figures_of
 
 from .results import ranked_move
 

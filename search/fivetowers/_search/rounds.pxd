@@ -1,10 +1,10 @@
 # A search that grows its tree a whole round at a time.
 
+from .._evaluation.value cimport Value
+from .._planning.planner cimport Breadth, Planner
 from .._rules.position cimport MAX_BID, MAX_SEATS, Move, Position
 from .mcts cimport Search
-from .._planning.planner cimport Breadth, Planner
 from .tree cimport ControlVariate, Node
-from .._evaluation.value cimport Value
 
 
 cdef class RoundSearch(Search):

@@ -4,16 +4,16 @@ from libc.math cimport INFINITY, NAN, sqrtf
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
+from .._evaluation.leaf cimport leaf_value
+from .._evaluation.value cimport add_scaled, utility
+from .._planning.auction cimport Sale, raises_of, standing_of
 from .._planning.shortlist cimport MAX_WIDTH
 from .._rules.cards cimport is_empty, lowest_bit
 from .._rules.convert cimport action_object
 from .._rules.position cimport BIDDING, copy_position, play, play_bid
 from .._rules.state cimport state_of
-from .._planning.auction cimport Sale, raises_of, standing_of
-from .._evaluation.leaf cimport leaf_value
 from .mcts cimport has_one_deal, label
 from .tree cimport is_decision
-from .._evaluation.value cimport add_scaled, utility
 
 from .._rules.position_dict import read_powers
 
@@ -171,5 +171,7 @@ cdef class RoundSearch(Search):
         return Search.moves(self)
 
 
-cdef inline void mark_ending(Node* node, const Value* prior, ControlVariate* control) noexcept nogil:
+cdef inline void mark_ending(
+    Node* node, const Value* prior, ControlVariate* control
+) noexcept nogil:
     node.value, node.control, node.residual = prior[0], control, &control.start

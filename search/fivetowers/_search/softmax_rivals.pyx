@@ -6,10 +6,10 @@ is only likely to make their best bid, and so a bid is also worth what it gets i
 
 from libc.math cimport expf
 
+from .._evaluation.value cimport Value, figures_of, move_towards, point_utility, utility
 from .._rules.position cimport BIDDING, MAX_BID
 from .rounds cimport RoundSearch
 from .tree cimport Node
-from .._evaluation.value cimport Value, figures_of, move_towards, point_utility, utility
 
 from .results import ranked_move
 

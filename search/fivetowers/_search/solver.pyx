@@ -8,6 +8,10 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcmp, memcpy, memset
 
+from .._evaluation.value cimport Value, value_of_scores
+from .._planning.auction cimport (
+    Auction, Sale, best_bid, ending, ending_after, is_yet_to_bid, open_auction, standing_of,
+)
 from .._rules.builds cimport Lister, begin_listing, next_build
 from .._rules.cards cimport SUITS, Bag, card_of, count_cards, is_empty, lowest_bit
 from .._rules.convert cimport action_object
@@ -18,11 +22,7 @@ from .._rules.position cimport (
 from .._rules.reach cimport highest_bid
 from .._rules.state cimport State
 from .._rules.tower cimport Player, score
-from .._planning.auction cimport (
-    Auction, Sale, best_bid, ending, ending_after, is_yet_to_bid, open_auction, standing_of,
-)
 from .last_round cimport BestBuilds, LastRound
-from .._evaluation.value cimport Value, value_of_scores
 
 from .results import Unsolvable, ranked_move
 

@@ -3,8 +3,8 @@
 cimport cython
 from libc.stdint cimport int64_t, uint8_t
 
-from .._rules.position cimport BIDDING, BUILDING, MAX_SEATS, Move
 from .._evaluation.value cimport Value
+from .._rules.position cimport BIDDING, BUILDING, MAX_SEATS, Move
 
 
 # How much better it went for each player in one sample than was expected.

@@ -4,14 +4,14 @@ cimport cython
 from libc.math cimport INFINITY, logf, sqrtf
 from libc.string cimport memcmp, memset
 
+from .._evaluation.leaf cimport leaf_value
+from .._evaluation.rollouts cimport finish_round
+from .._evaluation.value cimport Value, move_towards
 from .._rules.chance cimport random_move
 from .._rules.position cimport BIDDING, BUILDING, DEALING, OVER, Move
 from .._rules.reach cimport legal_raises
-from .._evaluation.leaf cimport leaf_value
 from .mcts cimport Search
-from .._evaluation.rollouts cimport finish_round
 from .tree cimport Node
-from .._evaluation.value cimport Value, move_towards
 
 
 @cython.final

@@ -7,12 +7,12 @@ from libc.string cimport memcmp, memcpy, memset
 from ..._rules.cards cimport SCARY, SUITS
 from ..._rules.position cimport copy_position
 from ..._rules.tower cimport PAIRS_POWER, score
-from .features cimport player_features, set_scene, set_suit, tower_features, view_of
 from ..menu cimport Entry, Menu
 from ..value cimport Value, value_of_forecast
 from .architecture cimport (
     POINTS_A_UNIT, UNITS, WIDE, PlayerInput, backward, forward, parameters_in, tower_layer,
 )
+from .features cimport player_features, set_scene, set_suit, tower_features, view_of
 
 import os
 
