@@ -39,7 +39,7 @@ def own_rate(states, source):
 
 def compiled(source: str) -> dict[str, Any]:
     shell = InteractiveShell.instance()
-    shell.run_line_magic("load_ext", "cython")
+    shell.extension_manager.load_extension("cython")
     shell.run_cell_magic("cython", "--force", source)
     return shell.user_ns
 
@@ -127,7 +127,7 @@ def learning() -> None:
     report("the scikit-learn example's training", f"{seconds:.0f} s", "under 120", seconds < 120)
     result = ft.match(ft.bot("mcts:simulations=20", evaluator=model), "greedy", deals=100, seed=2)
     print(result)
-    wins = result.to_frame()["win_rate"].iloc[0]
+    wins = result.to_frame()["win_share"].iloc[0]
     report("its wins against greedy", f"{wins:.1%}", "at least 75%", wins >= 0.75)
 
 

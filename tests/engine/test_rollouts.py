@@ -37,7 +37,7 @@ def final_margins(state):
     if state.phase == "over":
         return {state.scores()[0] - state.scores()[1]}
     if state.phase == "deal":
-        return set().union(*(final_margins(state.apply(deal)) for deal in state.legal_actions()))
+        return final_margins(state.apply(ft.Deal(state.draw_pile)))
     return set().union(*map(final_margins, round_endings(state)))
 
 
