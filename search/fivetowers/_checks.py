@@ -5,19 +5,18 @@ import numbers
 import operator
 import reprlib
 from contextlib import suppress
-from typing import Any, SupportsIndex
+from typing import Any
 
 
 def whole_number(
     what: str, given: Any, lowest: int, highest: float, error: type[ValueError] = ValueError
 ) -> int:
     """`given` as a plain int. True and 2.0 are refused, and numpy's integers are not."""
-    if isinstance(given, SupportsIndex) and not isinstance(given, bool):
-        try:
-            if lowest <= (number := operator.index(given)) <= highest:
-                return number
-        except TypeError:  # an array
-            pass
+    try:
+        if lowest <= (number := operator.index(given)) <= highest and not isinstance(given, bool):
+            return number
+    except TypeError:
+        pass
     raise error(f"{what} must be a whole number {_span(lowest, highest)}, not {_shown(given)}")
 
 

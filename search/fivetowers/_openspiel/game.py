@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from .._names import CARD_NAMES, HOUSE_RULES, POWERS, card_number
+from .._names import CARD_NAMES, DEFAULT_POWERS, HOUSE_RULES, POWERS, card_number
 from .._rules.actions import Bid, Deal, Step
 from .._rules.errors import IllegalAction
 from .._rules.state import PartialBuild, State
@@ -16,7 +16,7 @@ try:
 except ImportError:
     raise ImportError("this needs OpenSpiel: pip install open_spiel") from None
 
-_DEFAULTS = {"players": 2} | dict.fromkeys(POWERS, True) | dict.fromkeys(HOUSE_RULES, False)
+_DEFAULTS = {"players": 2} | {name: name in DEFAULT_POWERS for name in (*POWERS, *HOUSE_RULES)}
 _TYPE = pyspiel.GameType(
     short_name="five_towers",
     long_name="5 Towers",
