@@ -91,6 +91,12 @@ def test_a_played_move_gets_no_grade_from_a_bot_without_figures():
     assert settled(Study(game, Simple())).view.panel.rows[0].played == "played"
 
 
+def test_a_line_that_stops_within_the_round_leaves_the_display_as_it_is():
+    [bid], [build] = (settled(Study(at, Simple())).view.panel.rows for at in (START, BUILDING))
+    assert (bid.preview.bids, bid.preview.taken) == ([0, None], None)
+    assert build.preview.taken.count(True) == 2
+
+
 def test_figures_that_a_bot_leaves_out_are_not_shown():
     board = settled(Study(START, Ranker(margins=(math.nan, math.nan))))
     assert [row.cells[0].margin for row in board.view.panel.rows] == [None] * 3
@@ -174,7 +180,19 @@ def test_a_users_evaluator_guides_the_search_and_its_explanation(screen):
     bot = ft.bot("mcts:simulations=20", evaluator=Scores())
     best = settled(screen(START, bot)).view.panel.rows[0]
     assert best.cells[0].win == ft.analyse(START, bot).moves[0].win
+    assert best.cells[0].margin is None
     assert best.why == ft.explain(START, spec=bot).text
+
+
+def test_a_slow_evaluator_explains_in_a_job_and_not_as_the_view_is_drawn():
+    model = Scores()
+    study = Study(START, ft.bot("mcts:simulations=20", evaluator=model))
+    model.broken = True
+    board = Driver(study)
+    assert (board.view.notices, board.view.panel.rows[0].why) == ([], "…")
+    model.broken = False
+    board.work()
+    assert "The display is worth" in board.view.panel.rows[0].why
 
 
 def test_the_review_uses_the_bots_evaluator():

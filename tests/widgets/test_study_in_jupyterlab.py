@@ -58,6 +58,23 @@ def test_stepping_comparing_and_watching_a_simulation(notebook):
     expect(button(root, "pass")).to_have_attribute("aria-expanded", "true")
 
 
+def test_a_users_bot_fails_is_asked_again_and_shows_its_move(notebook):
+    board = notebook.run(
+        "class Mine:\n"
+        "    answers = {}\n"
+        "    def choose(self, state): return self.answers['<b>bid</b>']\n"
+        "ft.study(ft.Game(seed=2), Mine())"
+    )
+    expect(board.get_by_role("alert")).to_contain_text("KeyError: '<b>bid</b>'")
+    notebook.execute("Mine.answers['<b>bid</b>'] = ft.Bid(2)")
+    button(board, "Ask again").click()
+    expect(board.locator("button.ft-candidate")).to_have_text(["bid 2"])
+    expect(button(board, "Think longer")).to_be_disabled()
+    button(board, "Compare").click()
+    expect(board.locator("[data-move='bid 2']")).to_contain_text("its move")
+    expect(board).not_to_contain_text("NaN")
+
+
 def test_the_explorer_grows_a_tree_from_its_root(notebook):
     explorer = notebook.run("ft.explore(ft.Game(seed=2).state, 'uct')")
     button(explorer, "One simulation").click()

@@ -23,7 +23,7 @@ _UNRANKED = "This bot names its move without figures. One with analyse(state) ca
 class Preview:
     bids: list[int | None]  # by seat
     builder: SeatView | None  # after the build
-    taken: list[bool]  # for each card on display
+    taken: list[bool] | None  # for each card on display; None if the line stops within the round
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Figures:
     win: float | None
     error: float | None
     margin: float | None
-    visits: int
+    visits: int | None
 
 
 @dataclass
@@ -72,8 +72,8 @@ def ranking_panel(opinion: Opinion, controls: list[Control], running: bool) -> R
     for rank, move in enumerate(analysis.moves if analysis else ()):
         if analysis and (rank < MOST_ROWS or move.action == opinion.played):
             rows.append(row := _row(opinion, move, [_figures(move, analysis)]))
-            ranked, explanation = is_ranked(analysis), opinion.explain(move, analysis)
-            row.why = explanation.text if explanation else None if ranked else _UNRANKED
+            ranked = is_ranked(analysis)
+            row.why = opinion.why(move, analysis, running) if ranked else _UNRANKED
             if move.action == opinion.played:
                 row.played = Verdict(opinion.state, analysis, move).grade if ranked else "played"
     status = _status(opinion, analysis, running)
@@ -103,12 +103,16 @@ def comparison_panel(
 def _status(opinion: Opinion, analysis: Analysis | None, running: bool) -> str:
     if analysis is None:
         return "failed" if opinion.failure else "thinking…" if running else "stopped"
-    return effort(analysis)
+    is_plain_ranking = analysis.has_figures and not (opinion.pondering or analysis.simulations)
+    return "its own ranking" if is_plain_ranking else effort(analysis)
 
 
 def _figures(move: RankedMove, analysis: Analysis) -> Figures:
-    figures = finite(move.win), finite(move.error), finite(move.margin)
-    return Figures(move is analysis.moves[0], *figures, int(move.visits))
+    """An evaluator without margins leaves them all at 0."""
+    has_margins = analysis.proven or any(any(each.margins) for each in analysis.moves)
+    margin = finite(move.margin) if has_margins else None
+    visits = int(move.visits) if analysis.simulations or move.visits else None
+    return Figures(move is analysis.moves[0], finite(move.win), finite(move.error), margin, visits)
 
 
 def _row(opinion: Opinion, move: RankedMove, cells: list[Figures | None]) -> MoveRow:
@@ -120,9 +124,9 @@ def _preview(state: State, line: Sequence[Action]) -> Preview:
     bids = dict(enumerate(state.bids))
     builder, taken, position = None, Counter[str](), state
     for action in line:
-        seat, position = position.to_move, position.apply(action)
-        if seat is None:
+        if (seat := position.to_move) is None:
             break  # a user's line may go on into the next round
+        position = position.apply(action)
         if isinstance(action, Bid):
             bids[len(bids)] = action.amount
         elif isinstance(action, Build):
@@ -133,4 +137,6 @@ def _preview(state: State, line: Sequence[Action]) -> Preview:
         leaves.append(taken[name] > 0)
         taken[name] -= 1
     turns = [(seat - state.starter) % state.players for seat in range(state.players)]
-    return Preview([bids.get(turn) for turn in turns], builder, leaves)
+    return Preview(
+        [bids.get(turn) for turn in turns], builder, None if position.display else leaves
+    )

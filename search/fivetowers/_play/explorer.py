@@ -144,7 +144,7 @@ class TreeBrowser:
 
 def _node_view(node: TreeNode, first: TreeNode, chosen: bool) -> NodeView:
     move = node.path[-1], str(node.action), action_words(node.action)
-    visits = node.visits, node.visits / max(first.visits, 1)
+    visits = int(node.visits), float(node.visits / max(first.visits, 1))
     figures = finite(node.prior), finite(node.value), finite(node.exploration)
     return NodeView(*move, *visits, *figures, chosen, {"do": "open", "path": list(node.path)})
 

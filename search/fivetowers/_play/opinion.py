@@ -25,6 +25,8 @@ class Consultant:
     def __init__(self, spec: str | Bot) -> None:
         self.bot, self.busy = bot(spec), threading.Lock()
         self.label, self.evaluator = label_of(self.bot), evaluator_of(self.bot)
+        # With the others, the first explanation of a position can take seconds.
+        self.is_quick = self.evaluator.source in ("network", "heuristic")
 
 
 class Opinion:
@@ -38,6 +40,7 @@ class Opinion:
         self.failure: str | None = None
         self.pondering: Pondering | None = None
         self._answer: Analysis | None = None
+        self._explainer: Explainer | None = None
         if can_ponder(consultant.bot):
             with self._noting_failure():
                 self.pondering = Pondering(state, consultant.bot, played)
@@ -54,8 +57,16 @@ class Opinion:
         """None if there are no figures to explain, or the evaluator fails."""
         if not self.failure and is_ranked(analysis):
             with self._noting_failure():
+                self._explainer = self._explainer or self._new_explainer()
                 return self._explainer.explain(move, analysis)
         return None
+
+    def why(self, move: RankedMove, analysis: Analysis, running: bool) -> str:
+        """The explanation's text, unless that is slow and a `running` job is at work on it."""
+        if running and not (self._explainer or self._consultant.is_quick):
+            return "…"
+        explanation = self.explain(move, analysis)
+        return explanation.text if explanation else ""
 
     def start(self, jobs: Jobs) -> None:
         """Hand out the thinking. A search gets a slice now, so that the next view has figures."""
@@ -71,6 +82,7 @@ class Opinion:
                 pondering.think(SLICE_SECONDS)
 
     def _search(self, pondering: Pondering, job: Job) -> None:
+        self._prepare_explainer(job)
         pondering.prove(halt=job.ended)
         while not (pondering.finished or self.failure):
             with job.turn():
@@ -84,9 +96,19 @@ class Opinion:
                 for move in analysis.moves:
                     functools.reduce(State.apply, move.line, self.state)
                 self._answer = analysis
+        self._prepare_explainer(job)
 
-    @functools.cached_property
-    def _explainer(self) -> Explainer:
+    def _prepare_explainer(self, job: Job) -> None:
+        """Outside the lock, fill an explainer with what all explanations of the position share."""
+        with job.turn():
+            analysis = None if self._explainer or self._consultant.is_quick else self.analysis
+        if analysis and is_ranked(analysis):
+            with self._noting_failure():
+                explainer = self._new_explainer()
+                explainer.explain(analysis.moves[0], analysis)
+                self._explainer = explainer
+
+    def _new_explainer(self) -> Explainer:
         return Explainer(self.state, self.names, self._consultant.evaluator)
 
     @contextmanager

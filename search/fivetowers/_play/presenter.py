@@ -108,9 +108,11 @@ def sentence(message: str) -> str:
 
 
 def failure(who: str, error: BaseException) -> str:
-    """What went wrong in a user's code, and where."""
-    frame = traceback.extract_tb((error.__cause__ or error).__traceback__)[-1:]
-    where = "".join(f" in {each.name}, line {each.lineno}," for each in frame)
+    """What went wrong and, if it was in a user's code, where."""
+    where = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if not frame.f_globals.get("__name__", "").startswith("fivetowers."):
+            where = f" in {frame.f_code.co_name}, line {line},"
     what = "".join(traceback.format_exception_only(error)).strip()[:1000]
     return f"{who} failed{where} with {what}".encode(errors="replace").decode()
 

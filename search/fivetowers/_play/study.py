@@ -15,6 +15,7 @@ from .._analysis.search_tree import PonderedTree
 from .._analysis.sources import read_game
 from .._analysis.typed import read_move
 from .._bots.base import Bot
+from .._bots.pondering import can_ponder
 from .._bots.registry import bot
 from .._drawing.position import state_picture
 from .._drawing.svg import Picture, clipped, text
@@ -154,7 +155,7 @@ class Study(Presenter[StudyView]):
     def compose(self) -> StudyView:
         grades = {move.index: move.grade for move in self.review.moves} if self.review else {}
         view = place_view(self.lines, self.names, self._draft, grades)
-        has_tree = self.browser is not None or self.opinion is None
+        has_tree = self.browser is not None if self.opinion else can_ponder(self._consultant.bot)
         usable = {"tree": has_tree, "review": len(self.lines.main.game.history) > 1}
         view.tabs = [
             Control(
@@ -175,9 +176,9 @@ class Study(Presenter[StudyView]):
         for opinion in self._shown:
             analysis = opinion.analysis
             if analysis and is_ranked(analysis):
-                why = opinion.explain(analysis.moves[0], analysis) if self.tab == "moves" else None
-                part = analysis_picture(analysis, opinion.label, why.text if why else "")
-                picture = picture.beside(part)
+                running, explains = self.jobs.are_pending("search"), self.tab == "moves"
+                why = opinion.why(analysis.moves[0], analysis, running) if explains else ""
+                picture = picture.beside(analysis_picture(analysis, opinion.label, why))
             elif analysis:
                 words = clipped(f"{opinion.label}: {analysis.moves[0].action}", 48)
                 picture = picture.beside(Picture(360, 40, text(8, 28, words, 13, bold=True)))

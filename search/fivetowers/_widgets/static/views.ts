@@ -22,7 +22,7 @@ export interface Board {
 export interface Preview {
   bids: (number | null)[];
   builder?: SeatView;
-  taken: boolean[];
+  taken?: boolean[];
 }
 
 export interface Figures {
@@ -30,7 +30,7 @@ export interface Figures {
   win?: number;
   error?: number;
   margin?: number;
-  visits: number;
+  visits?: number;
 }
 
 export interface MoveRow<Cell = Figures | null> {

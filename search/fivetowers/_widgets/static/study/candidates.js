@@ -27,7 +27,8 @@ export function previewed(board, { bids, builder, taken }) {
     const holdings = { towers: leading ? towers : unmarked, rubble, score, parts };
     return { ...seat, ...holdings, bid: bids[seat.seat], leading };
   });
-  const display = board.dealt.map((card, at) => ({ ...card, fate: taken[at] ? "taken" : "left" }));
+  const fates = taken?.map((isTaken) => (isTaken ? "taken" : "left"));
+  const display = board.dealt.map((card, index) => ({ ...card, fate: fates?.[index] }));
   return { ...board, seats, display };
 }
 
@@ -94,7 +95,7 @@ function figureCells({ win, error, margin, visits }, proven) {
     h("b", null, percent(win, 1)),
     h("span.faint", null, proven ? "exact" : spread),
     h("span", null, margin == null ? "–" : points(margin)),
-    h("span.faint", null, proven ? "" : visits.toLocaleString("en")),
+    h("span.faint", null, proven ? "" : (visits?.toLocaleString("en") ?? "–")),
   ];
 }
 
