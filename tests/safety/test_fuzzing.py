@@ -195,9 +195,13 @@ options = st.lists(st.builds("{}={}".format, keys, values | st.text(max_size=4))
     st.text() | st.builds(lambda n, o: f"{n}:{','.join(o)}", st.sampled_from(list(BOTS)), options)
 )
 @example("uct:simulations=1,evaluator=rollouts")
+@example("mcts:evaluator=no/where")
 def test_specs(spec):
     try:
         bot = ft.bot(spec)
+    except FileNotFoundError:  # an evaluator may be the path of weights
+        assert "evaluator" in spec.lower()
+        return
     except ValueError:
         return
     assert repr(ft.bot(repr(bot))) == repr(bot)
