@@ -38,9 +38,7 @@ def lint(checkout, files):
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     layers = " | ".join(settings["tool"]["importlinter"]["contracts"][0]["layers"]).split(" | ")
     shutil.copy(ROOT / "pyproject.toml", checkout)
-    for name, text in (
-        {f"{layer.strip('()')}/__init__.py": "" for layer in layers} | files
-    ).items():
+    for name, text in ({f"{layer}/__init__.py": "" for layer in layers} | files).items():
         path = (checkout / "search" / "fivetowers" / name).resolve()
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text + "\n")
