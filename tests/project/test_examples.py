@@ -32,6 +32,11 @@ def random_game(state, seed):
 """
 
 
+def manuals_cell():
+    page = (EXAMPLES.parent / "docs" / "native.md").read_text("utf-8")
+    return page.partition("```cython\n%%cython")[2].partition("```")[0]
+
+
 @pytest.fixture(scope="module")
 def compiled(tmp_path_factory):
     """The example and the probe, as a notebook's `%%cython` cell compiles them."""
@@ -40,7 +45,9 @@ def compiled(tmp_path_factory):
         patch.setattr("Cython.Build.IpythonMagic.get_ipython_cache_dir", lambda: str(folder))
         shell = InteractiveShell(ipython_dir=str(folder))
         shell.run_line_magic("load_ext", "cython")
-        shell.run_cell_magic("cython", "", (EXAMPLES / "flat_monte_carlo.pyx").read_text() + PROBE)
+        shell.run_cell_magic(
+            "cython", "", (EXAMPLES / "flat_monte_carlo.pyx").read_text() + PROBE + manuals_cell()
+        )
     return shell.user_ns
 
 
@@ -86,6 +93,11 @@ def test_the_cython_interface_plays_the_same_game_as_python(compiled):
         assert state == after
         assert facts == (state.phase, seat, state.scores()[1], judge.evaluate(state).margins[2])
     assert state.phase == "over"
+
+
+def test_the_manuals_cell_plays_a_game(compiled):
+    state = ft.Game(3, seed=1).state
+    assert compiled["moves_in_a_random_game"](state, 5) == len(compiled["random_game"](state, 5))
 
 
 def test_the_include_folder_has_the_interface():
