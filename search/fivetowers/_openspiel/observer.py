@@ -1,19 +1,27 @@
 """A state as a tensor. Seats are counted from the player who observes."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
 from .._names import CARD_NAMES, SUITS, card_number
+from .._rules.state import PartialBuild, State
 from .actions import HIGHEST_BID
-
-if TYPE_CHECKING:
-    from .game import SpielState
 
 TALLEST_TOWER = 21
 _PHASES = ("deal", "bid", "build", "over")
 _DONE_IN_A_BUILD = ("paid", "tore down", "placed", "sand on top", "sand beneath", "may recover")
+
+
+class Observable(Protocol):
+    """What is read of a `SpielState`, whose module imports this one."""
+
+    position: State
+    dealt: tuple[str, ...]
+    build: PartialBuild | None
+
+    def history_str(self) -> str: ...
 
 
 class Observer:
@@ -40,10 +48,10 @@ class Observer:
         pieces = np.split(self.tensor, np.cumsum(sizes)[:-1])
         self.dict = {name: p.reshape(shapes[name]) for name, p in zip(shapes, pieces, strict=True)}
 
-    def string_from(self, state: "SpielState", _player: int) -> str:
+    def string_from(self, state: Observable, _player: int) -> str:
         return str(state.history_str() if self._recalls else state)
 
-    def set_from(self, state: "SpielState", player: int) -> None:
+    def set_from(self, state: Observable, player: int) -> None:
         position, build, parts = state.position, state.build, self.dict
         self.tensor.fill(0)
         for place in range(position.players):
