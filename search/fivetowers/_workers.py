@@ -38,6 +38,9 @@ class Workers:
         """Whether a task failed because its worker died. Later tasks get a new one."""
         return False
 
+    def revive(self) -> None:
+        """Call this while waiting. If the pool has broken, it fails the tasks and starts anew."""
+
     def close(self) -> None:
         """Abandon the tasks that are left."""
 
@@ -61,17 +64,15 @@ class _Processes(Workers):
         self._futures: weakref.WeakSet[Future[Any]] = weakref.WeakSet()
 
     def submit(self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
-        self._replace_if_broken()
+        self.revive()
         self._futures.add(future := self._pool.schedule(task, arguments))
         return future
 
     def died_of(self, error: BaseException | None) -> bool:
-        self._replace_if_broken()
         return isinstance(error, pebble.ProcessExpired | BrokenExecutor)
 
-    def _replace_if_broken(self) -> None:
-        """A process that dies between tasks breaks the pool, which forgets those in its queue."""
-        if not self._pool.active:
+    def revive(self) -> None:
+        if not self._pool.active:  # as when a process dies between tasks
             self.close()
             self._pool = self._new_pool()
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import wait
 
 import pytest
 from contestants import Bidder, Passer, play
@@ -160,6 +161,10 @@ def test_workers_that_die_between_tasks_are_replaced():
         for process in processes:
             process.terminate()
             process.join()
-        while error := (task := workers.submit(os.getpid)).exception():
-            assert workers.died_of(error)
+        while True:
+            task = workers.submit(os.getpid)
+            while not wait([task], 0.1).done:
+                workers.revive()
+            if not workers.died_of(task.exception()):
+                break
         assert task.result() not in [process.pid for process in processes]

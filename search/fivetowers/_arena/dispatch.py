@@ -77,6 +77,7 @@ def play_all(lineup: Lineup, numbers: Iterator[int], workers: Workers) -> Iterat
             tasks.append(_Task(workers, parcel, batch))
         if not tasks:
             return
+        workers.revive()
         done = wait([task.future for task in tasks], POLL_SECONDS, FIRST_COMPLETED).done
         for task in [task for task in tasks if task.future in done or task.kill_if_late(lineup)]:
             tasks.remove(task)
