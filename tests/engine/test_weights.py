@@ -1,5 +1,6 @@
 """The network, and the files that hold it."""
 
+import hashlib
 import json
 import zlib
 from pathlib import Path
@@ -22,6 +23,7 @@ from fivetowers._evaluation.network.weights import (
 from fivetowers._learning.duel import duel
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "weights-v1.weights"
+SAMPLE_SHAPE = (5242, 64)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
@@ -89,7 +91,10 @@ def test_weights_from_before_a_feature_was_added_get_zeros_for_it(tmp_path):
     content = for_other(SAMPLE.read_bytes(), tower_features=dict(older))
     content = repacked(content, stored.tobytes(), precision="exact", shape=stored.shape)
     (tmp_path / "old.weights").write_bytes(content)
-    assert np.array_equal(load_weights(tmp_path / "old.weights").matrix, expected)
+    loaded = load_weights(tmp_path / "old.weights")
+    assert np.array_equal(loaded.matrix, expected)
+    # A match's results name their weights by this, and must still resume.
+    assert loaded.digest == hashlib.sha256(stored.tobytes()).hexdigest()[:12]
 
 
 def flipped(content, index):
@@ -106,7 +111,7 @@ def flipped(content, index):
         (lambda content: content + b"x", "too long"),
         (lambda content: flipped(content, len(content) // 2), "damaged"),
         (lambda content: content.replace(b"weights 1", b"weights 2"), "version 2.*upgrade"),
-        (lambda content: repacked(content, shape=[SHAPE[1], SHAPE[0]]), "not a network for"),
+        (lambda content: repacked(content, shape=[SAMPLE_SHAPE[1], SAMPLE_SHAPE[0]]), "not a network for"),
         (lambda content: repacked(content, players=9), "not a network for"),
         (lambda content: repacked(content, architecture=7), "another architecture"),
         (lambda content: for_other(content, layers="towers 128"), "architecture: 'towers 128'"),
@@ -115,7 +120,7 @@ def flipped(content, index):
         (lambda content: repacked(content, bytes(50_000_000)), "too long"),
         (
             lambda content: repacked(
-                content, np.full(SHAPE, np.nan, "<f4").tobytes(), precision="exact"
+                content, np.full(SAMPLE_SHAPE, np.nan, "<f4").tobytes(), precision="exact"
             ),
             "not numbers",
         ),

@@ -70,6 +70,7 @@ def test_stop_and_think_longer():
     board.press("Think longer")
     board.work()
     assert board.analysis.simulations == board.presenter.browser.tree.simulations == 60
+    assert isinstance(board.presenter.browser.tree, ft.SearchTree)
     endless = Driver(Study(START, ENDLESS))
     assert searching(endless)
     endless.press("Stop")

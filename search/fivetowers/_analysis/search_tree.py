@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from .._search.inspector import Row
-
-_UNLOCKED = nullcontext()
 
 
 class TreeNode(NamedTuple):
@@ -62,12 +60,13 @@ class Explorable(Protocol):
     def run(self, simulations: int, seconds: float | None = None) -> None: ...
 
 
-class PonderedTree:
-    """The tree of a search that others may run too, while they hold `lock`."""
+class SearchTree:
+    """The tree of `uct` or `mcts` at one position. It starts with no simulations."""
 
-    def __init__(
-        self, pondering: Pondering, lock: AbstractContextManager[object] = _UNLOCKED
-    ) -> None:
+    def __init__(self, state: State, spec: str | Bot = "mcts") -> None:
+        self._adopt(Pondering(state, spec), threading.RLock())
+
+    def _adopt(self, pondering: Pondering, lock: AbstractContextManager[object]) -> None:
         if not pondering.grows_tree:
             raise ValueError(f"{pondering.bot!r} grows no tree: use mcts or uct")
         self._pondering, self._search, self._lock = pondering, pondering.searches[0], lock
@@ -136,11 +135,11 @@ class PonderedTree:
         )
 
 
-class SearchTree(PonderedTree):
-    """The tree of `uct` or `mcts` at one position. It starts with no simulations."""
+class PonderedTree(SearchTree):
+    """The tree of a search that others run too, while they hold `lock`."""
 
-    def __init__(self, state: State, spec: str | Bot = "mcts") -> None:
-        super().__init__(Pondering(state, spec), threading.RLock())
+    def __init__(self, pondering: Pondering, lock: AbstractContextManager[object]) -> None:
+        self._adopt(pondering, lock)
 
 
 def _node(parent: Sequence[int], row: "Row") -> TreeNode:

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from .._checks import whole_number
 from .._evaluation.answers import BatchEvaluator, EvaluationFunction
-from .._evaluation.network.weights import digest_of
 from .._evaluation.sources import Source
 from .._rules.actions import Action
 from .._rules.deck import checked_seed, derived_seed
@@ -103,7 +102,7 @@ def steady_value(given: EvaluatorLike, state: State) -> Value:
 def weights_digest(given: EvaluatorLike, players: int) -> str | None:
     """Tells one network from another. None for other evaluators."""
     weights = source_of(given).weights(players)
-    return digest_of(weights) if weights else None
+    return weights.digest if weights else None
 
 
 def shortlist(state: State, width: int = 8, evaluator: EvaluatorLike = "network") -> list[Action]:

@@ -40,6 +40,7 @@ class Weights:
     matrix: Matrix
     players: int
     training: dict[str, Any] = field(default_factory=dict)
+    digest: str = ""  # of a file's own rows, so that it outlasts new features
 
 
 def save_weights(path: FilePath, weights: Weights, precision: str = "compact") -> None:
@@ -70,11 +71,6 @@ def load_weights(path: FilePath) -> Weights:
         return _decode(_decompress(body, largest))
     except ValueError as error:
         raise ValueError(f"{os.fspath(path)}: {error}") from None
-
-
-def digest_of(weights: Weights) -> str:
-    """Tells one network from another."""
-    return hashlib.sha256(weights.matrix.tobytes()).hexdigest()[:12]
 
 
 @functools.cache
@@ -138,7 +134,8 @@ def _decode(content: bytes) -> Weights:
     if not np.abs(matrix).max() <= LARGEST_WEIGHT:
         raise ValueError("the weights file is damaged: some weights are huge, or not numbers")
     matrix.flags.writeable = False
-    return Weights(matrix, players, training)
+    digest = hashlib.sha256(matrix[rows].tobytes()).hexdigest()[:12]
+    return Weights(matrix, players, training, digest)
 
 
 def _stored_rows(architecture: object) -> list[int]:
