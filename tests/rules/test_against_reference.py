@@ -12,7 +12,7 @@ import fivetowers as ft
 from fivetowers import reference
 
 HOUSE_RULES = ("starter_rotates", "full_last_display")
-POWER_MIXES = [mix for size in range(5) for mix in combinations(POWERS, size)]
+POWER_MIXES = [mix for size in range(len(POWERS) + 1) for mix in combinations(POWERS, size)]
 
 
 def assert_same_facts(state, position):
