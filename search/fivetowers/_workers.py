@@ -27,7 +27,6 @@ class Workers:
     """This process itself, which does each task as it is submitted."""
 
     count = 1
-    are_local_processes = False
 
     def submit(self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
         future: Future[Result] = Future()
@@ -45,10 +44,8 @@ class Workers:
         """Abandon the tasks that are left."""
 
 
-class _Processes(Workers):
+class Processes(Workers):
     """A Pebble pool, in which cancelling a task kills its process and starts another."""
-
-    are_local_processes = True
 
     def __init__(self, count: int) -> None:
         from joblib.externals.loky.backend import get_context  # slow to import
@@ -147,7 +144,7 @@ def open_workers(jobs: int | None, scheduler: object = None) -> Iterator[Workers
     if scheduler is not None:
         workers: Workers = _Cluster(scheduler)
     else:
-        workers = Workers() if count == 1 else _Processes(count)
+        workers = Workers() if count == 1 else Processes(count)
     try:
         yield workers
     finally:

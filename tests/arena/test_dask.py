@@ -48,6 +48,23 @@ def test_a_match_survives_a_worker_that_is_killed(client, tmp_path):
     assert not list(ft.MatchResult.load(path).failures())
 
 
+@pytest.mark.parametrize(
+    ("how", "fault"),
+    [(lambda: sum(range(10**13)), "took more than 1 s"), (lambda: os._exit(1), "ended its")],
+)
+def test_a_bot_that_hangs_or_exits_forfeits_and_the_workers_live_on(client, how, fault):
+    class Failing:
+        def choose(self, state):
+            return how() if state.to_move == 0 else ft.Bid(0)
+
+    client.wait_for_workers(2)
+    workers = client.run(os.getpid)
+    result = ft.match(Failing, "random", deals=1, move_limit=1, scheduler=client, progress=False)
+    [failure] = result.failures()
+    assert fault in failure.fault
+    assert (result.games, client.run(os.getpid)) == (2, workers)
+
+
 def test_training_by_address_gives_the_same_weights(client, tmp_path):
     files = [tmp_path / "here", tmp_path / "there"]
     ft.train(files[0], games=300, progress=False)

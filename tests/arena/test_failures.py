@@ -2,11 +2,12 @@
 
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import wait
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from contestants import Bidder, Passer, play
@@ -126,12 +127,21 @@ def test_a_script_needs_no_main_guard(tmp_path):
     assert (run.stdout, run.stderr) == ("begun\n4 0\n", "")
 
 
-def test_a_bot_that_spins_is_stopped():
-    threads = []
-    bot = failing(lambda: (threads.append(threading.current_thread()), spin()))
-    play([bot, Passer()], deals=1, move_limit=0.2)
-    threads[0].join(10)
-    assert not threads[0].is_alive()
+def test_a_bot_that_spins_is_stopped_and_the_callers_alarm_is_kept():
+    threads, alarm = set(threading.enumerate()), signal.getsignal(signal.SIGALRM)
+    left = signal.getitimer(signal.ITIMER_REAL)[0]  # pytest-timeout's
+    check_report(play([failing(spin), Passer()], deals=1, move_limit=0.2), "took more than 0.2 s")
+    assert set(threading.enumerate()) <= threads
+    assert signal.getsignal(signal.SIGALRM) is alarm
+    assert 0 < signal.getitimer(signal.ITIMER_REAL)[0] < left - 0.2
+
+
+def test_a_match_on_another_thread_leaves_a_late_bot_behind():
+    release = threading.Event()
+    with ThreadPoolExecutor() as pool:
+        result = pool.submit(play, [failing(release.wait), Passer()], deals=1, move_limit=0.2)
+        check_report(result.result(), "took more than 0.2 s")
+    release.set()
 
 
 def test_an_illegal_move_forfeits_with_its_rule():

@@ -90,7 +90,8 @@ def test_each_game_has_its_own_copy_of_an_object():
             return ft.Bid(0)
 
     counter = Counter()
-    assert outcome([counter, counter])[0].failures == counter.moves == 0
+    assert [bot.failures for bot in play([counter, counter]).bots] == [0, 0]
+    assert counter.moves == 0
 
 
 def test_the_sequential_test_stops_early_at_the_same_deal_for_any_workers():

@@ -111,7 +111,7 @@ def flipped(content, index):
         (lambda content: content + b"x", "too long"),
         (lambda content: flipped(content, len(content) // 2), "damaged"),
         (lambda content: content.replace(b"weights 1", b"weights 2"), "version 2.*upgrade"),
-        (lambda content: repacked(content, shape=[SAMPLE_SHAPE[1], SAMPLE_SHAPE[0]]), "not a network for"),
+        (lambda content: repacked(content, shape=SAMPLE_SHAPE[::-1]), "not a network for"),
         (lambda content: repacked(content, players=9), "not a network for"),
         (lambda content: repacked(content, architecture=7), "another architecture"),
         (lambda content: for_other(content, layers="towers 128"), "architecture: 'towers 128'"),

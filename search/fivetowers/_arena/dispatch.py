@@ -1,9 +1,11 @@
 """Handing games out to workers, and finding the one to blame when a worker hangs or dies."""
 
 import itertools
+import multiprocessing
 import pickle
 import shutil
 import tempfile
+import threading
 import time
 import weakref
 from collections.abc import Iterator
@@ -12,14 +14,15 @@ from pathlib import Path
 
 import cloudpickle
 
-from .._workers import Workers
+from .._workers import Processes, Workers
 from .games import Lineup, Playing
 from .records import GameRecord
-from .tasks import POLL_SECONDS, play_in_process, play_on_thread
+from .tasks import POLL_SECONDS, play_here, play_in_process, unpickled
 
 SECONDS_A_TASK = 0.2  # quick games go in batches, so that handing them out costs little
 MOST_GAMES_A_TASK = 100
 TASKS_A_WORKER = 2  # one under way, and one waiting
+_THREADS_OWN = threading.local()
 
 
 class _Task:
@@ -31,10 +34,12 @@ class _Task:
         weakref.finalize(self, shutil.rmtree, self.trace.parent, ignore_errors=True)
         self.forfeit: GameRecord | None = None
         self._seen, self._seen_at = b"", 0.0
-        if workers.are_local_processes:
+        if isinstance(parcel, Lineup):
+            self.future = workers.submit(play_here, parcel, numbers)
+        elif isinstance(workers, Processes):
             self.future = workers.submit(play_in_process, parcel, numbers, self.trace)
         else:
-            self.future = workers.submit(play_on_thread, parcel, numbers)
+            self.future = workers.submit(_play_for_cluster, parcel, numbers)
 
     def kill_if_late(self, lineup: Lineup) -> bool:
         """A trace that has stood still since an earlier look is not half written."""
@@ -51,7 +56,7 @@ class _Task:
         """The result of a game that has ended its worker a second time, when played alone."""
         if record := _traced(self.trace.read_bytes()):
             return record._replace(failure="ended its process")
-        if workers.are_local_processes:
+        if isinstance(workers, Processes):
             raise ValueError(f"the workers die before they play: {self.future.exception()}")
         start = Playing(lineup, self.numbers[0]).record()
         return start._replace(failure="ended its worker", failed_seat=None)
@@ -92,6 +97,14 @@ def play_all(lineup: Lineup, numbers: Iterator[int], workers: Workers) -> Iterat
                 yield task.blame(lineup, workers)
             else:
                 suspects += task.numbers
+
+
+def _play_for_cluster(parcel: bytes, numbers: list[int]) -> list[GameRecord]:
+    """Each thread of a Dask worker plays in a process of its own, which it can kill."""
+    multiprocessing.current_process().daemon = False  # or it could start no process
+    if not hasattr(_THREADS_OWN, "process"):
+        _THREADS_OWN.process = Processes(1)
+    return list(play_all(unpickled(parcel), iter(numbers), _THREADS_OWN.process))
 
 
 def _batch_size(records: list[GameRecord], size: int) -> int:

@@ -56,7 +56,7 @@ class Playing:
         self._lineup, self._settings, self._number = lineup, lineup.settings, number
         self._game = self._settings.new_game(number)
         self._seating = self._settings.seating(number)
-        self.asked_at = math.inf  # when the bot that is thinking began
+        self._asked_at = math.inf  # when the bot that is thinking began
         self._bots: dict[int, Bot] = {}
         self._history: list[str] = []
         self._moves = [0] * self._settings.players
@@ -70,7 +70,7 @@ class Playing:
                 trace.write(pickle.dumps(tuple(self.record())))
             if (seat := self._game.state.to_move) is None:
                 return with_luck(self.record(), self._game, self._lineup.luck)
-            fault, self.asked_at = self._move(seat), math.inf
+            fault, self._asked_at = self._move(seat), math.inf
             if fault:
                 return self.record()._replace(failure=fault)
 
@@ -87,9 +87,12 @@ class Playing:
             failed_seat=self._game.state.to_move,
         )
 
+    def forfeit_if_late(self) -> GameRecord | None:
+        return self._lineup.forfeit_if_late(self.record(), time.perf_counter() - self._asked_at)
+
     def _move(self, seat: int) -> str | None:
         """Returns what went wrong."""
-        index, self.asked_at = self._seating[seat], time.perf_counter()
+        index, self._asked_at = self._seating[seat], time.perf_counter()
         try:
             if seat not in self._bots:
                 seed = self._settings.bot_seed(self._number, seat)
@@ -101,7 +104,7 @@ class Playing:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             what = "".join(traceback.format_exception_only(error)).strip()[:1000]
             return f"raised {what} (in {frame.name}, line {frame.lineno})"
-        if time.perf_counter() - self.asked_at > self._lineup.limits[index]:
+        if time.perf_counter() - self._asked_at > self._lineup.limits[index]:
             return _TOO_SLOW.format(self._lineup.limits[index])
         try:
             self._game.play(action)

@@ -1,13 +1,14 @@
 """What a worker is asked to do: play some games, in such a way that a bot can be given up."""
 
-import ctypes
 import functools
 import mmap
 import pickle
+import signal
 import threading
 import time
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from pathlib import Path
+from typing import cast
 
 import pebble.concurrent
 
@@ -20,43 +21,54 @@ _TRACE_BYTES = 2**16  # as for a line of the results file
 
 def play_in_process(parcel: bytes, numbers: list[int], trace: Path) -> list[GameRecord]:
     """The parent reads the game under way from `trace`, and kills this process if it stalls."""
-    lineup = _unpickled(parcel)
+    lineup = unpickled(parcel)
     with trace.open("r+b") as file:
         file.truncate(_TRACE_BYTES)
         with mmap.mmap(file.fileno(), _TRACE_BYTES) as memory:
             return [Playing(lineup, number).play(memory) for number in numbers]
 
 
-class _Abandoned(BaseException):
+def play_here(lineup: Lineup, numbers: list[int]) -> list[GameRecord]:
+    """In the caller's own process, which is not ours to kill."""
+    is_main = threading.current_thread() is threading.main_thread()
+    play = _play_with_alarm if is_main and hasattr(signal, "setitimer") else _play_on_thread
+    return [play(Playing(lineup, number)) for number in numbers]
+
+
+class _TooLate(BaseException):
     """Not an Exception, so that a bot is unlikely to catch it."""
 
 
-def play_on_thread(parcel: Lineup | bytes, numbers: list[int]) -> list[GameRecord]:
-    """For a process that is not ours to kill: the caller's own, or a Dask worker."""
-    lineup = _unpickled(parcel) if isinstance(parcel, bytes) else parcel
-    playing, idents = Playing(lineup, numbers[0]), []
+def _play_with_alarm(playing: Playing) -> GameRecord:
+    def ring(*_: object) -> None:
+        if forfeit := playing.forfeit_if_late():
+            raise _TooLate(forfeit)
 
-    @pebble.concurrent.thread(name="fivetowers-games")
-    def play() -> list[GameRecord]:
-        idents.append(ctypes.c_ulong(threading.get_ident()))
-        nonlocal playing
-        return [(playing := Playing(lineup, number)).play() for number in numbers]
-
-    outcome = play()
+    started, handler = time.monotonic(), signal.signal(signal.SIGALRM, ring)
+    left, interval = signal.setitimer(signal.ITIMER_REAL, POLL_SECONDS, POLL_SECONDS)
     try:
-        while not wait([outcome], POLL_SECONDS).done:
-            record, asked_at = (game := playing).record(), game.asked_at
-            if forfeit := lineup.forfeit_if_late(record, time.perf_counter() - asked_at):
-                return [forfeit]
-        return outcome.result()
-    finally:
-        # Only the C API can raise in another thread, where a loop would otherwise spin for ever.
-        if idents and not outcome.done():
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(idents[0], ctypes.py_object(_Abandoned))
+        return playing.play()
+    except _TooLate as late:
+        return cast(GameRecord, late.args[0])
+    finally:  # the caller may have an alarm of their own
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
+        if left:
+            left = max(left - (time.monotonic() - started), 1e-6)
+            signal.setitimer(signal.ITIMER_REAL, left, interval)
+
+
+def _play_on_thread(playing: Playing) -> GameRecord:
+    """A bot that is late is left behind, since nothing can stop a thread."""
+    outcome: Future[GameRecord] = pebble.concurrent.thread(playing.play)()
+    while not wait([outcome], POLL_SECONDS).done:
+        if forfeit := playing.forfeit_if_late():
+            return forfeit
+    return outcome.result()
 
 
 @functools.lru_cache(maxsize=2)
-def _unpickled(content: bytes) -> Lineup:
+def unpickled(content: bytes) -> Lineup:
     lineup: Lineup = pickle.loads(content)
     lineup.check_installation()
     return lineup
