@@ -42,7 +42,7 @@ lint: $(VENV)/.built $(VENV)/.group-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	@# cython-lint looks for pycodestyle on PATH.
-	PATH="$(BIN):$$PATH" cython-lint $(CYTHON) tests/safety/soak.pyx
+	PATH="$(BIN):$$PATH" cython-lint $(CYTHON) examples/*.pyx tests/safety/soak.pyx
 	$(BIN)/python .ci/lint_imports.py
 	$(BIN)/mypy
 	$(BIN)/stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist $(STUBBED)

@@ -111,8 +111,8 @@ def playouts() -> None:
     count = 20_000
 
     def example(seed: int) -> float:
-        bot, state = names["FlatMonteCarlo"](seed, count), ft.Game(2, seed).state
-        return timed(lambda: bot.win_rate(state, ft.Bid(0)), count)
+        state = ft.Game(2, seed).state
+        return timed(lambda: names["win_rate"](state, ft.Bid(0), count, seed), count)
 
     def built_in(seed: int) -> float:
         return names["own_rate"]([ft.Game(2, seed).state.apply(ft.Bid(0))] * count, "rollouts")

@@ -18,7 +18,8 @@ class SequentialHalving:
         return self.analyse(state).moves[0].action
 
     def analyse(self, state: ft.State) -> ft.Analysis:
-        race, samples, dropped = ft.shortlist(state, self.width), self.samples, []
+        race, samples = ft.shortlist(state, self.width), self.samples
+        dropped: list[ft.RankedMove] = []
         while True:
             seeds = self.rng.integers(2**63, size=samples)
             moves = [self.sample(state, action, seeds) for action in race]

@@ -2,7 +2,7 @@
 
 import importlib
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ._analysis.compare import Comparison, compare
 from ._analysis.explain import Explanation, explain
@@ -10,10 +10,10 @@ from ._analysis.reviewing import Review, review
 from ._analysis.search_tree import SearchTree
 from ._bots.base import Analyst, Bot
 from ._bots.registry import analyse, bot
-from ._evaluation.answers import BatchEvaluator
+from ._evaluation.answers import BatchEvaluator, Value
 from ._evaluation.observation import observation_names, observe
 from ._learning.self_play import SelfPlayData, self_play
-from ._planning.evaluator import Evaluator, Value, evaluator, shortlist
+from ._planning.evaluator import Evaluator, evaluator, shortlist
 from ._rules.actions import Action, Bid, Build, Deal, Step
 from ._rules.errors import IllegalAction, InvalidPosition
 from ._rules.game import Game
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ._arena.match import match
     from ._arena.match_result import MatchResult
     from ._arena.tournament import TournamentResult, tournament
+    from ._learning.curve import Training
     from ._learning.training import train
     from ._widgets.explorer import explore
     from ._widgets.study import companion, study
@@ -54,6 +55,7 @@ __all__ = [
     "State",
     "Step",
     "TournamentResult",
+    "Training",
     "Unsolvable",
     "Value",
     "analyse",
@@ -81,6 +83,7 @@ __all__ = [
 _IMPORTED_WHEN_USED = {
     "MatchResult": "._arena.match_result",
     "TournamentResult": "._arena.tournament",
+    "Training": "._learning.curve",
     "match": "._arena.match",
     "tournament": "._arena.tournament",
     "train": "._learning.training",
@@ -106,10 +109,12 @@ def _show_review(self: Review) -> None:
 Review._ipython_display_ = _show_review  # type: ignore[attr-defined]
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _IMPORTED_WHEN_USED:
-        raise AttributeError(f"module 'fivetowers' has no attribute {name!r}")
-    return getattr(importlib.import_module(_IMPORTED_WHEN_USED[name], __name__), name)
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> object:
+        if name not in _IMPORTED_WHEN_USED:
+            raise AttributeError(f"module 'fivetowers' has no attribute {name!r}")
+        return getattr(importlib.import_module(_IMPORTED_WHEN_USED[name], __name__), name)
 
 
 def __dir__() -> list[str]:

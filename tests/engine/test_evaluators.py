@@ -87,7 +87,11 @@ def test_threads_can_share_an_evaluator():
     [
         (lambda: ft.evaluator("netwrok"), ValueError, "did you mean 'network'"),
         (lambda: ft.evaluator("no.weights"), FileNotFoundError, "no.weights"),
-        (lambda: ft.evaluator(ByScore), ValueError, "an object with evaluate_many"),
+        (lambda: ft.evaluator(ByScore), ValueError, r"write ByScore\(\)"),
+        (lambda: ft.evaluator(3), ValueError, "an object with evaluate_many"),
+        (lambda: type("Mine", (ft.Evaluator,), {}), TypeError, "not subclass"),
+        (lambda: ft.RankedMove.of(first_bid(), ft.Bid(0), 0.6), ValueError, "must be a Value"),
+        (lambda: ft.bot("mcts,seed=4"), ValueError, "colon"),
         (lambda: ft.evaluator(SAMPLE).evaluate(first_bid(3)), ValueError, "trained for 2"),
         (lambda: ft.evaluator().evaluate(ft.Game()), TypeError, "pass game.state"),
         (lambda: ft.evaluator().evaluate_many(first_bid()), TypeError, r"write \[state\]"),
@@ -102,6 +106,11 @@ def test_threads_can_share_an_evaluator():
 def test_a_mistake_is_named(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_function_may_return_values():
+    judge = ft.evaluator()
+    assert ft.evaluator(judge.evaluate).evaluate(ft.State()) == judge.evaluate(ft.State())
 
 
 def test_a_bot_that_is_handed_the_network_plays_as_usual():

@@ -13,6 +13,13 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 PROBE = """
 from fivetowers cimport native
 
+cdef class Passer:
+    def __init__(self):
+        pass
+
+    def choose(self, state):
+        return ft.Bid(0)
+
 def random_game(state, seed):
     cdef native.Position position = native.position_of(state)
     cdef native.Random random = native.Random(seed)
@@ -76,13 +83,21 @@ def test_the_search_in_python_ranks_moves_and_beats_greedy():
 def test_flat_monte_carlo_agrees_with_the_rollouts_and_beats_random(compiled):
     bot, state = compiled["FlatMonteCarlo"], ft.Game(seed=1).state
     wins, _ = ft.evaluator("rollouts").evaluate_many([state.apply(ft.Bid(5))] * 20_000)
-    rate = bot(playouts=20_000).win_rate(state, ft.Bid(5))
+    rate = compiled["win_rate"](state, ft.Bid(5), 20_000, 1)
     assert rate == pytest.approx(np.mean(wins[:, 0]), abs=0.02)
     assert mean_margin(bot(playouts=100), "random", 4) > 10
     with pytest.raises(ft.IllegalAction):
-        bot().win_rate(state, ft.Bid(9))
+        compiled["win_rate"](state, ft.Bid(9), 1, 1)
     with pytest.raises(TypeError, match="a State is needed"):
-        bot().win_rate(None, ft.Bid(0))
+        compiled["win_rate"](None, ft.Bid(0), 1, 1)
+
+
+def test_a_cells_bots_play_a_match_in_this_process_and_say_so(compiled):
+    bots = compiled["FlatMonteCarlo"], compiled["Passer"]
+    result = ft.match(*bots, deals=1, jobs=1, progress=False)
+    assert [(bot.win_share, bot.failures) for bot in result.bots] == [(1, 0), (0, 0)]
+    with pytest.raises(ValueError, match="use jobs=1"):
+        ft.match(*bots, deals=1, jobs=2, progress=False)
 
 
 def test_the_cython_interface_plays_the_same_game_as_python(compiled):
@@ -97,7 +112,8 @@ def test_the_cython_interface_plays_the_same_game_as_python(compiled):
 
 def test_the_manuals_cell_plays_a_game(compiled):
     state = ft.Game(3, seed=1).state
-    assert compiled["moves_in_a_random_game"](state, 5) == len(compiled["random_game"](state, 5))
+    wins, _ = ft.evaluator().evaluate_many(step[1] for step in compiled["random_game"](state, 5))
+    assert compiled["chances_in_a_random_game"](state, 5) == wins[:, 0].tolist()
 
 
 def test_the_include_folder_has_the_interface():

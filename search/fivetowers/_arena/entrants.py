@@ -6,6 +6,7 @@ import inspect
 import pickle
 import reprlib
 import types
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,7 +38,9 @@ class Entrant:
     def fresh(self, seed: int) -> Bot:
         """No game sees what a bot remembered from another."""
         if isinstance(self.source, type):
-            takes_seed = "seed" in inspect.signature(self.source).parameters
+            takes_seed = False
+            with suppress(ValueError):  # a compiled class may have no signature
+                takes_seed = "seed" in inspect.signature(self.source).parameters
             made: Bot = self.source(seed=seed % 2**31) if takes_seed else self.source()
             return bot(made)
         found: Bot = bot(self.source)

@@ -1,5 +1,7 @@
 """A match: many deals, shared among workers, written down and added up as they end."""
 
+from __future__ import annotations
+
 import itertools
 import reprlib
 import sys

@@ -69,6 +69,9 @@ def _play_on_thread(playing: Playing) -> GameRecord:
 
 @functools.lru_cache(maxsize=2)
 def unpickled(content: bytes) -> Lineup:
-    lineup: Lineup = pickle.loads(content)
+    try:
+        lineup: Lineup = pickle.loads(content)
+    except ImportError as error:  # as for the module of a `%%cython` cell
+        raise ValueError(f"a worker cannot import a bot's code ({error}): use jobs=1") from None
     lineup.check_installation()
     return lineup

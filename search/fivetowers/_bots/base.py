@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -13,12 +13,14 @@ from .._rules.state import State
 from .._search.results import Analysis, analysis_of_choice
 
 
+@runtime_checkable
 class Bot(Protocol):
     """Anything that can play."""
 
     def choose(self, state: State, /) -> Action: ...
 
 
+@runtime_checkable
 class Analyst(Bot, Protocol):
     """A bot that can also rank the moves."""
 

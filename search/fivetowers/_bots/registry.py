@@ -93,9 +93,10 @@ def bot(spec: str | Bot = "mcts", **options: Any) -> Bot:
     """
     if not isinstance(spec, str):
         if isinstance(spec, type) or not callable(getattr(spec, "choose", None)):
+            hint = f": write {spec.__name__}()" if isinstance(spec, type) else ""
             raise TypeError(
                 "a bot is a spec such as 'mcts:seconds=0.5', or an object with choose(state), "
-                f"not {reprlib.repr(spec)}"
+                f"not {reprlib.repr(spec)}{hint}"
             )
         if options:
             raise ValueError("options go with a spec, not with a bot that is already made")

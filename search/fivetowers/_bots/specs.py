@@ -85,6 +85,10 @@ def split_spec(spec: object) -> tuple[str, dict[str, str]]:
     if not isinstance(spec, str):
         raise TypeError(f"a spec is text such as 'mcts:seconds=0.5', not {reprlib.repr(spec)}")
     name, _, rest = spec.partition(":")
+    if "=" in name:
+        raise ValueError(
+            f"a colon goes before the options, as in mcts:seed=1, not {reprlib.repr(spec)}"
+        )
     options: dict[str, str] = {}
     # A path may hold commas, so only a comma before "key=" begins the next option.
     for option in re.split(r",(?=\s*\w+\s*=)", rest) if rest.strip() else []:

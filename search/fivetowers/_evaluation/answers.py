@@ -1,8 +1,8 @@
 """Asking a user's evaluator, and checking what it answers."""
 
 import reprlib
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol, TypeAlias
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,14 +12,23 @@ from .._rules.state import State
 LARGEST_MARGIN = 10_000  # points: far beyond any game's, and safe to add up in float32
 ROUNDING = 1e-4
 
-EvaluationFunction: TypeAlias = Callable[[State], ArrayLike]
+
+class Value(NamedTuple):
+    """What a position is worth, with a figure for each seat."""
+
+    wins: tuple[float, ...]  # the chance to win, with ties shared
+    margins: tuple[float, ...]  # the expected final lead over the best rival, in points
+
+
+EvaluationFunction: TypeAlias = Callable[[State], ArrayLike | Value]
 Figures: TypeAlias = NDArray[np.float32]
 
 
+@runtime_checkable
 class BatchEvaluator(Protocol):
     """A model that a search can use: it is asked about positions between rounds."""
 
-    def evaluate_many(self, states: Sequence[State], /) -> tuple[ArrayLike, ArrayLike | None]:
+    def evaluate_many(self, states: list[State], /) -> tuple[ArrayLike, ArrayLike | None]:
         """Chances to win and final margins, each (len(states), players). Margins may be None."""
 
 
@@ -34,6 +43,8 @@ def ask(model: Any, states: list[State]) -> tuple[Figures, Figures]:
         raise
     if is_batched:
         wins, margins = _read_batch(answer, shape)
+    elif all(isinstance(each, Value) for each in answer):
+        wins, margins = _read_batch(tuple(zip(*answer, strict=True)), shape)
     else:
         wins, margins = np.array([_read_chances(each, shape[1]) for each in answer]), None
     wins = wins.clip(0, 1)
@@ -62,9 +73,10 @@ def _read_batch(
     answer: object, shape: tuple[int, int]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64] | None]:
     if not isinstance(answer, tuple | list) or len(answer) != 2:
+        found = f"one array, {answer.shape}" if hasattr(answer, "shape") else reprlib.repr(answer)
         raise ValueError(
             f"the evaluator's evaluate_many must return (wins, margins), two arrays of shape "
-            f"{shape}, or (wins, None), but returned {reprlib.repr(answer)}"
+            f"{shape}, or (wins, None), but returned {found}"
         )
     wins = _read_figures("wins", answer[0], shape, 0, 1)
     if answer[1] is None:
@@ -100,4 +112,4 @@ def _numbers(given: object) -> NDArray[np.float64] | None:
         return None
 
 
-BatchEvaluator.__module__ = "fivetowers"
+Value.__module__ = BatchEvaluator.__module__ = "fivetowers"

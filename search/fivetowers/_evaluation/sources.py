@@ -32,7 +32,9 @@ class Source:
             if isinstance(given, str) and re.fullmatch(r"\w*", given) and not os.path.isfile(given):
                 raise ValueError(unknown("evaluator", given, NAMES))
             self.name, self._own_weights = "network", users_weights(self.label)
-        elif callable(getattr(given, "evaluate_many", given)) and not isinstance(given, type):
+        elif isinstance(given, type):
+            raise ValueError(f"an evaluator is an object, not a class: write {given.__name__}()")
+        elif callable(getattr(given, "evaluate_many", given)):
             self.label = label_of_model(given)
         else:
             raise ValueError(

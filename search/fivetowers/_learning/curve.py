@@ -45,3 +45,6 @@ class Training:
             axes.spines[["top", "right"]].set_visible(False)
         figure.savefig(picture := io.StringIO(), format="svg", metadata={"Date": None})
         return picture.getvalue()
+
+
+Training.__module__ = "fivetowers"

@@ -1,16 +1,18 @@
 """The evaluator as users hold it, and the shortlist of moves that it gives."""
 
+from __future__ import annotations
+
 import itertools
 import pickle
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._checks import whole_number
-from .._evaluation.answers import BatchEvaluator, EvaluationFunction
+from .._evaluation.answers import BatchEvaluator, EvaluationFunction, Value
 from .._evaluation.sources import Source
 from .._rules.actions import Action
 from .._rules.deck import checked_seed, derived_seed
@@ -24,13 +26,7 @@ EvaluatorLike: TypeAlias = FilePath | BatchEvaluator | EvaluationFunction
 MOST_BUILDS_TRIED = 2000
 
 
-class Value(NamedTuple):
-    """What a position is worth, with a figure for each seat."""
-
-    wins: tuple[float, ...]  # the chance to win, with ties shared
-    margins: tuple[float, ...]  # the expected final lead over the best rival, in points
-
-
+@final
 class Evaluator:
     """An evaluation function. `fivetowers.evaluator` makes one, and threads may share it."""
 
@@ -38,6 +34,9 @@ class Evaluator:
         self._source = source_of(source)
         self._seed, self._calls = checked_seed(seed), itertools.count()
         self._idle: dict[int, list[Lookahead]] = defaultdict(list)  # by the number of players
+
+    def __init_subclass__(cls) -> None:
+        raise TypeError("do not subclass Evaluator: any object with evaluate_many(states) will do")
 
     @property
     def source(self) -> EvaluatorLike:
@@ -89,8 +88,7 @@ def evaluator(source: EvaluatorLike = "network", *, seed: int = 0) -> Evaluator:
 
 
 def source_of(given: EvaluatorLike) -> Source:
-    """A subclass of `Evaluator` may answer in its own way, so it counts as a user's model."""
-    return given._source if type(given) is Evaluator else Source(given)  # noqa: SLF001
+    return given._source if isinstance(given, Evaluator) else Source(given)  # noqa: SLF001
 
 
 def steady_value(given: EvaluatorLike, state: State) -> Value:
@@ -125,4 +123,4 @@ def _except(actions: Iterable[Action], known: list[Action]) -> Iterable[Action]:
     return (action for action in actions if action not in known)
 
 
-Value.__module__ = Evaluator.__module__ = "fivetowers"
+Evaluator.__module__ = "fivetowers"

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .._planning.evaluator import Value
+import numpy as np
+
+from .._evaluation.answers import Value
 from .._rules.actions import Action
 from .._rules.errors import IllegalAction
 from .._rules.requirements import require_decision
@@ -42,9 +44,13 @@ class RankedMove:
         """For a bot of your own: `action`, made in `state`, leads to `value`."""
         require_decision(state)
         assert state.to_move is not None
-        wins, margins = ([float(figure) for figure in figures] for figures in value)
-        if not len(wins) == len(margins) == state.players:
-            raise ValueError(f"the value needs {state.players} wins and margins, one for each seat")
+        try:
+            wins, margins = np.array(value, float).reshape(2, state.players).tolist()
+        except (TypeError, ValueError):
+            raise ValueError(
+                f"the value must be a Value(wins, margins), each with a figure for all "
+                f"{state.players} seats, not {reprlib.repr(value)}"
+            ) from None
         return ranked_move([action], state.to_move, wins, margins, visits, error)
 
 
@@ -75,6 +81,9 @@ class Analysis:
     proven: bool = False  # the figures are exact
     seconds: float = 0.0
     softmax_rivals: bool = False  # a bid's figures blend several endings of the round
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "moves", tuple(self.moves))
 
     @property
     def has_figures(self) -> bool:
@@ -114,7 +123,8 @@ def checked_analysis(state: State, analysis: object, author: str) -> Analysis:
     if not isinstance(analysis, Analysis):
         raise TypeError(f"{author}.analyse must return an Analysis, not {reprlib.repr(analysis)}")
     if not analysis.moves or not all(isinstance(move, RankedMove) for move in analysis.moves):
-        raise ValueError(f"the Analysis of {author} must hold one RankedMove or more")
+        held = reprlib.repr(analysis.moves)
+        raise ValueError(f"the Analysis of {author} must hold one RankedMove or more, not {held}")
     for move in analysis.moves:
         try:
             state.apply(move.action)
