@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from ._analysis.compare import Comparison, compare
 from ._analysis.explain import Explanation, explain
-from ._analysis.reviewing import Review, review
+from ._analysis.reviewer import review
+from ._analysis.reviewing import Review
 from ._analysis.search_tree import SearchTree
 from ._bots.base import Analyst, Bot
 from ._bots.registry import analyse, bot

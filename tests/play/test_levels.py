@@ -100,6 +100,9 @@ def test_only_a_level_is_accepted(open_table):
 def test_a_finished_game_keeps_its_players(open_table):
     table = open_table(["random", "random"], seed=1)
     table.work()
-    assert not any(each.usable for each in table.view.levels)
-    table.send({"do": "level", "level": "master"})
+    assert table.view.over
+    assert [each.usable for each in table.view.levels] == [False] * 4
+    switch(table, "Master")
+    assert table.view.notices == ["The game is over: choose the next one's level under Play again."]
+    assert chosen(table) == []
     assert names(table) == ["Random 1", "Random 2"]

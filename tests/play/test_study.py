@@ -41,10 +41,15 @@ def test_stepping_stops_at_each_choice_and_ranks_what_was_played():
 def test_a_preview_shows_where_the_line_leads():
     start = ft.State.from_dict(SCRAP)
     board = Driver(Study(start, QUICK))
-    for row in board.view.panel.rows:
+    rows = board.view.panel.rows
+    assert [row.move for row in rows] == [str(move.action) for move in board.analysis.moves[:8]]
+    assert len({tuple(row.preview.taken) for row in rows}) > 1
+    for row in rows:
         after = start.apply(start.parse(row.move))
         towers = row.preview.builder.towers
         assert {t.suit: [card.value for card in t.cards] for t in towers} == after.towers(0)
+        assert row.preview.builder.score == after.scores()[0]
+        assert row.preview.bids == [2, 0]
         assert row.preview.taken == [card not in after.discard for card in start.display]
 
 
@@ -134,7 +139,7 @@ def test_the_explorer_marks_the_path_of_a_simulation():
     steps = [node.step for column in tree.columns for node in column.nodes if node.step]
     assert len(steps) == len(tree.columns) > 1
     assert steps[0] == "selected"
-    assert [each.name for each in tree.steps] == ["Select", "Expand", "Evaluate", "Back up"]
+    assert list(tree.steps) == ["Select", "Expand", "Evaluate", "Back up"]
     assert explorer.presenter.tree.simulations == 101
 
 

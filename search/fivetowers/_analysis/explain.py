@@ -1,6 +1,5 @@
 """Why a move is what it is, in figures and in a sentence or two."""
 
-import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,7 +18,8 @@ from .._search.expectimax import Expectimax
 from .._search.results import Analysis, RankedMove
 from ..reference import fits
 from .grades import quick_analysis, ranking_of, verdict_on
-from .history import legal_bids, read_names
+from .history import legal_bids
+from .reading import read_names
 
 _POWER_USES = {"tree": "paying", "scrap": "recovering", "sand": "building beneath"}
 
@@ -90,6 +90,7 @@ class Explainer:
         self._search = Expectimax(leaf, 1, ExpectimaxSearcher.defaults | {"rounds": 1})
         self._opened = State.from_dict(state.to_dict() | {"bids": []})
         self._passed = self._after_bids(0, 0)
+        self._cards_to_come = state.draw_pile + (state.discard if state.cycle == 1 else [])
         self._search.begin(self._opened, 0)
         self._in_points = any(any(move.margins) for move in self._search.moves())
         self._par = self._evaluated(self._passed)
@@ -158,7 +159,8 @@ class Explainer:
     def _display_worth(self, searched: Iterable[Purchase | None]) -> tuple[float, ...]:
         seats = range(self._state.players)
         worths = {sale[:2]: sale.worth for seat in seats for sale in self._best_sales(seat)}
-        worths |= {sale[:2]: sale.worth for sale in sorted(filter(None, searched), key=_worth)}
+        best_last = sorted(filter(None, searched), key=lambda sale: sale.worth)
+        worths |= {sale[:2]: sale.worth for sale in best_last}
         return tuple(
             max((worth for (buyer, _), worth in worths.items() if buyer == seat), default=0)
             for seat in seats
@@ -214,7 +216,7 @@ class Explainer:
         """By the evaluator alone, which has a value for builds that the search never tried."""
         worth = self._sale(sale.state, sale.build).worth
         return {
-            power: worth - max(map(_worth, others))
+            power: worth - max(other.worth for other in others)
             for power in _powers_used(sale.build)
             if (others := self._alternatives(sale, power))
         }
@@ -226,10 +228,6 @@ class Explainer:
         for suit, value in map(split_card, self._cards_to_come):
             room += not towers[suit] or fits(value, towers[suit][-1])
         return after.scores()[seat] - self._state.scores()[seat], room
-
-    @functools.cached_property
-    def _cards_to_come(self) -> list[str]:
-        return self._state.draw_pile + (self._state.discard if self._state.cycle == 1 else [])
 
     # The words.
 
@@ -306,10 +304,6 @@ class Explainer:
             f"{_POWER_USES[power]}, the {power} power, {verb} {self._amount(gains[power])} "
             f"{against} the best build without it"
         ]
-
-
-def _worth(sale: Purchase) -> float:
-    return sale.worth
 
 
 def _powers_used(build: Build) -> list[str]:

@@ -25,6 +25,8 @@ GRADE_COLOURS = {"inaccuracy": "#d9a400", "mistake": "#e8710a", "blunder": "#d32
 _KIND_LOOKS = {"bid": ("#fff3d1", 13), "build": ("#e3f0f8", 2), "deal": ("#e9dfff", 7)}
 _MOVES_SHOWN = 7
 
+WinCurve = list[tuple[int, tuple[float, ...]]]
+
 
 def analysis_picture(analysis: Analysis, heading: str, why: str = "") -> Picture:
     """The best moves, each with a bar for its chance to win."""
@@ -44,7 +46,7 @@ def analysis_picture(analysis: Analysis, heading: str, why: str = "") -> Picture
     return Picture(360, y + 14, shapes)
 
 
-def win_curve(review: GameReview) -> list[tuple[int, tuple[float, ...]]]:
+def win_curve(review: GameReview) -> WinCurve:
     """Everyone's chance to win before and after each move, by the index in the history."""
     points = {}
     for move in review.moves:
@@ -63,10 +65,9 @@ def graph_picture(review: GameReview) -> Picture:
 
     shapes = text(14, 24, "Chance to win", 14, bold=True)
     for share in (0, 0.5, 1):
-        shapes += path([place(first, share), place(last, share)], GROUND)
-        shapes += text(
-            left - 6, place(first, share)[1] + 4, f"{share:.0%}", 10, FAINT, anchor="end"
-        )
+        x, y = place(first, share)
+        shapes += path([(x, y), place(last, share)], GROUND)
+        shapes += text(x - 6, y + 4, f"{share:.0%}", 10, FAINT, anchor="end")
     starts = {move.round: move.index for move in reversed(review.moves)}
     for number in sorted(starts)[::4]:
         x = place(starts[number], 0)[0]
@@ -98,7 +99,7 @@ def review_picture(review: GameReview) -> Picture:
     return graph_picture(review).above(Picture(760, 20 * len(rows) + 12, shapes))
 
 
-def tree_picture(heading: str, columns: Sequence[tuple[Sequence[TreeNode], int | None]]) -> Picture:
+def tree_picture(heading: str, columns: Sequence[tuple[Sequence[TreeNode], int]]) -> Picture:
     """Each column has the children of the node that is chosen, by its row, in the one before."""
     shapes, parent_y = text(14, 24, heading, 14, bold=True), None
     for depth, (nodes, chosen) in enumerate(columns):
@@ -111,6 +112,6 @@ def tree_picture(heading: str, columns: Sequence[tuple[Sequence[TreeNode], int |
             shapes += box(x, y, 168, 32, fill, radius=radius, edge=INK if row == chosen else GROUND)
             shapes += text(x + 9, y + 14, clipped(node.action, 25), 10, bold=True)
             shapes += text(x + 9, y + 26, f"{node.visits:,} visits{value}", 10, FAINT)
-        parent_y = None if chosen is None else 36 + 37 * chosen + 16
+        parent_y = 36 + 37 * chosen + 16
     rows = max((len(nodes) for nodes, _ in columns), default=0)
     return Picture(max(190 * len(columns) + 6, 400), 46 + 37 * rows, shapes)

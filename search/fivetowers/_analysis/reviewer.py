@@ -23,13 +23,37 @@ from .._search.endgame import solve_with
 from .._search.results import Analysis, RankedMove, Unsolvable
 from .._search.running import SLICE_SECONDS
 from .grades import verdict_on
-from .history import Transition, copy_game, moves_of, read_names, round_number
-from .review import GameReview, PlayerReview, ReviewedMove, Split
+from .history import Transition, copy_game, moves_of, round_number
+from .reading import read_names
+from .review import PlayerReview, ReviewedMove, Split
+from .reviewing import Review
 
 REVIEWER = "mcts:simulations=600"
 PROOF_SECONDS = 5.0  # for the whole game
 
 Decisions = dict[int, Transition]  # by their index in the history
+
+
+def review(
+    game: Game,
+    spec: str | Bot = REVIEWER,
+    *,
+    names: Sequence[str] | None = None,
+    progress: bool = True,
+) -> Review:
+    """Grade every move, and split each result into luck and skill. It uses all cores.
+
+    Args:
+        game: Finished or not.
+        spec: `mcts`, with its budget for each decision.
+        names: What to call the players.
+        progress: Whether to show a progress bar.
+    """
+    from tqdm.auto import tqdm  # slow to import
+
+    form = "Reviewing {percentage:3.0f}%|{bar}|"
+    with tqdm(total=1, bar_format=form, leave=False, disable=not progress) as bar:
+        return review_game(game, spec, names, lambda share: bar.update(share - bar.n))
 
 
 def review_game(
@@ -38,7 +62,7 @@ def review_game(
     names: Sequence[str] | None = None,
     on_progress: Callable[[float], object] = lambda share: None,
     stop: threading.Event | None = None,
-) -> GameReview:
+) -> Review:
     """Raises CancelledError soon after `stop` is set."""
     if not isinstance(game, Game):
         raise TypeError(f"a review needs a Game, not {reprlib.repr(game)}: Game.load reads a file")
@@ -62,7 +86,7 @@ def review_game(
         start = np.array(steady_value(evaluator, game.start))
     else:
         start = _figures(moves[0].best)
-    return GameReview(game, tuple(moves), _accounts(names, start, moves), evaluator)
+    return Review(game, tuple(moves), _accounts(names, start, moves), evaluator)
 
 
 def _analyse_all(

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._bots.registry import bot
+from .._names import split_card
 from .._rules.actions import Bid, Build
 from .._rules.errors import IllegalAction
 from .._rules.game import Game
@@ -62,12 +63,8 @@ def room(answer: Any) -> Faults:
     for state in list(_states(1))[::9]:
         for seat in range(2):
             towers = state.towers(seat)
-            right = sum(
-                not towers[suit] or fits(int(card.removeprefix(suit)), towers[suit][-1])
-                for card in state.draw_pile
-                for suit in towers
-                if card.startswith(suit)
-            )
+            pile = map(split_card, state.draw_pile)
+            right = sum(not towers[suit] or fits(value, towers[suit][-1]) for suit, value in pile)
             if (given := answer(state, seat)) != right:
                 yield (
                     f"Seat {seat} has {towers}, and {right} cards of the pile fit, not {given}. "

@@ -7,7 +7,7 @@ from typing import Any
 from .._names import CARD_NAMES, DEFAULT_POWERS, HOUSE_RULES, POWERS, card_number
 from .._rules.actions import Bid, Deal, Step
 from .._rules.errors import IllegalAction
-from .._rules.state import PartialBuild, State
+from .._rules.state import State
 from .actions import ACTIONS, FINISH, NUMBERS
 from .observer import Observer
 
@@ -86,9 +86,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def _arrive(self, position: State) -> None:
         self.position = position
         self.dealt: tuple[str, ...] = ()
-        self.build: PartialBuild | None = None
-        if position.phase == "build":
-            self.build = position.start_build()
+        self.build = position.start_build() if position.phase == "build" else None
 
     def current_player(self) -> int:
         if self.position.to_move is not None:
@@ -143,9 +141,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def __str__(self) -> str:
         under_way = self.dealt or (self.build.steps if self.build else ())
-        return str(self.position) + (
-            f"\nSo far: {', '.join(map(str, under_way))}" if under_way else ""
-        )
+        so_far = f"\nSo far: {', '.join(map(str, under_way))}" if under_way else ""
+        return f"{self.position}{so_far}"
 
 
 pyspiel.register_game(_TYPE, SpielGame)

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._analysis.history import round_number
-from .._rules.actions import Deal
+from .._analysis.history import has_begun, round_number
 from .._rules.game import Game
 from .._storage.files import FilePath, read_json, write_json
 from .seats import DEFAULT_BOT, Seat, read_seats, seat_names
@@ -75,8 +74,7 @@ class Autosave:
 
 def _progress(game: Game, seats: Sequence[Seat]) -> object:
     """A change of level alone does not make a game worth offering back."""
-    begun = not all(isinstance(action, Deal) for action in game.history)
-    return game.history, begun and [_seat_record(seat) for seat in seats]
+    return game.history, has_begun(game) and [_seat_record(seat) for seat in seats]
 
 
 def read_folder(autosave: object) -> Path | None:
@@ -108,9 +106,8 @@ def saved_names(source: object) -> list[str] | None:
 def unfinished_games(folder: Path | None) -> list[SavedGame]:
     """The latest games that stopped short, newest first, but not those resumed since."""
     try:
-        paths = sorted(
-            folder.glob("game-*.json") if folder else (), key=_last_written, reverse=True
-        )
+        found = folder.glob("game-*.json") if folder else ()
+        paths = sorted(found, key=lambda path: path.lstat().st_mtime_ns, reverse=True)
     except OSError:
         return []
     games: list[SavedGame] = []
@@ -126,10 +123,6 @@ def unfinished_games(folder: Path | None) -> list[SavedGame]:
         if len(games) == MAX_OFFERED:
             break
     return games
-
-
-def _last_written(path: Path) -> int:
-    return path.lstat().st_mtime_ns
 
 
 def _seat_record(seat: Seat) -> dict[str, str]:

@@ -73,9 +73,15 @@ def card_view(card: str) -> Card:
     return Card(*split_card(card))
 
 
-def board_view(state: State, names: Sequence[str]) -> Board:
+def board_view(state: State, names: Sequence[str], moves: Sequence[Transition] = ()) -> Board:
+    """The cards of the last build among `moves` are marked."""
+    seats = [seat_view(state, seat, name) for seat, name in enumerate(names)]
+    for before, action, _ in reversed(moves):
+        if isinstance(action, Build) and before.to_move is not None:
+            mark_added(seats[before.to_move], action.steps)
+            break
     return Board(
-        seats=[seat_view(state, seat, name) for seat, name in enumerate(names)],
+        seats,
         dealt=[card_view(card) for card in state.display],
         display=[card_view(card) for card in state.display],
         discard=[card_view(card) for card in state.discard],
@@ -121,10 +127,3 @@ def mark_added(seat: SeatView, steps: Sequence[Step]) -> dict[int, Card]:
                 added[index] = inward.pop(0 if step.beneath else -1)
                 added[index].fresh = True
     return added
-
-
-def mark_last_build(board: Board, moves: Sequence[Transition]) -> None:
-    for before, action, _ in reversed(moves):
-        if isinstance(action, Build) and before.to_move is not None:
-            mark_added(board.seats[before.to_move], action.steps)
-            return

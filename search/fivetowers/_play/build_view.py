@@ -1,7 +1,7 @@
 """A build under way: what a click on each card would do, or why it would do nothing."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import product
 
@@ -9,19 +9,20 @@ from .._names import SUITS, card_number, spoken
 from .._rules.actions import Step, StepKind
 from .._rules.errors import IllegalAction
 from .._rules.state import PartialBuild
-from .board_view import Board, Card, Option, card_view, mark_added, seat_view
+from .board_view import Board, Card, Option, board_view, card_view, mark_added, seat_view
 from .draft import with_step
+from .log import ORDERS
 from .presenter import sentence
 
-_LABELS = {"pay": "Pay", "tear": "Tear down", "place": "Build", "recover": "Recover"}
 _FIRST_STEPS = {"tear": "a tower's top card to tear it down", "pay": "your top tree card to pay"}
 
 
-def show_draft(board: Board, draft: PartialBuild) -> None:
-    """Change `board` to show `draft`, with the `options` or `reason` of every card in reach."""
+def draft_view(draft: PartialBuild, names: Sequence[str]) -> Board:
+    """The board as `draft` has it, with the `options` or `reason` of every card in reach."""
     state, builder = draft.state, draft.state.to_move
     assert builder is not None
-    seat = board.seats[builder] = seat_view(state, builder, board.seats[builder].name, draft)
+    board = board_view(state, names)
+    seat = board.seats[builder] = seat_view(state, builder, names[builder], draft)
     towers = {tower.suit: tower for tower in seat.towers}
 
     left = Counter(draft.display)
@@ -48,6 +49,7 @@ def show_draft(board: Board, draft: PartialBuild) -> None:
     for suit, tower in towers.items():
         if tower.cards and not tower.cards[-1].fresh:
             _offer(tower.cards[-1], draft, _ways_out(suit, draft))
+    return board
 
 
 def tally_view(draft: PartialBuild) -> list[Card | None]:
@@ -96,9 +98,7 @@ def _remedy(draft: PartialBuild, steps: Iterable[Step]) -> str:
     for first, step in product(firsts, steps):
         with suppress(IllegalAction):
             with_step(draft, first).apply(step)
-            return (
-                f" You could {_LABELS[first.kind].lower()} {spoken(card_number(first.card))} first."
-            )
+            return f" You could {ORDERS[first.kind]} {spoken(card_number(first.card))} first."
     return ""
 
 
@@ -118,9 +118,9 @@ def _offer(card: Card, draft: PartialBuild, steps: Iterable[Step]) -> None:
 
 def _option(step: Step) -> Option:
     target = None if step.kind in ("pay", "tear") else "beneath" if step.beneath else "top"
-    label = _LABELS[step.kind] + {None: "", "top": " on top", "beneath": " beneath"}[target]
+    label = ORDERS[step.kind] + {None: "", "top": " on top", "beneath": " beneath"}[target]
     message = {"do": "step", "kind": step.kind, "card": step.card, "beneath": step.beneath}
-    return Option(label, step.kind, target, message)
+    return Option(label.capitalize(), step.kind, target, message)
 
 
 def _offer_back(card: Card, label: str, index: int) -> None:

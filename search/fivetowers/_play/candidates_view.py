@@ -93,10 +93,8 @@ def comparison_panel(
         cells = {opinion: _figures(move, answers[opinion]) for opinion, move in ranked if move}
         rows.append(_row(opinions[0], next(filter(None, moves)), [*map(cells.get, opinions)]))
     efforts = [_status(opinion, analysis, running) for opinion, analysis in analyses.items()]
-    specs, agree = (
-        [each.label for each in opinions],
-        comparison.agree if answers == analyses else None,
-    )
+    specs = [opinion.label for opinion in opinions]
+    agree = comparison.agree if answers == analyses else None
     return ComparisonPanel(rows, specs, efforts, agree, controls, running)
 
 
@@ -136,7 +134,5 @@ def _preview(state: State, line: Sequence[Action]) -> Preview:
     for name in state.display:
         leaves.append(taken[name] > 0)
         taken[name] -= 1
-    turns = [(seat - state.starter) % state.players for seat in range(state.players)]
-    return Preview(
-        [bids.get(turn) for turn in turns], builder, None if position.display else leaves
-    )
+    by_seat = [bids.get((seat - state.starter) % state.players) for seat in range(state.players)]
+    return Preview(by_seat, builder, None if position.display else leaves)

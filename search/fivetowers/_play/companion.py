@@ -1,12 +1,9 @@
 """The companion for a real table: a study board that is told each deal and move as it happens."""
 
-import os
-import reprlib
 from collections.abc import Sequence
 
-from .._analysis.history import copy_game, read_names
-from .._analysis.sources import read_game
-from .._analysis.typed import read_move
+from .._analysis.history import copy_game
+from .._analysis.reading import read_game, read_move, read_names
 from .._bots.base import Bot
 from .._names import counted
 from .._rules.game import Game
@@ -37,8 +34,6 @@ class Companion(Study):
         names: Sequence[str] | None = None,
         autosave: FilePath | None = None,
     ) -> None:
-        if not isinstance(start, Game | State | str | os.PathLike | None):
-            raise TypeError(f"start is a Game, a State or a file's path, not {reprlib.repr(start)}")
         players = len(names) if isinstance(names, list | tuple) else 2
         game = read_game(State(players) if start is None else start, deals="manual")
         self._folder = read_folder(autosave)

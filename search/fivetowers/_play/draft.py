@@ -1,23 +1,14 @@
 """A build as a person makes it: out of order, and with second thoughts."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import cast
 
 from .._rules.actions import Step, StepKind
 from .._rules.errors import IllegalAction
-from .._rules.state import PartialBuild, State
+from .._rules.state import PartialBuild, partial_build_from_steps
 from .presenter import Event
 
 _PREPARATIONS = ("pay", "tear")
-
-
-def replay(state: State, steps: Iterable[Step]) -> PartialBuild:
-    """The build that has made `steps` from `state`."""
-    partial = state.start_build()
-    for step in steps:
-        partial = partial.apply(step)
-    return partial
 
 
 def after_click(partial: PartialBuild, event: Event) -> PartialBuild:
@@ -36,12 +27,13 @@ def with_step(partial: PartialBuild, step: Step) -> PartialBuild:
         return partial.apply(step)
     earlier = _PREPARATIONS[: _PREPARATIONS.index(step.kind) + 1]
     index = sum(made.kind in earlier for made in partial.steps)
-    return replay(partial.state, (*partial.steps[:index], step, *partial.steps[index:]))
+    steps = (*partial.steps[:index], step, *partial.steps[index:])
+    return partial_build_from_steps(partial.state, steps)
 
 
 def without_step(partial: PartialBuild, index: int) -> PartialBuild:
     """Take back one step, and any later ones that needed it."""
-    kept = replay(partial.state, partial.steps[:index])
+    kept = partial_build_from_steps(partial.state, partial.steps[:index])
     for step in partial.steps[index + 1 :]:
         with suppress(IllegalAction):
             kept = kept.apply(step)

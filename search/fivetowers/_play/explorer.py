@@ -17,7 +17,7 @@ COLUMNS_AHEAD = 5  # beyond the chosen path, along the most visited children
 LONGEST_RUN_SECONDS = 1.0
 SIMULATE = Control("One simulation", {"do": "simulate"}, key="O", look="primary")
 
-Column = tuple[list[TreeNode], int | None]  # and the row that the next column belongs to
+Column = tuple[list[TreeNode], int]  # and the row that the next column belongs to
 
 
 @dataclass
@@ -45,16 +45,10 @@ class ColumnView:
 
 
 @dataclass
-class StepText:
-    name: str
-    text: str
-
-
-@dataclass
 class TreePanel:
     size: str
     columns: list[ColumnView]
-    steps: list[StepText] | None
+    steps: dict[str, str] | None  # what each did in the simulation that was watched
     controls: list[Control]
     running: bool
 
@@ -109,7 +103,7 @@ class TreeBrowser:
             path = wanted if wanted in paths else paths[0]
         return columns
 
-    def _column_view(self, nodes: list[TreeNode], chosen: int | None) -> ColumnView:
+    def _column_view(self, nodes: list[TreeNode], chosen: int) -> ColumnView:
         first = nodes[0]
         views = [_node_view(node, first, row == chosen) for row, node in enumerate(nodes)]
         traced = {node.path: node for node in self.simulation.before} if self.simulation else {}
@@ -121,7 +115,7 @@ class TreeBrowser:
         more = self.tree.count_children(first.path[:-1]) - len(nodes)
         return ColumnView(title, first.kind, more, views)
 
-    def _steps(self, simulation: Simulation) -> list[StepText]:
+    def _steps(self, simulation: Simulation) -> dict[str, str]:
         selected, path = simulation.selected, simulation.after
         wins = zip(self._names, simulation.wins, strict=False)
         texts = {
@@ -139,7 +133,7 @@ class TreeBrowser:
             old, new = simulation.before[0].value, path[0].value
             was = f"from {old:.2%} " if old >= 0 else ""
             texts["Back up"] += f" The value of the first goes {was}to {new:.2%}."
-        return [StepText(name, text) for name, text in texts.items()]
+        return texts
 
 
 def _node_view(node: TreeNode, first: TreeNode, chosen: bool) -> NodeView:

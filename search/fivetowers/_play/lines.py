@@ -1,8 +1,8 @@
 """A game's main line, the variations tried from it, and a place in one of them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from .._analysis.history import Transition, copy_game, moves_of, must_pass, round_number, take_back
+from .._analysis.history import copy_game, has_choice, moves_of, must_pass, take_back
 from .._rules.actions import Action, Bid
 from .._rules.game import Game
 from .._rules.state import State
@@ -12,42 +12,29 @@ from .._rules.state import State
 class Line:
     game: Game
     fork: int | None = None  # the index of the action where a variation left its line
-    _moves: list[Transition] = field(default_factory=list)
-
-    @property
-    def moves(self) -> list[Transition]:
-        self._moves = moves_of(self.game, known=self._moves)
-        return self._moves
 
 
 class Lines:
     """The main line never changes, unless it `grows`: then a move at its end extends it."""
 
     def __init__(self, game: Game, grows: bool = False) -> None:
-        self.main = self.line = Line(copy_game(game))
+        self.main = Line(copy_game(game))
         self.all = [self.main]
         self._grows = grows
-        self.stops: list[int] = []  # of stepping: before each real choice, and at the end
         self._switch(self.main)
         self.index = self.stops[-1 if grows else 0]  # how many actions have been made
 
     @property
     def state(self) -> State:
-        return self.line.moves[self.index - 1].after if self.index else self.line.game.start
+        return self.moves[self.index - 1].after if self.index else self.line.game.start
 
     @property
     def next_action(self) -> Action | None:
-        history = self.line.game.history
-        return history[self.index] if self.index < len(history) else None
+        return self.moves[self.index].action if self.index < len(self.moves) else None
 
-    @property
-    def round(self) -> int:
-        return round_number(self.line.game, self.index)
-
-    def go(self, index: int, line: Line | None = None) -> None:
-        """To the first stop at or after `index`."""
-        if line is not None:
-            self._switch(line)
+    def go(self, index: int, line: Line) -> None:
+        """To the first stop of `line` at or after `index`."""
+        self._switch(line)
         self.index = next((stop for stop in self.stops if stop >= index), self.stops[-1])
 
     def step(self, by: int) -> None:
@@ -77,14 +64,9 @@ class Lines:
         take_back(line.game)
         if line.fork is not None and len(line.game.history) <= line.fork:
             self.all.remove(line)
-            self.go(len(line.game.history), self.main)
-        else:
-            self.go(len(line.game.history), line)
+        self.go(len(line.game.history), line if line in self.all else self.main)
 
     def _switch(self, line: Line) -> None:
-        choices = [
-            index
-            for index, (state, _, _) in enumerate(line.moves)
-            if state.to_move is not None and not must_pass(state)
-        ]
-        self.line, self.stops = line, [*choices, len(line.moves)]
+        self.line, self.moves = line, moves_of(line.game)
+        choices = [index for index, move in enumerate(self.moves) if has_choice(move.before)]
+        self.stops = [*choices, len(self.moves)]  # where stepping pauses

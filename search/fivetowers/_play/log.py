@@ -10,7 +10,7 @@ from .._rules.actions import Bid, Build, Deal
 from .board_view import Card, card_view
 
 _VERBS = {"pay": "paid", "tear": "tore down", "place": "built", "recover": "recovered"}
-_ORDERS = {"pay": "pay", "tear": "tear down", "place": "build", "recover": "recover"}
+ORDERS = {"pay": "pay", "tear": "tear down", "place": "build", "recover": "recover"}
 
 Words: TypeAlias = list[str | Card]
 
@@ -44,7 +44,7 @@ def action_words(action: object) -> Words:
     """A move that could be made, as opposed to one that was."""
     if isinstance(action, Deal):
         return [*map(card_view, action.cards)]
-    return _words(action, _ORDERS) if isinstance(action, Build) else [str(action)]
+    return _words(action, ORDERS) if isinstance(action, Build) else [str(action)]
 
 
 def _words(action: Bid | Build, verbs: dict[str, str]) -> Words:

@@ -13,17 +13,11 @@ from .seats import SEAT_COUNTS
 
 
 @dataclass
-class Switch:
-    name: str
-    on: bool
-
-
-@dataclass
 class FormView:
     texts: dict[str, str]
     active: str
     choices: dict[str, int]
-    switches: list[Switch]
+    switches: dict[str, bool]
     deck: list[DeckCard]
     seat_counts: tuple[int, ...] = tuple(SEAT_COUNTS)
 
@@ -33,16 +27,15 @@ class PositionForm:
         self.fields = CardFields(
             {"Display": cards_text(state.display), "Discards": cards_text(state.discard)}
         )
-        for seat in range(state.players):
+        self.texts = {"Bids so far": " ".join(map(str, state.bids))}
+        for seat, usual in enumerate(numbered_seats(state.players)):
             towers = [f"{suit}{v}" for suit, values in state.towers(seat).items() for v in values]
             self.fields.texts[f"Seat {seat} towers"] = cards_text(towers)
             self.fields.texts[f"Seat {seat} rubble"] = cards_text(state.rubble(seat))
+            self.texts[f"Seat {seat} name"] = "" if names[seat] == usual else names[seat]
         self.fields.active = "Seat 0 towers"
-        given = [name if name != usual else "" for name, usual in _with_usual(names)]
-        self.texts = {f"Seat {seat} name": name for seat, name in enumerate(given)}
-        self.texts["Bids so far"] = " ".join(map(str, state.bids))
         self.choices = {"players": state.players, "starter": state.starter, "cycle": state.cycle}
-        self.switches = {*state.powers, *state.house}
+        self.switches = {n: n in (*state.powers, *state.house) for n in (*POWERS, *HOUSE_RULES)}
         self._spare: dict[str, str] = {}  # the cards of seats that were taken away
 
     @property
@@ -58,8 +51,8 @@ class PositionForm:
                     self.texts[field] = text
             case {"do": "pick", "card": str(card)}:
                 self.fields.pick(card, self.deck)
-            case {"do": "pick", "switch": str(name)} if name in (*POWERS, *HOUSE_RULES):
-                self.switches ^= {name}
+            case {"do": "pick", "switch": str(name)} if name in self.switches:
+                self.switches[name] = not self.switches[name]
             case {"do": "pick", "choice": "players", "value": int(count)} if count in SEAT_COUNTS:
                 self._seat(count)
             case {"do": "pick", "choice": "starter" | "cycle" as choice, "value": int(value)}:
@@ -71,8 +64,8 @@ class PositionForm:
         """The position, and the players' names."""
         seats = range(self.choices["players"])
         position = {
-            "powers": [name for name in POWERS if name in self.switches],
-            "house": [name for name in HOUSE_RULES if name in self.switches],
+            "powers": [name for name in POWERS if self.switches[name]],
+            "house": [name for name in HOUSE_RULES if self.switches[name]],
             "players": [self._player(seat) for seat in seats],
             "display": self.fields.cards("Display"),
             "discard": self.fields.cards("Discards"),
@@ -80,13 +73,13 @@ class PositionForm:
             "starter": self.choices["starter"],
             "bids": _read_bids(self.texts["Bids so far"]),
         }
-        names = [self.texts.get(f"Seat {seat} name", "").strip() for seat in seats]
-        return State.from_dict(position), [name or usual for name, usual in _with_usual(names)]
+        usual = numbered_seats(len(seats))
+        names = [self.texts.get(f"Seat {seat} name", "").strip() or usual[seat] for seat in seats]
+        return State.from_dict(position), names
 
     def view(self) -> FormView:
-        switches = [Switch(name, name in self.switches) for name in (*POWERS, *HOUSE_RULES)]
         texts, deck = self.texts | self.fields.texts, self.fields.deck_view(self.deck)
-        return FormView(texts, self.fields.active, dict(self.choices), switches, deck)
+        return FormView(texts, self.fields.active, dict(self.choices), dict(self.switches), deck)
 
     def _player(self, seat: int) -> dict[str, object]:
         cards = [split_card(card) for card in self.fields.cards(f"Seat {seat} towers")]
@@ -100,10 +93,6 @@ class PositionForm:
         if self.fields.active not in self.fields.texts:
             self.fields.active = kept[0]
         self.choices |= {"players": count, "starter": min(self.choices["starter"], count - 1)}
-
-
-def _with_usual(names: Sequence[str]) -> list[tuple[str, str]]:
-    return list(zip(names, numbered_seats(len(names)), strict=True))
 
 
 def _read_bids(text: str) -> list[int]:

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from .._analysis.history import Transition, moves_of, must_pass
+from .._analysis.history import moves_of, must_pass
 from .._bots.base import Bot
 from .._bots.registry import make_bot
 from .._names import counted, unknown
-from .._rules.actions import Action, Bid, Build, Deal
+from .._rules.actions import Action, Bid, Build
 from .._rules.deck import derived_seed
 from .._rules.errors import IllegalAction
 from .._rules.game import Game
-from .._rules.state import PartialBuild, State
-from .draft import replay
+from .._rules.state import PartialBuild, State, partial_build_from_steps
 from .jobs import Job, Jobs
 from .presenter import failure
 from .seats import ADVISER, DEFAULT_BOT, HUMAN, LEVELS, Player, Seat, seat_names
@@ -31,7 +30,6 @@ class Referee:
             )
         self.game = game
         self.seats = list(seats)
-        self.moves: list[Transition] = moves_of(game)
         self.drafts: list[PartialBuild] = []  # a person's build, after each of their clicks
         self.suggesting = False
         self.failure: str | None = None
@@ -41,9 +39,7 @@ class Referee:
     @property
     def person_to_move(self) -> bool:
         """Whether the game waits for a click."""
-        state = self.game.state
-        seat = state.to_move
-        return seat is not None and self.seats[seat].is_person and not must_pass(state)
+        return self._waits_for_person(self.game.state)
 
     @property
     def draft(self) -> PartialBuild | None:
@@ -54,7 +50,8 @@ class Referee:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self.drafts) or self.suggesting or self._last_choice() is not None
+        choices = (self._waits_for_person(move.before) for move in moves_of(self.game))
+        return bool(self.drafts) or self.suggesting or any(choices)
 
     def play(self, action: Action) -> None:
         """Make the move of the player whose turn it is."""
@@ -78,10 +75,10 @@ class Referee:
             self._withdraw_question()
         elif self.drafts:
             self.drafts.pop()
-        elif (index := self._last_choice()) is not None:
-            for move in self.moves[index:]:
-                if not isinstance(move.action, Deal):
-                    self.game.undo()
+        elif self.can_undo:
+            self.game.undo()
+            while not self.person_to_move:
+                self.game.undo()
             self._begin_turn()
 
     def retry(self, replace_bot: bool) -> None:
@@ -129,16 +126,11 @@ class Referee:
         except ValueError as error:
             raise ValueError(f"seat {index} ({HUMAN!r} or a bot): {error}") from None
 
-    def _last_choice(self) -> int | None:
-        for index in reversed(range(len(self.moves))):
-            before = self.moves[index].before
-            seat = before.to_move
-            if seat is not None and self.seats[seat].is_person and not must_pass(before):
-                return index
-        return None
+    def _waits_for_person(self, state: State) -> bool:
+        seat = state.to_move
+        return seat is not None and self.seats[seat].is_person and not must_pass(state)
 
     def _begin_turn(self) -> None:
-        self.moves = moves_of(self.game, known=self.moves)
         self.drafts = []
         self._withdraw_question()
         self.wake()
@@ -163,7 +155,7 @@ class Referee:
                 self._withdraw_question()
                 self.failure = answer
             elif suggesting and isinstance(answer, Build):
-                self.revise(replay(state, answer.steps))
+                self.revise(partial_build_from_steps(state, answer.steps))
             else:
                 self.play(answer)
             self._on_answer()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .._analysis.grades import THRESHOLDS, Verdict, quick_verdict, ranking_of
-from .._analysis.pictures import win_curve
+from .._analysis.pictures import WinCurve, win_curve
 from .._analysis.report import SPLIT_NOTE
 from .._analysis.review import GameReview, ReviewedMove
 from .._planning.evaluator import Evaluator
@@ -12,12 +12,6 @@ from .._rules.actions import Action
 from .controls import Control
 from .log import Words, action_words
 from .presenter import Event
-
-
-@dataclass
-class CurvePoint:
-    index: int
-    wins: tuple[float, ...]
 
 
 @dataclass
@@ -45,7 +39,7 @@ class GradedMove:
 
 @dataclass
 class ReviewPanel:
-    curve: list[CurvePoint]
+    curve: WinCurve
     players: list[SplitRow]
     moves: list[GradedMove]
     puzzles: list[GradedMove]
@@ -73,7 +67,6 @@ class PuzzlePanel:
 
 
 def review_panel(review: GameReview, puzzles: Sequence[ReviewedMove]) -> ReviewPanel:
-    curve = [CurvePoint(*point) for point in win_curve(review)]
     players = [
         SplitRow(name, [*win, win.result], [*margin, margin.result])
         for name, win, margin in review.players
@@ -81,7 +74,7 @@ def review_panel(review: GameReview, puzzles: Sequence[ReviewedMove]) -> ReviewP
     choices = [move for move in review.moves if move.grade != "forced"]
     moves = [_graded(review, m, {"do": "go", "index": m.index, "line": 0}) for m in choices]
     replays = [_graded(review, m, {"do": "puzzle", "number": n}) for n, m in enumerate(puzzles)]
-    return ReviewPanel(curve, players, moves, replays)
+    return ReviewPanel(win_curve(review), players, moves, replays)
 
 
 def progress_panel(share: float, running: bool) -> ProgressPanel:
@@ -125,9 +118,8 @@ class Puzzle:
         if attempt is None:
             reply = None
         elif solved:
-            reply = (
-                f"Solved: that is {'' if attempt.grade == 'best' else 'close to '}the best move."
-            )
+            nearly = "" if attempt.grade == "best" else "close to "
+            reply = f"Solved: that is {nearly}the best move."
         else:
             again = "That is the move from the game" if attempt.action == move.action else "Not yet"
             reply = f"{again}: it costs {attempt.cost}."

@@ -11,14 +11,6 @@ from .seats import BOT_CHOICES, DEFAULT_BOT, HUMAN, LEVELS, SEAT_COUNTS, Seat
 
 
 @dataclass
-class PlayerChoice:
-    player: str
-    label: str
-    blurb: str
-    bot: bool
-
-
-@dataclass
 class SeatRow:
     player: str
     name: str
@@ -26,7 +18,7 @@ class SeatRow:
 
 @dataclass
 class Setup:
-    choices: list[PlayerChoice]
+    choices: dict[str, tuple[str, str]]  # each player's label and blurb
     seats: list[SeatRow]
     powers: tuple[str, ...]
     house: tuple[str, ...]
@@ -43,9 +35,8 @@ def setup_view(game: Game, seats: Sequence[Seat]) -> Setup:
     for index, seat in enumerate(seats):
         label = seat.player if isinstance(seat.player, str) else seat.kind
         choices.setdefault(_player_key(seat, index), (label, "The bot that you seated."))
-    players = [PlayerChoice(key, *texts, bot=key != HUMAN) for key, texts in choices.items()]
     rows = [SeatRow(_player_key(seat, index), seat.name) for index, seat in enumerate(seats)]
-    return Setup(players, rows, game.state.powers, game.state.house, str(game.seed))
+    return Setup(choices, rows, game.state.powers, game.state.house, str(game.seed))
 
 
 def read_form(form: Event, present: Sequence[Seat]) -> tuple[Game, list[Seat]]:

@@ -1,19 +1,16 @@
 """The study board: a place in a game, what bots make of it, and the game's review."""
 
-import os
-import reprlib
 from collections.abc import Sequence
 from functools import partial
 
 from .._analysis.compare import Comparison
-from .._analysis.history import copy_game, read_names
+from .._analysis.history import copy_game
 from .._analysis.pictures import analysis_picture, review_picture
-from .._analysis.report import review_page
-from .._analysis.review import GameReview, ReviewedMove
+from .._analysis.reading import read_game, read_move, read_names
+from .._analysis.review import ReviewedMove
 from .._analysis.reviewer import REVIEWER, review_game
+from .._analysis.reviewing import Review
 from .._analysis.search_tree import PonderedTree
-from .._analysis.sources import read_game
-from .._analysis.typed import read_move
 from .._bots.base import Bot
 from .._bots.pondering import can_ponder
 from .._bots.registry import bot
@@ -48,19 +45,16 @@ class Study(Presenter[StudyView]):
 
     def __init__(
         self,
-        game: Game | State | GameReview | FilePath,
+        game: Game | State | Review | FilePath,
         spec: str | Bot = ANALYST,
         *,
         names: Sequence[str] | None = None,
         jobs: Jobs | None = None,
     ) -> None:
         super().__init__(jobs)
-        self.review = game if isinstance(game, GameReview) else None
-        if isinstance(game, GameReview):
+        self.review = game if isinstance(game, Review) else None
+        if isinstance(game, Review):
             names, game = names or game.names, game.game
-        if not isinstance(game, Game | State | str | os.PathLike):
-            given = reprlib.repr(game)
-            raise TypeError(f"study needs a Game, a State or a file's path, not {given}")
         source = read_game(game, deals="auto")
         self.learners: Sequence[int] = ()  # the seats whose moves become puzzles, or else all
         self._consultant = Consultant(spec)
@@ -132,7 +126,7 @@ class Study(Presenter[StudyView]):
                 self._forget_place()
                 self.tab, self._puzzle = "moves", Puzzle(number, len(self._puzzles), move)
             case {"do": "export"} if self.review:
-                return Download("5-towers-review.html", review_page(self.review))
+                return Download("5-towers-review.html", self.review.to_html())
             case {"do": "open" | "simulate" as click} if self.browser:
                 if click == "simulate":
                     self.jobs.cancel("search")
@@ -158,9 +152,7 @@ class Study(Presenter[StudyView]):
         has_tree = self.browser is not None if self.opinion else can_ponder(self._consultant.bot)
         usable = {"tree": has_tree, "review": len(self.lines.main.game.history) > 1}
         view.tabs = [
-            Control(
-                t.capitalize(), {"do": "tab", "tab": t}, usable.get(t, True), chosen=t == self.tab
-            )
+            Control(t.title(), {"do": "tab", "tab": t}, usable.get(t, True), chosen=t == self.tab)
             for t in TABS
         ]
         view.tab, view.panel = self.tab, self._panel()

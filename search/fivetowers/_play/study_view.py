@@ -8,8 +8,8 @@ from .._analysis.history import Transition, round_number, round_numbers
 from .._names import counted
 from .._rules.state import PartialBuild, State
 from .autosave import Offer
-from .board_view import Board, Card, board_view, mark_last_build
-from .build_view import next_step_hint, show_draft, tally_view
+from .board_view import Board, Card, board_view
+from .build_view import draft_view, next_step_hint, tally_view
 from .candidates_view import ComparisonPanel, RankingPanel
 from .card_fields import DeckCard
 from .controls import Control, Prompt, bid_controls, confirm_control, undo_control
@@ -64,19 +64,15 @@ def place_view(
     lines: Lines, names: Sequence[str], draft: PartialBuild | None, grades: Mapping[int, str]
 ) -> StudyView:
     """`grades` are those of the main line's moves, by their index."""
-    state, moves = lines.state, lines.line.moves
-    board = board_view(state, names)
+    state, moves = lines.state, lines.moves
     controls = bid_controls(state) if state.phase == "bid" else []
-    if draft is None:
-        mark_last_build(board, moves[: lines.index])
-    else:
-        show_draft(board, draft)
+    if draft:
         controls = [confirm_control(not draft.owed), undo_control(bool(draft.steps))]
     number, on_main = lines.all.index(lines.line), lines.line is lines.main
     rounds = round_numbers(lines.line.game)
     return StudyView(
-        board=board,
-        round=lines.round,
+        board=draft_view(draft, names) if draft else board_view(state, names, moves[: lines.index]),
+        round=rounds[lines.index],
         over=state.phase == "over",
         prompt=Prompt(*_prompt(state, names, draft)),
         tally=[] if draft is None else tally_view(draft),

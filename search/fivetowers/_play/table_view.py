@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .._analysis.history import legal_bids, must_pass, round_number
+from .._analysis.history import has_begun, legal_bids, moves_of, must_pass, round_number
 from .._names import counted
 from .._rules.state import State
 from .autosave import Offer
-from .board_view import Board, Card, board_view, mark_last_build
-from .build_view import next_step_hint, show_draft, tally_view
+from .board_view import Board, Card, board_view
+from .build_view import draft_view, next_step_hint, tally_view
 from .coach import WARNING_CONTROLS, Coach, Hint, warning_prompt
 from .controls import Control, Prompt, bid_controls, confirm_control, undo_control
 from .log import LogEntry, log_view
@@ -48,12 +48,8 @@ class TableView(View):
 
 def table_view(referee: Referee, coach: Coach) -> TableView:
     state, draft, held = referee.game.state, referee.draft, coach.held
-    names = seat_names(referee.seats)
-    board = board_view(state, names)
-    if draft is None:
-        mark_last_build(board, referee.moves)
-    else:
-        show_draft(board, draft)
+    names, moves = seat_names(referee.seats), moves_of(referee.game)
+    board = draft_view(draft, names) if draft else board_view(state, names, moves)
     for view, seat in zip(board.seats, referee.seats, strict=True):
         view.bot = not seat.is_person
         view.thinking = view.to_move and view.bot and not referee.failure
@@ -72,7 +68,7 @@ def table_view(referee: Referee, coach: Coach) -> TableView:
         tally=tally_view(draft) if draft and not held else [],
         controls=list(WARNING_CONTROLS) if held else _controls(referee),
         levels=_levels(referee),
-        log=log_view(referee.moves, names),
+        log=log_view(moves, names),
         coach=dict(coach.switches),
         chances=coach.chances(state),
         hint=coach.hints.get(state),
@@ -147,7 +143,7 @@ def _controls(referee: Referee) -> list[Control]:
             Control("Try again", {"do": "retry"}, look="primary"),
             Control(f"Let {Seat(DEFAULT_BOT).kind} take over", {"do": "replace_bot"}),
         ]
-    elif state.phase == "over" and any(move.before.to_move is not None for move in referee.moves):
+    elif state.phase == "over" and has_begun(referee.game):
         controls = [Control("Review game", {"do": "review"})]
     if referee.person_to_move:
         controls.append(Control("Hint", {"do": "hint"}, key="H", look="quiet"))

@@ -85,7 +85,7 @@ def _decode(content: bytes) -> Any:
         ) from None
     except RecursionError:
         raise too_deep from None
-    if _depth(data) > MAX_JSON_DEPTH:
+    if _nests_deeper(data, MAX_JSON_DEPTH):
         raise too_deep
     return data
 
@@ -109,13 +109,8 @@ def _short_integer(digits: str) -> int:
     return int(digits)
 
 
-def _depth(data: object) -> int:
-    depth, level = 0, [data]
-    while containers := [item for item in level if isinstance(item, list | dict)]:
-        depth += 1
-        level = [
-            child
-            for container in containers
-            for child in (container.values() if isinstance(container, dict) else container)
-        ]
-    return depth
+def _nests_deeper(data: object, levels: int) -> bool:
+    if not isinstance(data, list | dict):
+        return False
+    children = data.values() if isinstance(data, dict) else data
+    return levels == 0 or any(_nests_deeper(child, levels - 1) for child in children)

@@ -57,7 +57,7 @@ class StudyWidget(Screen):
 
     @property
     def review(self) -> Review | None:
-        return Review.of(review) if (review := self._presenter.review) else None
+        return self._presenter.review
 
 
 def study(

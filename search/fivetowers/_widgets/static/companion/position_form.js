@@ -38,7 +38,7 @@ export function positionForm(screen, { texts, active, choices, seat_counts, swit
     });
     return switchBar(screen, title, values.map(control), h("span.levels-name", null, title));
   };
-  const toggle = ({ name, on }) =>
+  const toggle = ([name, on]) =>
     h(
       "label.tick-box",
       { title: (POWER_NOTES[name] ?? HOUSE_NOTES[name]).brief },
@@ -68,7 +68,7 @@ export function positionForm(screen, { texts, active, choices, seat_counts, swit
       choice("Bids first", "starter", seats, (seat) => `Seat ${seat}`),
       choice("Deck", "cycle", [1, 2], (cycle) => (cycle === 1 ? "First" : "Reshuffled")),
     ),
-    h("div.form-wrap", null, switches.map(toggle)),
+    h("div.form-wrap", null, Object.entries(switches).map(toggle)),
     seats.map(seatRow),
     h(
       "div.form-piles",

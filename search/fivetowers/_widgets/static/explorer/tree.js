@@ -16,11 +16,12 @@ export function explorerPage(screen) {
 }
 
 export function treeElements(screen, tree) {
-  const step = ({ name, text }, index) =>
+  const step = ([name, text], index) =>
     h("div.step", { class: `step-${index}` }, h("b", null, `${index + 1}. ${name}`), text);
   const advice = "Click a node to open it. One simulation shows its four steps.";
   // The key makes each simulation's steps appear afresh, one after another.
-  const steps = tree.steps && h("div.steps", { "data-key": tree.size }, tree.steps.map(step));
+  const steps =
+    tree.steps && h("div.steps", { "data-key": tree.size }, Object.entries(tree.steps).map(step));
   return [
     h(
       "div.tree-head",

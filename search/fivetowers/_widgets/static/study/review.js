@@ -42,12 +42,12 @@ export function reviewElements(screen, review) {
 }
 
 function winGraph(screen, { curve, players, moves }) {
-  const [first, last] = [curve[0].index, curve.at(-1).index];
+  const [first, last] = [curve[0][0], curve.at(-1)[0]];
   const across = (index) => (100 * (index - first)) / (last - first);
   const line = (_, seat) =>
     svg("polyline", {
       class: `ft-curve ft-player-${seat}`,
-      points: curve.map(({ index, wins }) => `${across(index)},${100 - 100 * wins[seat]}`).join(" "),
+      points: curve.map(([index, wins]) => `${across(index)},${100 - 100 * wins[seat]}`).join(" "),
     });
   const mark = (move) => {
     const label = `Round ${move.round}, ${move.name}: ${move.grade}, cost ${move.cost}`;

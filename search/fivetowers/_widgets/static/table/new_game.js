@@ -8,9 +8,9 @@ export function blankForm(setup) {
 }
 
 function seatRow(seat, index, choices, redraw) {
-  const chosen = choices.find((choice) => choice.player === seat.player);
-  const option = (choice) =>
-    h("option", { value: choice.player, selected: choice === chosen }, choice.label);
+  const [, blurb] = choices[seat.player];
+  const option = ([player, [label]]) =>
+    h("option", { value: player, selected: player === seat.player }, label);
   const choose = (event) => {
     Object.assign(seat, { player: event.target.value, name: "" });
     redraw();
@@ -18,11 +18,11 @@ function seatRow(seat, index, choices, redraw) {
   return h(
     "div.form-seat",
     null,
-    h("span.avatar", { class: `player-${index}` }, icon(chosen.bot ? "bot" : "person")),
+    h("span.avatar", { class: `player-${index}` }, icon(seat.player === "human" ? "person" : "bot")),
     h(
       "select.field",
       { "aria-label": `Seat ${index + 1} player`, oninput: choose },
-      choices.map(option),
+      Object.entries(choices).map(option),
     ),
     h("input.field", {
       "aria-label": `Seat ${index + 1} name`,
@@ -30,7 +30,7 @@ function seatRow(seat, index, choices, redraw) {
       value: seat.name,
       oninput: (event) => (seat.name = event.target.value),
     }),
-    h("span.blurb", null, chosen.blurb),
+    h("span.blurb", null, blurb),
   );
 }
 
