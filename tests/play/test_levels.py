@@ -34,7 +34,7 @@ def stand_ins(monkeypatch):
 def test_the_table_starts_on_casual_and_the_panel_offers_the_levels_first(open_table):
     table = open_table()
     assert chosen(table) == ["Casual"]
-    offered = " ".join(choice.player for choice in table.view.setup.choices)
+    offered = " ".join(table.view.setup.choices)
     assert offered == "human beginner casual strong master mcts greedy uct random"
 
 
