@@ -75,6 +75,22 @@ def test_any_bots_move_can_be_explained(bot):
     assert ft.explain(STATE, spec=bot).action == ft.analyse(STATE, bot).moves[0].action
 
 
+def test_the_figures_of_a_users_bot_are_not_mixed_with_the_networks():
+    class Disguised(Passer):
+        def analyse(self, state):
+            return ft.analyse(state, "greedy")
+
+    found, network = (ft.explain(STATE, ft.Bid(2), bot) for bot in (Disguised(), "strong"))
+    assert found.display_worth == pytest.approx(network.display_worth, abs=1e-3)
+
+
+def test_an_explanation_by_rollouts_does_not_follow_the_searchs_noise():
+    specs = ["uct:simulations=50", "mcts:simulations=20,evaluator=rollouts,seed=1"]
+    one, other = (ft.explain(STATE, ft.Bid(2), spec) for spec in specs)
+    assert one.display_worth == pytest.approx(other.display_worth, abs=2)
+    assert max(one.display_worth) < 12
+
+
 def test_a_review_keeps_to_its_evaluator_and_can_be_stored():
     game = ft.Game(seed=3)
     for _ in range(4):

@@ -17,7 +17,7 @@ from .._rules.state import State
 from .._search.expectimax import Expectimax
 from .._search.results import Analysis, RankedMove
 from ..reference import fits
-from .grades import quick_analysis, ranking_of, verdict_on
+from .grades import verdict_on
 from .history import legal_bids
 from .reading import read_names
 
@@ -70,21 +70,23 @@ def explain(
         analysis = Pondering(state, analyst, action).conclude()
     else:
         analysis = analyse(state, analyst)
-        action = state.parse(str(analysis.moves[0].action)) if action is None else action
-        if not analysis.has_figures or not ranking_of(action, analysis):
-            analysis = quick_analysis(state, evaluator, action)
     move = analysis.moves[0]
     if action is not None:
         move = verdict_on(state, action, analysis, evaluator).played
-    return Explainer(state, names, evaluator).explain(move, analysis)
+    return Explainer(state, names, evaluator, searched=can_ponder(analyst)).explain(move, analysis)
 
 
 class Explainer:
     """Explains the moves of one position, and remembers what they have in common."""
 
-    def __init__(self, state: State, names: Sequence[str], evaluator: Evaluator) -> None:
+    def __init__(
+        self, state: State, names: Sequence[str], evaluator: Evaluator, searched: bool = True
+    ) -> None:
+        """`searched` says that the analyses will be of a built-in search on this evaluator."""
         assert state.to_move is not None
         leaf = source_of(evaluator).steady_leaf(state.players)
+        # A search on rollouts has only a few of them for most moves.
+        self._trusts_search = searched and evaluator.source != "rollouts"
         self._state, self._seat, self._lookahead = state, state.to_move, Lookahead(leaf)
         self._names = ["you" if name == "You" else name for name in names]
         self._search = Expectimax(leaf, 1, ExpectimaxSearcher.defaults | {"rounds": 1})
@@ -142,6 +144,9 @@ class Explainer:
         self, analysis: Analysis, move: RankedMove
     ) -> dict[Action, Purchase | None]:
         """The evaluator sets the worth of the best move, and the search how the others differ."""
+        if not self._trusts_search:
+            actions = [move.action, Bid(0)] if self._state.phase == "bid" else [move.action]
+            return {action: self._sale_of((action,)) for action in actions}
         best = analysis.moves[0]
         anchor = self._sale_of(best.line)
         ending = anchor.state.apply(anchor.build) if anchor else self._passed

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._bots.base import Bot
-from .._bots.pondering import LONGEST_PROOF_SECONDS, Pondering, search_bot
-from .._bots.registry import BOTS, BuiltInBot, evaluator_of
+from .._bots.pondering import LONGEST_PROOF_SECONDS, Pondering
+from .._bots.registry import BOTS, BuiltInBot, bot, evaluator_of, label_of
 from .._bots.searchers import MctsSearcher
 from .._planning.evaluator import steady_value
 from .._rules.actions import Deal
@@ -66,18 +66,18 @@ def review_game(
     """Raises CancelledError soon after `stop` is set."""
     if not isinstance(game, Game):
         raise TypeError(f"a review needs a Game, not {reprlib.repr(game)}: Game.load reads a file")
-    given = search_bot(spec)
-    if not issubclass(BOTS[given.name], MctsSearcher):
-        raise ValueError(f"a review needs mcts, which can value any move, not {given!r}")
+    given = bot(spec)
+    if not isinstance(given, BuiltInBot) or not issubclass(BOTS[given.name], MctsSearcher):
+        raise ValueError(f"a review needs mcts, which can value any move, not {label_of(given)}")
     # With softmax rivals, a rival's best bid would count as bad luck.
-    bot = BuiltInBot(given.name, {**given.options, "temperature": 0})
-    evaluator = evaluator_of(bot)
+    judge = BuiltInBot(given.name, {**given.options, "temperature": 0})
+    evaluator = evaluator_of(judge)
     game, names = copy_game(game), read_names(names, game.state.players)
     decisions = {i: m for i, m in enumerate(moves_of(game)) if not isinstance(m.action, Deal)}
     if not decisions:
         raise ValueError("there is nothing to review: nobody has moved yet")
 
-    analyses = _analyse_all(game, decisions, bot, on_progress, stop or threading.Event())
+    analyses = _analyse_all(game, decisions, judge, on_progress, stop or threading.Event())
     moves = []
     for index, (state, action, _) in decisions.items():
         played = verdict_on(state, action, analyses[index], evaluator).played
@@ -92,7 +92,7 @@ def review_game(
 def _analyse_all(
     game: Game,
     decisions: Decisions,
-    bot: BuiltInBot,
+    judge: BuiltInBot,
     on_progress: Callable[[float], object],
     stop: threading.Event,
 ) -> dict[int, Analysis]:
@@ -101,7 +101,7 @@ def _analyse_all(
     with ThreadPoolExecutor(os.cpu_count(), "fivetowers-review") as pool:
         try:
             proofs = pool.submit(_prove_the_end, decisions, halt)
-            jobs = [pool.submit(_search_round, dict(moves), bot, halt) for _, moves in rounds]
+            jobs = [pool.submit(_search_round, dict(moves), judge, halt) for _, moves in rounds]
             jobs.append(proofs)  # last, so that a proof replaces an estimate
             while waiting := wait(jobs, 5 * SLICE_SECONDS).not_done:
                 on_progress(1 - len(waiting) / len(jobs))
@@ -114,10 +114,10 @@ def _analyse_all(
 
 
 def _search_round(
-    decisions: Decisions, bot: BuiltInBot, halt: threading.Event
+    decisions: Decisions, judge: BuiltInBot, halt: threading.Event
 ) -> dict[int, Analysis]:
     """One tree serves the round, and is read at the end, so that its decisions agree."""
-    pondering = Pondering(next(iter(decisions.values())).before, bot)
+    pondering = Pondering(next(iter(decisions.values())).before, judge)
     for state, action, _ in decisions.values():
         pondering.turn_to(state, action)
         while not pondering.finished:

@@ -109,7 +109,7 @@ class Opinion:
                 self._explainer = explainer
 
     def _new_explainer(self) -> Explainer:
-        return Explainer(self.state, self.names, self._consultant.evaluator)
+        return Explainer(self.state, self.names, self._consultant.evaluator, bool(self.pondering))
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:
