@@ -5,8 +5,8 @@ from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t
 
 from .._evaluation.network.architecture cimport (
-    POINTS_A_UNIT, UNITS, WIDE, Forecast, Gradients, Layers, Parameters, PlayerInput, backward,
-    forward, head_of, parameters_in, point_at_rows, tower_layer,
+    POINTS_A_UNIT, UNITS, WIDE, Forecast, Gradients, Layers, Parameters, backward, forward,
+    head_of, parameters_in, player_layer, point_at_rows, tower_layer,
 )
 from .._evaluation.network.features cimport MAX_FEATURES, Features, player_rows, tower_rows
 from .._evaluation.value cimport Value, value_of_forecast
@@ -109,14 +109,16 @@ cdef class Learner:
         return squares
 
     cdef void forecast(self, const TrainingExample* examples, Forecast* forecast) noexcept nogil:
-        cdef PlayerInput inputs[<int>MAX_SEATS]
+        cdef const float* towers[<int>SUITS]
+        cdef int scores[<int>MAX_SEATS]
         cdef int seat, suit
         for seat in range(self.seats):
-            inputs[seat].score, inputs[seat].features = examples[seat].score, examples[seat].player
+            scores[seat] = examples[seat].score
             for suit in range(SUITS):
                 tower_layer(&self.parameters, &examples[seat].towers[suit], self.towers[seat][suit])
-                inputs[seat].towers[suit] = self.towers[seat][suit]
-        forward(&self.parameters, inputs, self.seats, examples.stage, self.layers, forecast)
+                towers[suit] = self.towers[seat][suit]
+            player_layer(&self.parameters, &examples[seat].player, towers, &self.layers[seat])
+        forward(&self.parameters, self.layers, scores, self.seats, examples.stage, forecast)
 
     cdef void update_head(self, float* head, int seat, float step) noexcept nogil:
         step *= self.rate

@@ -1,4 +1,5 @@
-# The value network, and its one forward pass, which both play and training use.
+# The value network, and its one forward pass, which both play and training use: `tower_layer`
+# for each tower, `player_layer` for each player, and then `forward`.
 #
 #   Layer    For each   Output
 #   towers   tower      ReLU(the sum of its features' embeddings): UNITS wide
@@ -63,13 +64,6 @@ cdef struct Parameters:
     const Kernels* kernels
 
 
-# One player's part of a position.
-cdef struct PlayerInput:
-    int score  # now
-    Features features
-    const float* towers[<int>SUITS]  # each from `tower_layer`
-
-
 # What the network expects of a game.
 cdef struct Forecast:
     float scores[<int>MAX_SEATS]  # final scores, less their mean
@@ -85,28 +79,31 @@ cdef inline Parameters parameters_in(float* weights, bint vectorised) noexcept n
 cdef inline void tower_layer(
     const Parameters* parameters, const Features* features, float* units
 ) noexcept nogil:
-    """Apart from `forward`, so that a search can cache its result."""
     cdef const float* rows[<int>MAX_FEATURES]
     point_at_rows(<float**>rows, features, parameters.towers, UNITS)
     parameters.kernels.tower_units(units, rows, features.count)
 
 
+cdef inline void player_layer(
+    const Parameters* parameters, const Features* features, const float** towers, Layers* layers
+) noexcept nogil:
+    """`towers` has the units of the player's five. `layers` keeps what `backward` needs."""
+    cdef const float* rows[<int>MAX_FEATURES]
+    parameters.kernels.add_rows(layers.towers, towers, SUITS, UNITS)
+    point_at_rows(<float**>rows, features, parameters.players, WIDE)
+    parameters.kernels.add_rows(layers.input, rows, features.count, WIDE)
+
+
 cdef inline void forward(
-    const Parameters* parameters, const PlayerInput* inputs, int seats, int stage, Layers* layers,
+    const Parameters* parameters, Layers* layers, const int* scores, int seats, int stage,
     Forecast* forecast,
 ) noexcept nogil:
-    """`layers` gets each player's activations, which `backward` needs."""
-    cdef const Kernels* kernels = parameters.kernels
-    cdef const float* rows[<int>MAX_FEATURES]
+    """The dense layer and the head, whose output is added to the present `scores`."""
     cdef float mean = 0, logarithm = 0
     cdef int seat
+    parameters.kernels.forward(layers, seats, parameters.dense, head_of(parameters, stage))
     for seat in range(seats):
-        kernels.add_rows(layers[seat].towers, <const float**>inputs[seat].towers, SUITS, UNITS)
-        point_at_rows(<float**>rows, &inputs[seat].features, parameters.players, WIDE)
-        kernels.add_rows(layers[seat].input, rows, inputs[seat].features.count, WIDE)
-    kernels.forward(layers, seats, parameters.dense, head_of(parameters, stage))
-    for seat in range(seats):
-        forecast.scores[seat] = inputs[seat].score + <int>POINTS_A_UNIT * layers[seat].outputs[0]
+        forecast.scores[seat] = scores[seat] + <int>POINTS_A_UNIT * layers[seat].outputs[0]
         mean += forecast.scores[seat]
         logarithm += layers[seat].outputs[1]
     for seat in range(seats):

@@ -10,7 +10,7 @@ from .features cimport MAX_FEATURES, Features, Scene, TowerView
 
 
 cdef enum:
-    CACHE_BITS = 5  # for each tower
+    CACHE_BITS = 6  # for each suit: players often have towers that look alike
 
 
 cdef struct RatedFeatures:
@@ -25,7 +25,7 @@ cdef class Network(LeafEvaluator):
     cdef Scene scene  # of the last position that went forward
     cdef Layers layers[<int>MAX_SEATS]
     # The units of the towers seen lately: most builds of a round share most of their towers.
-    cdef TowerView cached_views[MAX_SEATS * SUITS << CACHE_BITS]
+    cdef TowerView cached_views[SUITS << CACHE_BITS]
     cdef float[:, ::1] cached_units
 
     cdef float rate_tower(

@@ -10,7 +10,7 @@ from ..._rules.tower cimport PAIRS_POWER, score
 from ..menu cimport Entry, Menu
 from ..value cimport Value, value_of_forecast
 from .architecture cimport (
-    POINTS_A_UNIT, UNITS, WIDE, PlayerInput, backward, forward, parameters_in, tower_layer,
+    POINTS_A_UNIT, UNITS, WIDE, backward, forward, parameters_in, player_layer, tower_layer,
 )
 from .features cimport player_features, set_scene, set_suit, tower_features, view_of
 
@@ -34,7 +34,7 @@ cdef class Network(LeafEvaluator):
         self.weights = weights
         vectorised = os.environ.get("FIVETOWERS_KERNELS") != "portable"
         self.parameters = parameters_in(<float*>&self.weights[0, 0], vectorised)
-        self.cached_units = aligned_zeros((MAX_SEATS * SUITS << CACHE_BITS, UNITS))
+        self.cached_units = aligned_zeros((SUITS << CACHE_BITS, UNITS))
         memset(self.cached_views, 255, sizeof(self.cached_views))  # no tower looks like that
 
     cdef int evaluate(self, const Position* position, Value* value) except -1 nogil:
@@ -44,23 +44,26 @@ cdef class Network(LeafEvaluator):
         return 0
 
     cdef void forecast(self, const Position* position, Forecast* forecast) noexcept nogil:
-        cdef PlayerInput inputs[<int>MAX_SEATS]
+        cdef const float* towers[<int>SUITS]
+        cdef int scores[<int>MAX_SEATS]
+        cdef Features features
         cdef int seat, suit
         set_scene(&self.scene, position)
         for seat in range(position.seats):
-            inputs[seat].score = score(&position.players[seat], position.powers)
-            player_features(&inputs[seat].features, position, &self.scene, seat)
+            scores[seat] = score(&position.players[seat], position.powers)
+            player_features(&features, position, &self.scene, seat)
             for suit in range(SUITS):
-                inputs[seat].towers[suit] = self.tower_units(position, seat, suit)
-        forward(&self.parameters, inputs, position.seats, self.scene.stage, self.layers, forecast)
+                towers[suit] = self.tower_units(position, seat, suit)
+            player_layer(&self.parameters, &features, towers, &self.layers[seat])
+        forward(&self.parameters, self.layers, scores, position.seats, self.scene.stage, forecast)
 
     cdef inline const float* tower_units(
         self, const Position* position, int seat, int suit
     ) noexcept nogil:
-        """They stay valid until the next call for the same tower."""
+        """They stay valid until the next call for the same suit."""
         cdef TowerView view = view_of(position, &self.scene, seat, suit)
         cdef Features features
-        cdef int slot = seat * SUITS + suit << CACHE_BITS | hash_of(&view)
+        cdef int slot = suit << CACHE_BITS | hash_of(&view)
         if memcmp(&self.cached_views[slot], &view, sizeof(TowerView)):
             self.cached_views[slot] = view
             tower_features(&features, &view)
