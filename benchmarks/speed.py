@@ -55,7 +55,7 @@ def crazy_eights_rate(seed: int) -> float:
 
 def openspiel() -> None:
     uct = rate_of(f"uct:simulations={SIMULATIONS}")
-    compare("uct against OpenSpiel's MCTSBot on crazy_eights", uct, crazy_eights_rate, 6)
+    compare("uct against OpenSpiel's MCTSBot on crazy_eights", uct, crazy_eights_rate, 8)
 
 
 def threads() -> None:

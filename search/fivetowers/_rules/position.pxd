@@ -78,6 +78,10 @@ cdef inline int cards_filled(const Position* position) noexcept nogil:
     return min(DISPLAY_SIZE - cards_drawn(position), count_cards(position.discard))
 
 
+cdef inline bint has_one_deal(const Position* position) noexcept nogil:
+    return count_cards(next_pile(position)) <= DISPLAY_SIZE and not cards_filled(position)
+
+
 cdef inline Phase phase_of(const Position* position) noexcept nogil:
     if is_empty(position.display):
         return OVER if is_empty(next_pile(position)) else DEALING
@@ -107,7 +111,11 @@ cdef inline void end_round(Position* position) noexcept nogil:
     position.bids_made = position.high_bid = position.high_bidder = 0
 
 
-cdef inline void end_build(Position* position, int winner) noexcept nogil:
+cdef inline void move_starter(Position* position, int winner) noexcept nogil:
     cdef bint rotates = position.house & STARTER_ROTATES
     position.starter = seat_after(position, position.starter if rotates else winner, 1)
+
+
+cdef inline void end_build(Position* position, int winner) noexcept nogil:
+    move_starter(position, winner)
     end_round(position)
