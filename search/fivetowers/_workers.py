@@ -4,13 +4,14 @@ import contextlib
 import copy
 import functools
 import os
+import pickle
 import reprlib
 import signal
 import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import pebble
@@ -33,6 +34,10 @@ class Workers:
         future.set_result(task(*arguments))
         return future
 
+    def share(self, value: object) -> object:
+        """What to pass to many tasks in the place of a large value, so that it is sent once."""
+        return value
+
     def died_of(self, error: BaseException | None) -> bool:
         """Whether a task failed because its worker died. Later tasks get a new one."""
         return False
@@ -42,6 +47,19 @@ class Workers:
 
     def close(self) -> None:
         """Abandon the tasks that are left."""
+
+
+class Threads(Workers):
+    """For tasks that release the GIL."""
+
+    def __init__(self, count: int) -> None:
+        self.count, self._pool = count, ThreadPoolExecutor(count, "fivetowers-worker")
+
+    def submit(self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
+        return self._pool.submit(task, *arguments)
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
 
 
 class Processes(Workers):
@@ -125,6 +143,10 @@ class _Cluster(Workers):
     def submit(self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
         future: Future[Result] = self._executor.submit(task, *arguments)
         return future
+
+    def share(self, value: object) -> object:
+        """As a task's result, it outlives any worker; scattered data would not."""
+        return self._client.submit(pickle.loads, pickle.dumps(value), pure=False)
 
     def died_of(self, error: BaseException | None) -> bool:
         return isinstance(error, self._killed)

@@ -1,6 +1,5 @@
 """A review's grades and accounts."""
 
-import itertools
 import pickle
 import threading
 from concurrent.futures import CancelledError
@@ -12,6 +11,7 @@ import pytest
 
 import fivetowers as ft
 from fivetowers._analysis import reviewer
+from fivetowers._bots.pondering import Pondering
 
 QUICK = "mcts:simulations=20"
 NASTY = "<img src=x onerror=alert(1)>&\x07"
@@ -58,12 +58,24 @@ def test_the_parts_add_up_to_the_result(specs):
     assert np.allclose([splits.start + splits.luck + splits.skill, splits.result], results)
 
 
-def test_luck_comes_only_with_a_deal():
-    moves = ft.review(played(*["casual"] * 4, moves=40), QUICK, progress=False).moves
-    pairs = [(one, other) for one, other in itertools.pairwise(moves) if one.round == other.round]
-    assert len(pairs) > 20
-    for move, following in pairs:
-        assert move.played.margins == pytest.approx(following.best.margins, abs=1e-3)
+@pytest.mark.parametrize("players", [2, 4])
+def test_luck_comes_only_with_a_deal(players):
+    game = ft.Game(start=ft.Game(players, seed=1).state, deals="manual")
+    while game.state.display:
+        game.play(ft.bot("casual").choose(game.state))
+    review = ft.review(game, QUICK, progress=False)
+    assert len(review.moves) >= players
+    assert [player.margin.luck for player in review.players] == pytest.approx(
+        [0] * players, abs=1e-3
+    )
+
+
+def test_a_review_judges_bids_as_the_search_on_the_board_does():
+    game = played(*["strong"] * 4, moves=2)
+    [move] = ft.review(game, QUICK, progress=False).moves
+    tree = Pondering(move.state, QUICK, move.action).conclude()
+    assert move.analysis.softmax_rivals
+    assert [each.wins for each in move.analysis.moves] == [each.wins for each in tree.moves]
 
 
 def test_the_costliest_moments_are_the_worst_three():

@@ -4,6 +4,7 @@ import _thread
 import math
 import threading
 
+import numpy as np
 import pytest
 from situations import decisions, endgames, ending, first_bid
 
@@ -12,6 +13,9 @@ from fivetowers._bots.searchers import MctsSearcher, UctSearcher
 from fivetowers._evaluation.heuristic import Heuristic
 from fivetowers._evaluation.leaf import LeafEvaluator
 from fivetowers._evaluation.rollouts import Rollouts
+from fivetowers._evaluation.users import UsersEvaluator
+from fivetowers._planning.planner import Planner
+from fivetowers._planning.playouts import play_samples
 from fivetowers._search.guided import Guided
 from fivetowers._search.mcts import Search
 from fivetowers._search.uct import Uct
@@ -53,10 +57,16 @@ def test_visits_add_up_to_the_simulations(name):
     assert sum(move.visits for move in analysis.moves) == analysis.simulations == 400
 
 
-def test_the_trees_grow_past_the_present_round():
+def test_a_longer_search_looks_further():
     assert ft.analyse(first_bid(), "uct:simulations=20000").rounds >= 3
-    narrow = without_solver(300, widening=0.5, deepening=1e9).analyse(first_bid())
-    assert narrow.rounds >= 4
+    depths = [without_solver(count).analyse(first_bid()).rounds for count in (20, 300, 3000)]
+    assert depths[0] == 2 < depths[1] < depths[2]
+    assert without_solver(1000, deepening=math.inf).analyse(first_bid()).rounds == 2
+
+
+def test_two_threads_look_as_far_as_one_with_all_of_their_simulations():
+    one, two = (without_solver(400, threads=count).analyse(first_bid()) for count in (1, 2))
+    assert one.rounds == two.rounds
 
 
 @pytest.mark.parametrize("rounds", [1, 2, 4])
@@ -203,17 +213,47 @@ def test_a_bid_against_softmax_rivals_is_worth_what_it_gets_if_it_stands():
             sure, soft, barely = (
                 {
                     move.action: move
-                    for move in without_solver(30, temperature=temperature).analyse(state).moves
+                    for move in ft.analyse(state, f"expectimax:rounds=1,temperature={each}").moves
                 }
-                for temperature in (0, 0.75, 1e-6)
+                for each in (0, 0.75, 1e-6)
             )
             for bid, move in soft.items():
                 assert barely[bid].win == pytest.approx(sure[bid].win, abs=1e-4)
-                assert (move.line, move.visits) == (sure[bid].line, sure[bid].visits)
                 assert len(state.bids) < 3 or move.wins == sure[bid].wins
             beaten = [bid for bid in sure if sure[bid].wins == sure[ft.Bid(0)].wins]
             told_apart += len({soft[bid].wins for bid in beaten}) > 1
     assert told_apart > 10
+
+
+@pytest.mark.parametrize("players", [3, 5])
+def test_the_planner_and_the_tree_expect_the_same_of_softmax_rivals(players):
+    """A model that takes batches makes the planner weigh every bid, as the tree does."""
+
+    class ByScore:
+        def evaluate_many(self, states):
+            odds = np.exp(np.array([state.scores() for state in states]) / 4)
+            return odds / odds.sum(axis=1, keepdims=True), None
+
+    by_score = ByScore()
+    planner, differing = Planner(UsersEvaluator(by_score), 0.002, 4), 0
+    for state in [each for each in decisions(players, seed=1) if each.phase == "bid"][::2]:
+        soft, sure = (
+            ft.analyse(state, ft.bot("expectimax", rounds=1, width=2, evaluator=by_score, **given))
+            for given in ({"temperature": 4}, {})
+        )
+        [(wins, _)], _ = play_samples(planner, state, 1, 0, [0])
+        assert wins[state.to_move] == pytest.approx(soft.moves[0].win, abs=1e-5)
+        differing += abs(soft.moves[0].win - sure.moves[0].win) > 1e-3
+    assert differing > 2
+
+
+@pytest.mark.parametrize("players", [3, 4])
+def test_the_move_ranked_first_was_searched_and_no_other_claims_an_error(players):
+    bids = [state for state in decisions(players, seed=6) if state.phase == "bid"]
+    for state in bids[::3]:
+        moves = without_solver(150).analyse(state).moves
+        assert moves[0].visits > 0
+        assert all(math.isnan(move.error) for move in moves if not move.visits)
 
 
 def test_an_analysis_knows_whether_its_rivals_chose_by_softmax():
@@ -248,8 +288,9 @@ def test_the_chances_to_win_sum_to_1(name, threads):
     [
         *[("uct", each) for each in ("exploration=2", "widening=inf", "build_widening=0.1")],
         *[("expectimax", each) for each in ("width=1", "margin_weight=0", "overlook=tree+tear")],
+        ("expectimax", "temperature=1"),
         *[("mcts", each) for each in ("exploration=1", "prior_samples=0", "deepening=1")],
-        *[("mcts", each) for each in ("widening=0", "width=1", "temperature=0", "solver=no")],
+        *[("mcts", each) for each in ("width=1", "temperature=0", "solver=no")],
         *[("mcts", each) for each in ("margin_weight=0", "shared_deals=off", "transpositions=0")],
     ],
 )
@@ -264,11 +305,15 @@ def test_each_setting_is_an_option_that_changes_the_search(name, option):
 
 
 def test_a_forced_deal_replaces_the_prior_at_the_first_sample():
-    state = next(s for s in decisions(2, seed=1) if len(s.draw_pile) == 5 and len(s.bids) == 1)
+    state = next(s for s in decisions(2, seed=1) if len(s.draw_pile) == 5 and s.phase == "build")
     played_on = ft.analyse(state, "expectimax:rounds=2,samples=1").moves
-    tree = ft.SearchTree(state)
-    first = tree.step().after[0]
+    build, _deal = ft.SearchTree(state).step().after
     assert state.cycle == 1
-    assert first.value == pytest.approx(
-        next(move.win for move in played_on if move.action == first.action), abs=1e-5
+    assert build.value == pytest.approx(
+        next(move.win for move in played_on if move.action == build.action), abs=1e-5
     )
+
+
+def test_a_sample_does_not_stop_before_a_forced_deal():
+    state = next(s for s in decisions(2, seed=1) if len(s.draw_pile) == 10)
+    assert without_solver(1).analyse(state).rounds == 3

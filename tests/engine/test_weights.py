@@ -3,6 +3,7 @@
 import hashlib
 import json
 import zlib
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +56,29 @@ def test_a_version_1_file_still_means_what_it_meant():
     assert bot.analyse(first_bid()).moves[0].margin == pytest.approx(11.944, abs=1e-3)
 
 
+def test_a_version_2_file_still_means_what_it_meant():
+    bot = ft.bot("expectimax:rounds=1", weights=SAMPLE.with_name("weights-v2.weights"))
+    game = ft.Game(4, seed=1, house=("starter_rotates", "full_last_display"))
+    assert bot.analyse(game.state).moves[0].margin == pytest.approx(-0.738, abs=1e-3)
+    assert play_out(game, bot).state.scores() == [37, 41, 27, 25]
+
+
+@pytest.mark.parametrize("expert", range(ARCHITECTURE["experts"]))
+def test_each_expert_has_its_own_part_of_the_game(expert, tmp_path):
+    matrix = shipped_weights(2).matrix.copy()
+    matrix.reshape(ARCHITECTURE["experts"], -1)[expert] = 0
+    save_weights(tmp_path / "w", Weights(matrix, 2), "exact")
+    game = play_out(ft.Game(seed=1), ft.bot("greedy"))
+    states = list(accumulate(game.history, ft.State.apply, initial=game.start))
+    between = [state for state in states if state.phase == "deal"]
+    ours, usual = (
+        ft.evaluator(each).evaluate_many(between)[1] for each in (tmp_path / "w", "network")
+    )
+    rounds = np.flatnonzero(ours[:, 0] != usual[:, 0]).tolist()
+    spans = [range(16, len(between)), range(14, 16), range(8, 14), range(8)]
+    assert rounds == list(spans[expert])
+
+
 @pytest.mark.parametrize(("precision", "tolerance"), [("exact", 0), ("compact", 1 / 2048)])
 def test_weights_come_back_as_they_were_saved(tmp_path, precision, tolerance):
     matrix = np.random.default_rng(1).normal(0, 1, SHAPE).astype(np.float32)
@@ -74,7 +98,7 @@ def repacked(content, numbers=None, **changes):
 
 
 def for_other(content, **changes):
-    return repacked(content, architecture=ARCHITECTURE | changes)
+    return repacked(content, architecture=ARCHITECTURE | {"experts": 1} | changes)
 
 
 def test_weights_that_name_their_architecture_mean_the_same():
@@ -86,13 +110,13 @@ def test_weights_that_name_their_architecture_mean_the_same():
 def test_weights_from_before_a_feature_was_added_get_zeros_for_it(tmp_path):
     *older, (_, size) = ARCHITECTURE["tower_features"].items()
     rows = range(LAYER_ROWS["towers"] - size, LAYER_ROWS["towers"])
-    expected = np.random.default_rng(1).normal(0, 1, SHAPE).astype("<f4")
+    expected = np.random.default_rng(1).normal(0, 1, (sum(LAYER_ROWS.values()), 64)).astype("<f4")
     stored, expected[rows] = np.delete(expected, rows, axis=0), 0
     content = for_other(SAMPLE.read_bytes(), tower_features=dict(older))
     content = repacked(content, stored.tobytes(), precision="exact", shape=stored.shape)
     (tmp_path / "old.weights").write_bytes(content)
     loaded = load_weights(tmp_path / "old.weights")
-    assert np.array_equal(loaded.matrix, expected)
+    assert np.array_equal(loaded.matrix, np.tile(expected, (ARCHITECTURE["experts"], 1)))
     # A match's results name their weights by this, and must still resume.
     assert loaded.digest == hashlib.sha256(stored.tobytes()).hexdigest()[:12]
 
@@ -110,12 +134,13 @@ def flipped(content, index):
         (lambda content: content[:-1], "cut off"),
         (lambda content: content + b"x", "too long"),
         (lambda content: flipped(content, len(content) // 2), "damaged"),
-        (lambda content: content.replace(b"weights 1", b"weights 2"), "version 2.*upgrade"),
+        (lambda content: content.replace(b"weights 1", b"weights 3"), "version 3.*upgrade"),
         (lambda content: repacked(content, shape=SAMPLE_SHAPE[::-1]), "not a network for"),
         (lambda content: repacked(content, players=9), "not a network for"),
         (lambda content: repacked(content, architecture=7), "another architecture"),
         (lambda content: for_other(content, layers="towers 128"), "architecture: 'towers 128'"),
         (lambda content: for_other(content, tower_features={"a": 1}), "other tower features"),
+        (lambda content: for_other(content, experts=9), "architecture: 9 experts"),
         (lambda content: repacked(content, precision="double"), "header does not describe"),
         (lambda content: repacked(content, bytes(50_000_000)), "too long"),
         (

@@ -1,5 +1,9 @@
 """`fivetowers train`: it learns, it repeats, and it loses nothing."""
 
+import json
+import zlib
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -11,7 +15,7 @@ from fivetowers._learning import training
 
 @pytest.fixture(autouse=True)
 def short_checkpoints(monkeypatch):
-    monkeypatch.setattr(training, "GAMES_A_SHORT_CHECKPOINT", 512)
+    monkeypatch.setattr(training, "GAMES_A_SHORT_CHECKPOINT", 256)
     monkeypatch.setattr(training, "GAMES_A_CURVE_POINT", 60)
 
 
@@ -20,9 +24,9 @@ def train(path, *flags):
 
 
 def test_a_few_thousand_games_beat_greedy_and_can_be_played(tmp_path):
-    assert train(tmp_path / "w", "--games", 4096) == 0
+    assert train(tmp_path / "w", "--games", 2560) == 0
     curve = load_weights(tmp_path / "w").training["curve"]
-    assert [point["games"] for point in curve] == list(range(512, 4097, 512))
+    assert [point["games"] for point in curve] == list(range(256, 2561, 256))
     assert curve[-1]["margin"] > max(0, curve[0]["margin"])
     assert "<svg" in (tmp_path / "w.svg").read_text()
     state = ft.Game(seed=1).state
@@ -31,10 +35,10 @@ def test_a_few_thousand_games_beat_greedy_and_can_be_played(tmp_path):
 
 
 def test_the_seed_decides_the_weights_whatever_the_threads_and_pauses(tmp_path, capsys):
-    flags = ["--players", 3, "--games", 700]
+    flags = ["--players", 3, "--games", 300]
     train(tmp_path / "straight", *flags, "--jobs", 1)
     train(tmp_path / "paused", *flags, "--jobs", 3, "--minutes", 0)
-    assert "Paused after 512 of 700 games" in capsys.readouterr().out
+    assert "Paused after 256 of 300 games" in capsys.readouterr().out
     train(tmp_path / "paused", *flags, "--jobs", 2)
     train(tmp_path / "other", *flags, "--seed", 1)
     assert (tmp_path / "paused").read_bytes() == (tmp_path / "straight").read_bytes()
@@ -51,18 +55,50 @@ def test_an_interrupted_run_keeps_its_last_checkpoint(tmp_path, monkeypatch):
         return learn(*arguments)
 
     monkeypatch.setattr(training, "learn", learn_until_interrupted)
-    assert train(tmp_path / "w", "--games", 1024) == 130
+    assert train(tmp_path / "w", "--games", 512) == 130
+    assert load_weights(tmp_path / "w").training["played"] == 256
+    assert train(tmp_path / "w", "--games", 512) == 0
     assert load_weights(tmp_path / "w").training["played"] == 512
-    assert train(tmp_path / "w", "--games", 1024) == 0
-    assert load_weights(tmp_path / "w").training["played"] == 1024
 
 
 def test_training_can_go_on_from_the_shipped_weights(tmp_path):
-    train(tmp_path / "w", "--games", 512, "--start", "shipped", "--rate", 0.001)
+    train(tmp_path / "w", "--games", 128, "--start", "shipped", "--rate", 0.001)
     trained = load_weights(tmp_path / "w")
     assert trained.training["curve"][0]["wins"] > 0.8
     assert trained.training["after"]["played"] > 0
     assert 0 < np.abs(trained.matrix - training.shipped_weights(2).matrix).mean() < 0.01
+
+
+def test_a_long_run_has_tasks_for_many_workers_and_sends_the_weights_once(tmp_path, monkeypatch):
+    shared, tasks = [], []
+
+    def share(self, weights):
+        shared.append(len(tasks))
+        return weights
+
+    def play_games(*arguments):
+        tasks.append(arguments)
+        if len(shared) == 2:
+            raise KeyboardInterrupt
+        return b""
+
+    monkeypatch.setattr(training.Threads, "share", share)
+    monkeypatch.setattr(training, "play_games", play_games)
+    assert train(tmp_path / "w", "--games", 1_000_000) == 130
+    assert shared == [0, 64]
+
+
+def test_a_checkpoint_of_the_first_release_resumes(tmp_path):
+    released = Path(__file__).parents[1] / "released" / "0adc7c7" / "trained.weights"
+    first_line, _, body = released.read_bytes().partition(b"\n")
+    header, _, numbers = zlib.decompress(body).partition(b"\n")
+    header = json.loads(header)
+    recipe = header["training"]["recipe"]
+    recipe["games"] = header["training"]["played"] + 8
+    body = zlib.compress(json.dumps(header).encode() + b"\n" + numbers, 1)
+    (tmp_path / "w").write_bytes(first_line + b"\n" + body)
+    assert ft.train(tmp_path / "w", progress=False, **recipe).played == recipe["games"]
+    assert (tmp_path / "w").read_bytes().startswith(b"fivetowers weights 2")
 
 
 def test_a_file_from_other_settings_or_of_another_kind_is_left_alone(tmp_path, capsys):

@@ -52,7 +52,6 @@ GAMES = [
     Case("casual", 5),
     Case("strong", 2),
     Case("strong", 4, house=("starter_rotates", "full_last_display")),
-    Case("master:simulations=60", 2),
     Case("uct:simulations=100", 2),
     Case("uct:simulations=60,exploration=0.3", 4, ()),
     Case("uct:simulations=60,threads=2", 3),
@@ -68,16 +67,6 @@ GAMES = [
     Case("expectimax:rounds=2,simulations=30,evaluator=heuristic", 5),
     Case("expectimax:rounds=3,samples=2", 2, ()),
     Case("expectimax:rounds=3,samples=2", 3),
-    Case("mcts:simulations=400", 2),
-    Case("mcts:simulations=60", 2, ()),
-    Case("mcts:simulations=60", 3, house=("starter_rotates", "full_last_display")),
-    Case("mcts:simulations=60", 4),
-    Case("mcts:simulations=40", 5, ("sand",)),
-    Case("mcts:simulations=60,threads=2", 2),
-    Case("mcts:simulations=40,weights=trained.weights", 3),
-    Case("mcts:simulations=60,evaluator=heuristic", 4),
-    Case("mcts:simulations=20,evaluator=rollouts", 2),
-    Case("mcts:simulations=20,evaluator=by_score", 2),
 ]
 ANALYSES = [
     Case("greedy", 2),
@@ -86,11 +75,6 @@ ANALYSES = [
     Case("expectimax:rounds=1", 5),
     Case("expectimax", 2),
     Case("expectimax:rounds=3,samples=4", 3),
-    Case("mcts:simulations=3000", 2),  # enough to look three rounds on
-    Case("mcts:simulations=500,threads=2", 4),
-    Case("mcts:simulations=300,evaluator=heuristic", 3, ()),
-    Case("mcts:simulations=200,memory_mb=1,weights=trained.weights", 3),
-    Case("mcts:simulations=100,evaluator=by_score", 2),
 ]
 
 

@@ -1,4 +1,7 @@
-"""With the same seed, every bot moves as it did in the release."""
+"""With the same seed and the release's weights, a bot moves as it did in the release.
+
+`mcts` is left out, as it searches differently.
+"""
 
 import json
 
@@ -7,6 +10,8 @@ from recording import ANALYSES, GAMES, RELEASE, figures, moves
 
 MOVES = json.loads((RELEASE / "moves.json").read_text("utf-8"))
 FIGURES = json.loads((RELEASE / "figures.json").read_text("utf-8"))
+
+pytestmark = pytest.mark.usefixtures("released_weights")
 
 
 @pytest.mark.parametrize("case", GAMES, ids=str)

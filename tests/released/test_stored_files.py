@@ -39,6 +39,7 @@ def test_a_matchs_results():
     assert is_within(PICKLES["match"], contents_of("match", result))
 
 
+@pytest.mark.usefixtures("released_weights")
 def test_a_match_goes_on_from_its_results(tmp_path):
     """Only the same version may add games, so the file is given today's."""
     path, written = tmp_path / "match.jsonl", (RELEASE / "match.jsonl").read_text("utf-8")
@@ -78,13 +79,18 @@ def is_within(then, now):
     return now == (pytest.approx(then, rel=1e-4) if isinstance(then, float) else then)
 
 
+@pytest.mark.usefixtures("released_weights")
 @pytest.mark.parametrize("name", PICKLES)
 def test_a_pickled_bot_or_result(name, monkeypatch):
     monkeypatch.chdir(RELEASE)  # some name a file
     result = pickle.loads((RELEASE / "pickles" / f"{name}.pickle").read_bytes())
     for each in (pickle.loads(pickle.dumps(result)), result):
         contents = contents_of(name, each)
-        assert is_within(PICKLES[name], contents), contents
+        then = PICKLES[name]
+        if name.startswith("analyst") and then["spec"].startswith(("mcts", "master")):
+            # It spends the same budget in another way.
+            then, contents = ({**one, "visits": sum(one["visits"])} for one in (then, contents))
+        assert is_within(then, contents), contents
         assert " object at 0x" not in repr(each)
 
 

@@ -19,11 +19,14 @@ from fivetowers._evaluation.network.architecture import SHAPE
 from fivetowers._evaluation.network.network import Network
 from fivetowers._evaluation.rollouts import Rollouts
 from fivetowers._evaluation.users import UsersEvaluator
+from fivetowers._learning.examples import play_games
+from fivetowers._learning.learner import learn
 from fivetowers._planning.lookahead import Lookahead
+from fivetowers._planning.planner import Planner
+from fivetowers._planning.playouts import play_samples
 from fivetowers._search.inspector import children_at, simulate_once
 from fivetowers._search.mcts import Search
 from fivetowers._search.rounds import RoundSearch
-from fivetowers._search.softmax_rivals import against_softmax_rivals
 
 BIDDING = ft.Game(3, seed=1).state
 BUILDING = BIDDING.apply(ft.Bid(2)).apply(ft.Bid(0)).apply(ft.Bid(0))
@@ -81,7 +84,7 @@ calls = st.one_of(
     st.tuples(st.just("moves")),
     st.tuples(st.just(simulate_once)),
     st.tuples(st.just(children_at), st.lists(st.integers(-1, 3), max_size=5), st.integers(-1, 3)),
-    st.tuples(st.just(against_softmax_rivals), st.just([]), st.just(1.0)),
+    st.tuples(st.just("lines"), actions),
 )
 KINDS = {
     name: (BOTS[name].search_type, BOTS[name].defaults) for name in ("uct", "expectimax", "mcts")
@@ -121,3 +124,19 @@ def test_a_lookahead_of_any_width_gives_legal_moves_or_refuses(leaf, state, widt
     else:
         ranked = lookahead.ranked_actions(state, width, 0)
         assert set() < set(ranked) <= set(state.legal_actions())
+
+
+@given(states, st.sampled_from([-1, 0, 1, 2**31 - 1]), st.sampled_from([0, 1e-30, 1, math.nan]))
+def test_samples_of_any_length_give_a_figure_for_each_seat(state, rounds, temperature):
+    planner = Planner(Heuristic(), 0.002, temperature)
+    figures, played = play_samples(planner, state, rounds, 1, [0, 2**31 - 1])
+    assert figures.shape == (2, 2, state.players)
+    assert (played > 0) == (rounds > 0)
+
+
+def test_the_learner_refuses_examples_that_are_cut_or_for_other_seats():
+    weights = np.zeros(SHAPE, "f")
+    examples = play_games(weights, 3, 1, 0, 0.5, 1)
+    for batch, seats in ((b"", 3), (examples[:-1], 3), (examples[4:], 3), (examples, 2)):
+        with pytest.raises(ValueError, match="not examples for so many seats"):
+            learn(weights, batch, seats, 0.001, 0)

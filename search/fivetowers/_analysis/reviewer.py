@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._bots.base import Bot
-from .._bots.pondering import LONGEST_PROOF_SECONDS, Pondering
-from .._bots.registry import BOTS, BuiltInBot, bot, evaluator_of, label_of
-from .._bots.searchers import MctsSearcher
+from .._bots.pondering import LONGEST_PROOF_SECONDS, Pondering, mcts_bot
+from .._bots.registry import BuiltInBot, evaluator_of
 from .._planning.evaluator import steady_value
 from .._rules.actions import Deal
 from .._rules.game import Game
@@ -66,11 +65,7 @@ def review_game(
     """Raises CancelledError soon after `stop` is set."""
     if not isinstance(game, Game):
         raise TypeError(f"a review needs a Game, not {reprlib.repr(game)}: Game.load reads a file")
-    given = bot(spec)
-    if not isinstance(given, BuiltInBot) or not issubclass(BOTS[given.name], MctsSearcher):
-        raise ValueError(f"a review needs mcts, which can value any move, not {label_of(given)}")
-    # With softmax rivals, a rival's best bid would count as bad luck.
-    judge = BuiltInBot(given.name, {**given.options, "temperature": 0})
+    judge = mcts_bot(spec, "a review")
     evaluator = evaluator_of(judge)
     game, names = copy_game(game), read_names(names, game.state.players)
     decisions = {i: m for i, m in enumerate(moves_of(game)) if not isinstance(m.action, Deal)}
@@ -153,12 +148,17 @@ def _figures(move: RankedMove) -> NDArray[np.float64]:
 def _accounts(
     names: Sequence[str], start: NDArray[np.float64], moves: Sequence[ReviewedMove]
 ) -> tuple[PlayerReview, ...]:
-    """Between one move and the next, the value moves by luck. At a move, by what it lost."""
+    """Between one move and the next, the value moves by luck. At a move, by what it lost.
+
+    A bid's value allows for later bidders' slips. What it gains or loses when they make none is the
+    doing of rivals, and no luck.
+    """
     luck, own, rivals = np.zeros((3, *start.shape))
-    value = start
+    value, allows_for_slips = start, False
     for move in moves:
-        luck += _figures(move.best) - value
-        value = _figures(move.played)
+        account = rivals if allows_for_slips else luck
+        account += _figures(move.best) - value
+        value, allows_for_slips = _figures(move.played), move.analysis.softmax_rivals
         effect, is_mover = value - _figures(move.best), np.arange(len(names)) == move.seat
         own += effect * is_mover
         rivals += effect * ~is_mover

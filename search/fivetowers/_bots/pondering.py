@@ -15,8 +15,8 @@ from .._search.mcts import Search
 from .._search.results import Analysis, Unsolvable
 from .._search.running import run_searches
 from .base import Bot
-from .registry import BOTS, BuiltInBot, bot
-from .searchers import NO_LIMIT, ExpectimaxSearcher, Searcher
+from .registry import BOTS, BuiltInBot, bot, label_of
+from .searchers import NO_LIMIT, ExpectimaxSearcher, MctsSearcher, Searcher
 
 LONGEST_PROOF_SECONDS = 1.5
 
@@ -32,6 +32,14 @@ def search_bot(spec: str | Bot) -> BuiltInBot:
         raise ValueError(
             f"{reprlib.repr(spec)} does not rank moves by a built-in search, as mcts does"
         )
+    return found
+
+
+def mcts_bot(spec: str | Bot, purpose: str) -> BuiltInBot:
+    """The bot of this spec, which must be `mcts` or `master`."""
+    found = bot(spec)
+    if not isinstance(found, BuiltInBot) or not issubclass(BOTS[found.name], MctsSearcher):
+        raise ValueError(f"{purpose} needs mcts, which can value any move, not {label_of(found)}")
     return found
 
 

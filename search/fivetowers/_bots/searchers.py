@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from .._planning.evaluator import Evaluator, source_of
-from .._planning.planner import MARGIN_WEIGHT
+from .._planning.planner import MARGIN_WEIGHT, TEMPERATURE
 from .._rules.actions import Action
 from .._rules.state import State
 from .._search.endgame import solve_within
@@ -17,6 +17,7 @@ from .._search.expectimax import Expectimax
 from .._search.guided import Guided
 from .._search.mcts import Search
 from .._search.results import Analysis, RankedMove, Unsolvable
+from .._search.rounds import RoundSearch
 from .._search.running import pooled_moves, run_searches
 from .._search.uct import Uct
 from .base import Policy
@@ -97,7 +98,7 @@ class Searcher(Policy):
             simulations=sum(search.simulations for search in self.searches),
             rounds=max(search.rounds for search in self.searches),
             seconds=seconds,
-            softmax_rivals=isinstance(first, Guided) and first.has_softmax_rivals,
+            softmax_rivals=isinstance(first, RoundSearch) and first.has_softmax_rivals,
         )
 
     def preference(self, move: RankedMove) -> Any:
@@ -130,6 +131,7 @@ class ExpectimaxSearcher(Searcher):
         "samples": None,
         "width": 8,  # builds that are evaluated for each bid
         "margin_weight": MARGIN_WEIGHT,
+        "temperature": 0,  # as in the textbook, every rival makes their best bid
         "overlook": "",  # powers, or "tear", that it does not think of: "tree+tear"
     }
 
@@ -163,10 +165,9 @@ class MctsSearcher(Searcher):
     defaults: ClassVar[dict[str, Any]] = Searcher.defaults | {
         "exploration": 6.5,  # points: twice the noise of one sample, between two moves
         "prior_samples": 10,  # how many samples the evaluator's own value counts for
-        "deepening": 128,  # samples before they look two rounds on; four times as many for three
-        "widening": 12,  # a node keeps this many deals, times the root of its visits
+        "deepening": 32,  # samples before they look two rounds on; three times as many for three
         "width": 6,  # builds that are evaluated for each bid of the root
-        "temperature": 0.75,  # points: of the softmax by which rivals are expected to bid
+        "temperature": TEMPERATURE,  # points: of the softmax by which rivals are expected to bid
         "margin_weight": MARGIN_WEIGHT,
         "shared_deals": True,  # common random numbers: sibling moves meet the same deals
         "transpositions": True,  # auctions that stand alike share their subtree

@@ -9,7 +9,6 @@ import dataclasses
 import math
 import os
 import time
-from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,7 @@ from tqdm.auto import tqdm
 
 from .._checks import real_number, whole_number
 from .._evaluation.heuristic import Heuristic
-from .._evaluation.network.architecture import LAYER_ROWS, SHAPE, aligned_zeros
+from .._evaluation.network.architecture import ARCHITECTURE, LAYER_ROWS, SHAPE, aligned_zeros
 from .._evaluation.network.network import Network
 from .._evaluation.network.weights import (
     LARGEST_WEIGHT,
@@ -32,15 +31,18 @@ from .._evaluation.network.weights import (
 from .._rules.deck import checked_seed, derived_seed
 from .._rules.position_dict import read_seats
 from .._storage.files import FilePath, write_bytes
-from .._workers import Workers, count_jobs, open_workers
+from .._workers import Threads, Workers, count_jobs, open_workers
 from .curve import Training
 from .duel import duel
+from .examples import play_games
 from .learner import learn
-from .td_lambda import play_games
 
 GAMES_A_TASK = 32
-GAMES_A_BATCH = 256
-GAMES_A_CHECKPOINT = 25_600
+# A long run has larger batches, so that more workers have a task.
+FEWEST_TASKS_A_BATCH, MOST_TASKS_A_BATCH = 4, 64
+BATCHES_A_RUN = 200  # at least, if those limits allow
+GAMES_A_FURTHER_DEAL = 10_000  # from random weights, errors are large and a few deals show them
+GAMES_A_CHECKPOINT = 20_480
 GAMES_A_SHORT_CHECKPOINT = 2560  # in a short run, for the sake of its curve
 SHORT_RUN = 100_000  # games
 GAMES_A_CURVE_POINT = 240  # against `greedy`
@@ -64,6 +66,16 @@ class Recipe:
         whole_number("games", self.games, 1, 10**9)
         real_number("the rate", self.rate, 1e-12, 0.03)
         real_number("lambda", self.decay, 0, 1)
+
+    @property
+    def batch(self) -> int:
+        """In games."""
+        tasks = self.games // (BATCHES_A_RUN * GAMES_A_TASK)
+        return GAMES_A_TASK * min(max(tasks, FEWEST_TASKS_A_BATCH), MOST_TASKS_A_BATCH)
+
+    def most_deals(self, played: int) -> int:
+        """Of which a target is the mean."""
+        return 1 + played // GAMES_A_FURTHER_DEAL if self.start is None else 100
 
 
 def train(
@@ -96,8 +108,7 @@ def train(
     stretch = GAMES_A_SHORT_CHECKPOINT if recipe.games < SHORT_RUN else GAMES_A_CHECKPOINT
     deadline = time.monotonic() + 60 * real_number("minutes", minutes, 0, math.inf)
     with contextlib.ExitStack() as stack:
-        pool = ThreadPoolExecutor(count_jobs(jobs), "fivetowers-training")
-        stack.callback(pool.shutdown, cancel_futures=True)
+        pool = stack.enter_context(contextlib.closing(Threads(count_jobs(jobs))))
         playing = pool if scheduler is None else stack.enter_context(open_workers(jobs, scheduler))
         weights = _resume(path, recipe) if path.exists() else _begin(path, recipe)
         played: int = weights.training["played"]
@@ -149,7 +160,8 @@ def _random_matrix(seed: int) -> Matrix:
     # Every stage begins with the same head for the score, and none for the temperature.
     head = np.concatenate([rng.normal(0, 0.1, (2, SHAPE[1])), np.zeros((2, SHAPE[1]))])
     heads = np.tile(head, (LAYER_ROWS["heads"] // len(head), 1))
-    return _copy(np.concatenate([*parts, heads], dtype=np.float32))
+    expert = np.concatenate([*parts, heads], dtype=np.float32)
+    return _copy(np.tile(expert, (ARCHITECTURE["experts"], 1)))
 
 
 def _copy(matrix: Matrix) -> Matrix:
@@ -162,18 +174,17 @@ def _play_and_learn(
     matrix: Matrix,
     recipe: Recipe,
     games: range,
-    pool: Executor,
-    players: Executor | Workers,
+    pool: Workers,
+    players: Workers,
     bar: Any,
 ) -> float:
     """Returns the forecasts' mean error, in points."""
-    frozen = aligned_zeros(SHAPE)
     errors = []
     examples = b""
     # One turn more than there are batches: the last only learns.
-    for first in range(games.start, games.stop + GAMES_A_BATCH, GAMES_A_BATCH):
-        batch = range(first, min(first + GAMES_A_BATCH, games.stop))
-        frozen[:] = matrix
+    for first in range(games.start, games.stop + recipe.batch, recipe.batch):
+        batch = range(first, min(first + recipe.batch, games.stop))
+        frozen = players.share(_copy(matrix))
         rate = recipe.rate * max(1 - first / recipe.games, LAST_RATE_SHARE)
         order = derived_seed("order", recipe.seed, first)
         learning = examples and pool.submit(learn, matrix, examples, recipe.players, rate, order)
@@ -185,6 +196,7 @@ def _play_and_learn(
                 min(GAMES_A_TASK, batch.stop - game),
                 derived_seed("self-play", recipe.seed, game),
                 recipe.decay,
+                recipe.most_deals(game),
             )
             for game in batch[::GAMES_A_TASK]
         ]

@@ -8,6 +8,7 @@ from .._evaluation.value cimport Value
 from .._rules.chance cimport Deck
 from .._rules.position cimport MAX_BID, MAX_SEATS, Move, Position
 from .auction cimport Auction, Sale
+from .rivals cimport Chances
 from .shortlist cimport MAX_WIDTH, Beam, Draft
 
 
@@ -39,6 +40,7 @@ cdef struct Workspace:
 cdef class Planner:
     cdef LeafEvaluator evaluator
     cdef float margin_weight  # see `utility`
+    cdef float temperature  # points: of the softmax by which rivals bid, among three or more
     cdef Repertoire repertoire
     cdef Position position  # as it was last planned
     cdef Auction auction
@@ -55,9 +57,18 @@ cdef class Planner:
     # These read the last plan.
     cdef Outcomes* outcomes(self, Sale sale) noexcept nogil
     cdef Sale best_ending(self) noexcept nogil
+    # A softmax's temperature in each seat's utility, where the game stands at about `value`.
+    cdef void find_temperatures(self, float* temperatures, const Value* value) noexcept nogil
+    # How likely each sale is, and the value to be expected. Returns the likeliest sale.
+    cdef Sale expect(self, Chances* chances, Value* value) noexcept nogil
     cdef void write_build(self, Move* build, Sale sale, int rank) noexcept nogil
     cdef void write_result(self, Position* after, Sale sale, int rank) noexcept nogil
 
+    # Deal if a deal is due, and play to the round's likeliest ending. `expected` gets the value of
+    # the round once dealt, and `reached` that of this ending.
+    cdef int play_round(
+        self, Position* position, Deck* deck, Value* expected, Value* reached
+    ) except -1 nogil
     # Play on for `rounds` rounds, or to the end, and give the value of where that leads.
     # Returns the number of rounds played.
     cdef int play_out(

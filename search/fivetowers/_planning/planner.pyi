@@ -3,7 +3,10 @@ from typing import Self, final
 from .._evaluation.leaf import LeafEvaluator
 
 MARGIN_WEIGHT: float
+TEMPERATURE: float
 
 @final
 class Planner:
-    def __new__(cls, evaluator: LeafEvaluator, margin_weight: float = ...) -> Self: ...
+    def __new__(
+        cls, evaluator: LeafEvaluator, margin_weight: float = ..., temperature: float = ...
+    ) -> Self: ...

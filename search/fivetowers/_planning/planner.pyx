@@ -4,10 +4,11 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 from libc.stdlib cimport calloc, free
+from libc.string cimport memset
 
 from .._evaluation.leaf cimport leaf_value, request_value
 from .._evaluation.menu cimport add_one_build, fill_menu
-from .._evaluation.value cimport utility
+from .._evaluation.value cimport add_scaled, clear, point_utility, utility
 from .._rules.builds cimport build_from_options
 from .._rules.cards cimport SUITS, highest_bit, lowest_bit
 from .._rules.chance cimport draw_deal
@@ -17,10 +18,13 @@ from .._rules.position cimport (
 )
 from .._rules.tower cimport score
 from .auction cimport ending, is_yet_to_bid, open_auction, raises_of, standing_of
+from .rivals cimport sale_chances
 from .shortlist cimport Group, shortlist
 
 # What a point of margin counts for, against a win of 1. It decides once the result is settled.
 MARGIN_WEIGHT = 0.002
+# A rival makes a bid that is so many points worse e times less often.
+TEMPERATURE = 0.75
 
 cdef Breadth PLAYOUT_BREADTH = Breadth(width=1, slack=1)
 # The quick guesses are not a user's model's own, and a batch costs it little more than a position.
@@ -29,8 +33,11 @@ cdef Breadth BATCH_BREADTH = Breadth(width=2, slack=INFINITY)
 
 @cython.final
 cdef class Planner:
-    def __cinit__(self, LeafEvaluator evaluator not None, float margin_weight=MARGIN_WEIGHT):
-        self.evaluator, self.margin_weight = evaluator, margin_weight
+    def __cinit__(
+        self, LeafEvaluator evaluator not None, float margin_weight=MARGIN_WEIGHT,
+        float temperature=0,
+    ):
+        self.evaluator, self.margin_weight, self.temperature = evaluator, margin_weight, temperature
         self.repertoire = Repertoire(powers=~0, tears=True)
         self.work = <Workspace*>calloc(1, sizeof(Workspace))
         if self.work == NULL:
@@ -150,6 +157,35 @@ cdef class Planner:
     cdef Sale best_ending(self) noexcept nogil:
         return ending(&self.auction, self.position.bids_made, standing_of(&self.position))
 
+    cdef void find_temperatures(self, float* temperatures, const Value* value) noexcept nogil:
+        """Against a single rival, a softmax gains nothing."""
+        cdef float points = self.temperature if self.position.seats > 2 else 0
+        cdef int seat
+        for seat in range(MAX_SEATS):
+            temperatures[seat] = points * point_utility(value, seat, self.margin_weight)
+
+    cdef Sale expect(self, Chances* chances, Value* value) noexcept nogil:
+        cdef float temperatures[<int>MAX_SEATS]
+        cdef Sale likeliest = self.best_ending(), standing = standing_of(&self.position)
+        cdef float chance
+        cdef int seat, bid
+        value[0] = self.outcomes(likeliest).ranked[0].value
+        if self.temperature == 0 or self.position.seats == 2:
+            memset(chances, 0, sizeof(Chances))
+            chances.of[likeliest.seat][likeliest.bid] = 1
+            return likeliest
+        self.find_temperatures(temperatures, value)
+        sale_chances(chances, &self.auction, self.position.bids_made, standing, temperatures)
+        clear(value)
+        for seat in range(self.position.seats):
+            for bid in range(MAX_BID + 1):
+                chance = chances.of[seat][bid]
+                if chance > 0:
+                    add_scaled(value, &self.outcomes(Sale(seat, bid)).ranked[0].value, chance)
+                if chance > chances.of[likeliest.seat][likeliest.bid]:
+                    likeliest = Sale(seat, bid)
+        return likeliest
+
     cdef void write_build(self, Move* build, Sale sale, int rank) noexcept nogil:
         cdef const Draft* draft = &self.outcomes(sale).ranked[rank].draft
         cdef const Option* options[<int>SUITS]
@@ -173,23 +209,34 @@ cdef class Planner:
             after.display[suit] = option.leftover
         end_build(after, sale.seat)
 
+    cdef int play_round(
+        self, Position* position, Deck* deck, Value* expected, Value* reached
+    ) except -1 nogil:
+        cdef Chances chances
+        cdef Move deal
+        if phase_of(position) == DEALING:
+            draw_deal(deck, position, &deal)
+            play_deal(position, &deal)
+        self.plan(position, BATCH_BREADTH if self.evaluator.likes_batches else PLAYOUT_BREADTH)
+        cdef Sale sale = self.expect(&chances, expected)
+        self.write_result(position, sale, 0)
+        reached[0] = self.outcomes(sale).ranked[0].value
+        return 0
+
     cdef int play_out(
         self, Position* position, Deck* deck, int rounds, Value* value
     ) except -1 nogil:
-        cdef Move deal
-        cdef Sale sale
+        cdef Value reached, others  # others: what the endings that were not played would have added
         cdef int played = 0
         if rounds <= 0 or phase_of(position) == OVER:
             return leaf_value(self.evaluator, position, value)
+        clear(&others)
         while played < rounds and phase_of(position) != OVER:
-            if phase_of(position) == DEALING:
-                draw_deal(deck, position, &deal)
-                play_deal(position, &deal)
-            self.plan(position, BATCH_BREADTH if self.evaluator.likes_batches else PLAYOUT_BREADTH)
-            sale = self.best_ending()
-            self.write_result(position, sale, 0)
+            self.play_round(position, deck, value, &reached)
+            add_scaled(value, &others, 1)
+            others = value[0]
+            add_scaled(&others, &reached, -1)
             played += 1
-        value[0] = self.outcomes(sale).ranked[0].value
         return played
 
 

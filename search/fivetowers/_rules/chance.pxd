@@ -42,6 +42,11 @@ cdef inline int random_below(Random* random, int limit) noexcept nogil:
     return (random_bits(random) >> 32) * limit >> 32
 
 
+cdef inline float random_share(Random* random) noexcept nogil:
+    """From 0 up to, but not including, 1."""
+    return <float>(random_bits(random) >> 40) / (1 << 24)
+
+
 cdef void shuffle(Deck* deck, const Position* position, uint64_t key) noexcept nogil
 cdef void shuffle_afresh(Deck* deck, const Position* position, Random* random) noexcept nogil
 cdef void shuffle_sample(

@@ -1,7 +1,8 @@
 """Expectimax at a fixed depth: every ending of this round meets the same sampled deals."""
 
 cimport cython
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, NAN, sqrtf
+from libc.stdint cimport int64_t
 
 from .._evaluation.value cimport Value, move_towards
 from .._planning.planner cimport Breadth
@@ -19,6 +20,7 @@ cdef struct Ending:
     Node* node
     Position position
     Value latest
+    float squares  # the sum of the squared deviations of the mover's win
 
 
 @cython.final
@@ -28,6 +30,7 @@ cdef class Expectimax(RoundSearch):
     cdef int horizon  # rounds after this one
     cdef Ending endings[<int>MAX_ENDINGS]
     cdef readonly int ending_count
+    cdef int64_t samples  # that every ending has had
 
     def __cinit__(self, _evaluator, _memory_mb, settings):
         self.horizon = settings["rounds"] - 1
@@ -35,22 +38,21 @@ cdef class Expectimax(RoundSearch):
 
     cdef int prepare_root(self) except -1 nogil:
         self.add_round(Breadth(self.width, slack=INFINITY))
-        self.ending_count = 0
+        self.ending_count = self.samples = 0
         self.collect_endings(self.path[0], &self.position)
         return 0
 
     cdef void collect_endings(self, Node* node, const Position* position) noexcept nogil:
         """While bidding, each bid stands or falls with its best build."""
         cdef Position after
+        cdef Ending* ending
         cdef Node* child = node.first_child
-        cdef int index
         if not is_decision(node):
-            for index in range(self.ending_count):
-                if self.endings[index].node == node:
-                    return
-            self.endings[self.ending_count].node = node
-            self.endings[self.ending_count].position = position[0]
-            self.ending_count += 1
+            if node.notes == NULL:
+                ending = &self.endings[self.ending_count]
+                node.notes = ending
+                ending.node, ending.position, ending.squares = node, position[0], 0
+                self.ending_count += 1
         elif node.phase == BUILDING and node != self.path[0]:
             child = node.first_child = self.best_child(node)
             child.next_sibling = NULL
@@ -67,7 +69,7 @@ cdef class Expectimax(RoundSearch):
         cdef Ending* ending = &self.endings[self.simulations % self.ending_count]
         cdef Deck deck
         self.position = ending.position
-        shuffle_sample(&deck, &self.position, self.root_key, ending.node.samples % 2**30)
+        shuffle_sample(&deck, &self.position, self.root_key, self.samples % 2**30)
         cdef int played = self.planner.play_out(&self.position, &deck, self.horizon, &ending.latest)
         self.rounds = max(self.rounds, 1 + played)
         if (self.simulations + 1) % self.ending_count == 0:
@@ -79,13 +81,21 @@ cdef class Expectimax(RoundSearch):
         cdef Node* node
         cdef int index, seat = self.root.seat
         cdef float residual
+        self.samples += 1
         for index in range(self.ending_count):
             ending, node = &self.endings[index], self.endings[index].node
             residual = ending.latest.win[seat] - node.value.win[seat]
-            node.samples += 1
-            node.squares[seat] += residual * residual * (node.samples - 1) / node.samples
-            move_towards(&node.value, &ending.latest, <float>1 / node.samples)
+            ending.squares += residual * residual * (self.samples - 1) / self.samples
+            move_towards(&node.value, &ending.latest, <float>1 / self.samples)
+        self.refresh()
         node = self.root.first_child
         while node != NULL:
             node.visits += 1
             node = node.next_sibling
+
+    cdef float estimate(self, const Node* child, Value* value) noexcept nogil:
+        cdef const Ending* ending = <const Ending*>self.expected_ending(child).notes
+        value[0] = child.value
+        if self.samples < 2 or ending == NULL:
+            return NAN
+        return sqrtf(ending.squares / self.samples / (self.samples - 1))

@@ -52,10 +52,8 @@ cdef class Search:
 
     cdef void descend(self, Node* child) noexcept nogil
     cdef int add_child(self, const Move* move) except -1 nogil
-    cdef Node* revisited_deal(self, Node* node, float widening) noexcept nogil
     cdef int require_idle(self) except -1
     cdef list line_from(self, const Node* child)
 
 
-cdef bint has_one_deal(const Position* position) noexcept nogil
 cdef void label(Node* node, const Position* position) noexcept nogil

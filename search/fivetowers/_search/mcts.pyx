@@ -3,16 +3,12 @@
 `uct.pyx` fills in the steps as the textbook does, and `guided.pyx` as strongly as we can.
 """
 
-from libc.math cimport NAN, sqrtf
+from libc.math cimport NAN
 
 from .._evaluation.value cimport figures_of
-from .._rules.cards cimport count_cards
 from .._rules.chance cimport Random, derived
 from .._rules.convert cimport action_object
-from .._rules.position cimport (
-    BIDDING, BUILDING, DEALING, DISPLAY_SIZE, cards_filled, copy_position, next_pile, phase_of,
-    play, to_move,
-)
+from .._rules.position cimport BIDDING, BUILDING, DEALING, copy_position, phase_of, play, to_move
 from .._rules.state cimport State
 from .tree cimport is_decision
 
@@ -56,19 +52,6 @@ cdef class Search:
         self.descend(self.tree.add_node(self.path[self.depth], move))
         label(self.path[self.depth], &self.position)
         return 0
-
-    cdef Node* revisited_deal(self, Node* node, float widening) noexcept nogil:
-        """Progressive widening: a deal to visit again, or `node` when a new one is due.
-
-        There are millions of deals. Were each visit to draw a new one, the tree would never grow
-        past this round; so a node keeps about `widening` times the root of its visits.
-        """
-        cdef Node* deal = node.revisit if node.revisit != NULL else node.first_child
-        cdef bint has_room = self.tree.is_full() or node.tries < widening * sqrtf(node.visits + 1)
-        if deal == NULL or has_room and not has_one_deal(&self.position):
-            return node
-        node.revisit = deal.next_sibling
-        return deal
 
     # What a subclass fills in.
 
@@ -173,10 +156,6 @@ cdef class Search:
 cdef int missing(Search search, const char* step) except -1 nogil:
     with gil:
         raise NotImplementedError(f"{type(search).__name__} leaves out the step {step.decode()}")
-
-
-cdef bint has_one_deal(const Position* position) noexcept nogil:
-    return count_cards(next_pile(position)) <= DISPLAY_SIZE and not cards_filled(position)
 
 
 cdef void label(Node* node, const Position* position) noexcept nogil:

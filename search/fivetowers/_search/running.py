@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextvars import copy_context
 
 from .._rules.actions import Action
+from .guided import Guided
 from .mcts import Search
 from .results import RankedMove
 
@@ -48,14 +49,16 @@ def pooled_moves(searches: Sequence[Search]) -> list[RankedMove]:
     for search in searches:
         for move in search.moves():
             findings.setdefault(move.action, []).append(move)
-    return [_pooled(moves) for moves in findings.values()]
+    # The moves of a guided tree share its luck, which cancels only if all weigh it alike.
+    return [_pooled(moves, isinstance(searches[0], Guided)) for moves in findings.values()]
 
 
-def _pooled(moves: list[RankedMove]) -> RankedMove:
+def _pooled(moves: list[RankedMove], evenly: bool) -> RankedMove:
     visits = sum(move.visits for move in moves)
-    if not visits:
-        return moves[0]
-    shares = [(move.visits / visits, move) for move in moves if move.visits]
+    if evenly or not visits:
+        shares = [(1 / len(moves), move) for move in moves]
+    else:
+        shares = [(move.visits / visits, move) for move in moves if move.visits]
     return dataclasses.replace(
         max(moves, key=lambda move: move.visits),
         win=sum(share * move.win for share, move in shares),

@@ -4,20 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t
 
 from .._evaluation.value cimport Value
-from .._rules.position cimport BIDDING, BUILDING, MAX_SEATS, Move
-
-
-# How much better it went for each player in one sample than was expected.
-cdef struct Residual:
-    Value value
-    Residual* next
-
-
-# The luck that the endings of one round share, since they meet the same deals: a list of residuals.
-cdef struct ControlVariate:
-    Residual start  # its `next` is the first sample's
-    Value mean
-    int64_t samples
+from .._rules.position cimport BIDDING, BUILDING, Move
 
 
 cdef struct Node:
@@ -26,20 +13,15 @@ cdef struct Node:
     Node* first_child  # nodes that stand for the same auction share their children
     Node* next_sibling
     int64_t visits
-    int64_t samples  # the simulations that `value` rests on
     float prior  # the evaluator's chance to win for whoever chooses this move, or NaN
     int tries  # children added, or found to be there already
     int number  # among its siblings, in the order added
     uint8_t phase  # what comes next: a deal, a bid or a build, or the game is over
     uint8_t seat  # who bids or builds next
-    uint8_t forced_deal_next  # in a round after which only one deal is possible
     uint8_t choices  # the number of legal bids, once it is known
 
-    # Only where a deal comes next:
-    Node* revisit  # the deal whose turn it is
-    ControlVariate* control
-    Residual* residual  # of its latest sample
-    float squares[<int>MAX_SEATS]  # the sum of squared residuals in each seat's win
+    Node* revisit  # where a deal comes next: the deal whose turn it is
+    void* notes  # whatever else a search keeps about this node
 
 
 cdef struct Block:

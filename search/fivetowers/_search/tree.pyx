@@ -48,7 +48,6 @@ cdef class Tree:
         """A new first child for `parent`."""
         cdef Node* node = <Node*>self.allocate(sizeof(Node))
         node.move, node.number, node.prior = move[0], parent.tries, NAN
-        node.forced_deal_next = parent.forced_deal_next
         node.next_sibling, parent.first_child = parent.first_child, node
         parent.tries += 1
         self.nodes += 1

@@ -8,7 +8,7 @@ from .._evaluation.leaf cimport leaf_value
 from .._evaluation.rollouts cimport finish_round
 from .._evaluation.value cimport Value, move_towards
 from .._rules.chance cimport random_move
-from .._rules.position cimport BIDDING, BUILDING, DEALING, OVER, Move
+from .._rules.position cimport BIDDING, BUILDING, DEALING, OVER, Move, has_one_deal
 from .._rules.reach cimport legal_raises
 from .mcts cimport Search
 from .tree cimport Node
@@ -25,7 +25,7 @@ cdef class Uct(Search):
 
     cdef Node* choose_child(self, Node* node) except NULL nogil:
         if node.phase == DEALING:
-            return self.revisited_deal(node, self.widening)
+            return self.revisited_deal(node)
         if node.phase == OVER or self.has_untried_move(node):
             return node
         cdef Node* best = node
@@ -73,6 +73,20 @@ cdef class Uct(Search):
 
     cdef float bonus(self, const Node* parent, const Node* child) noexcept nogil:
         return self.exploration * sqrtf(logf(parent.visits) / child.visits)
+
+    cdef Node* revisited_deal(self, Node* node) noexcept nogil:
+        """Progressive widening: a deal to visit again, or `node` when a new one is due.
+
+        There are millions of deals. Were each visit to draw a new one, the tree would never grow
+        past this round; so a node keeps about `widening` times the root of its visits.
+        """
+        cdef Node* deal = node.revisit if node.revisit != NULL else node.first_child
+        cdef float allowed = self.widening * sqrtf(node.visits + 1)
+        cdef bint has_room = self.tree.is_full() or node.tries < allowed
+        if deal == NULL or has_room and not has_one_deal(&self.position):
+            return node
+        node.revisit = deal.next_sibling
+        return deal
 
     cdef bint has_untried_move(self, Node* node) noexcept nogil:
         if node.phase == BUILDING:

@@ -9,13 +9,15 @@
 #   heads    stage      from those units and the towers' sum, two linear outputs: the points that
 #                       the player has yet to gain, and the log of the softmax's inverse temperature
 #
+# There are several *experts*, each a whole set of these weights. The stage chooses one.
+#
 # `features.pyx` names the features. `kernels.h` has the arithmetic.
 
 from libc.math cimport expf
 
 from ..._rules.cards cimport SUITS
 from ..._rules.position cimport MAX_SEATS
-from .features cimport MAX_FEATURES, Features, player_rows, tower_rows
+from .features cimport LAST_PILE_STAGES, MAX_FEATURES, STAGES, Features, player_rows, tower_rows
 
 
 cdef extern from "_evaluation/network/kernels.h" nogil:
@@ -53,9 +55,10 @@ cdef extern from "_evaluation/network/kernels.h" nogil:
 
 cdef enum:
     POINTS_A_UNIT = 8  # of the first output, so that the weights stay near 1
+    EXPERTS = 4
 
 
-# The layers' weights, in the order in which one matrix holds them.
+# One expert's weights, in the order in which the matrix holds them.
 cdef struct Parameters:
     float* towers  # [tower_rows()][UNITS]
     float* players  # [player_rows()][WIDE]
@@ -70,10 +73,20 @@ cdef struct Forecast:
     float inverse_temperature  # see `value_of_forecast`
 
 
-cdef inline Parameters parameters_in(float* weights, bint vectorised) noexcept nogil:
-    cdef float* players = weights + tower_rows() * UNITS
-    cdef float* dense = players + player_rows() * WIDE
-    return Parameters(weights, players, dense, dense + UNITS * WIDE, choose_kernels(vectorised))
+cdef inline int expert_for(int stage) noexcept nogil:
+    """One for the last pile, and one each for the end, the middle and the start of the first."""
+    return (stage >= LAST_PILE_STAGES) + (stage > LAST_PILE_STAGES) + (stage > LAST_PILE_STAGES + 3)
+
+
+cdef inline void find_experts(Parameters* experts, float* weights, bint vectorised) noexcept nogil:
+    cdef Parameters* expert = experts
+    while expert < experts + <int>EXPERTS:
+        expert.towers, expert.kernels = weights, choose_kernels(vectorised)
+        expert.players = expert.towers + tower_rows() * UNITS
+        expert.dense = expert.players + player_rows() * WIDE
+        expert.heads = expert.dense + UNITS * WIDE
+        weights = head_of(expert, STAGES)
+        expert += 1
 
 
 cdef inline void tower_layer(

@@ -1,21 +1,20 @@
 """The architecture as data: the shape of its weights, and what a weights file says of it."""
 
-from .features cimport STAGES
-
 import numpy as np
 
 from .features import PLAYER_FEATURES, TOWER_FEATURES
 
 ARCHITECTURE = {
     "layers": f"towers {UNITS}, players {UNITS}, heads {<int>STAGES}",
+    "experts": <int>EXPERTS,
     "tower_features": TOWER_FEATURES,
     "player_features": PLAYER_FEATURES,
 }
-# The matrix is UNITS wide, so a wide row takes two.
+# Of one expert. The matrix is UNITS wide, so a wide row takes two.
 LAYER_ROWS = {
     "towers": tower_rows(), "players": 2 * player_rows(), "dense": 2 * UNITS, "heads": 4 * STAGES
 }
-SHAPE = (sum(LAYER_ROWS.values()), UNITS)
+SHAPE = (EXPERTS * sum(LAYER_ROWS.values()), UNITS)
 
 
 def aligned_zeros(shape):

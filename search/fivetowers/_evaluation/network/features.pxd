@@ -15,7 +15,7 @@ from ..._rules.tower cimport (
 
 
 cdef enum:
-    MAX_FEATURES = 28  # more than one tower, or one player, has
+    MAX_FEATURES = 32  # more than one tower, or one player, has
     STAGES = 16
     LAST_PILE_STAGES = 8  # the first stages count its rounds; the others are for the first pile
 

@@ -3,7 +3,7 @@
 from ..._rules.cards cimport (
     CANDY, count_among, fits_beneath, fits_on, highest_bit, holds, joined,
 )
-from ..._rules.position cimport set_up
+from ..._rules.position cimport FULL_LAST_DISPLAY, STARTER_ROTATES, set_up
 
 
 cdef struct Table:
@@ -56,6 +56,12 @@ cdef inline int coming(const TowerView* view, Values values, int now, int later)
 cdef inline int skipped(Values live, Values goals) noexcept nogil:
     """How many of the live values would be lost by building the highest goal."""
     return count_bits((live & ~(1u << 9)) >> highest_bit(goals) >> 1)
+
+
+cdef inline int second_copies(Bag bag, Values values) noexcept nogil:
+    """Which of the values 0, 2, 5, 7, 10 and 12 the bag has twice, as six bits."""
+    cdef Values twice = bag >> 16 & values
+    return twice & 0b101 | twice >> 4 & 0b1010 | twice >> 6 & 0b10000 | twice >> 7 & 0b100000
 
 
 cdef inline void describe_tower(Writer* out, const TowerView* view) noexcept nogil:
@@ -130,6 +136,16 @@ cdef inline void describe_tower(Writer* out, const TowerView* view) noexcept nog
         min(<int>view.extra, 9) * 9 + holds(wanted, 0) * whereabouts(view, 0) * 3
         + holds(wanted, 8) * whereabouts(view, 8),
     )
+    cdef Values buried = view.wanted & rubble
+    cdef int reach = buried & freed != 0
+    if buried & fit:
+        reach = min(skipped(live & fit, buried & fit), 5)
+    put(
+        out, "pairs_in_rubble", 54, pairs and recovers and buried != 0,
+        (min(count_bits(buried & fit), 2) * 3 + min(count_bits(buried & ~fit), 2)) * 6 + reach,
+    )
+    # Four or five players have second copies, which the values above do not show.
+    put(out, "second_copies", 64, is_open and live >> 16 != 0, second_copies(live, fit | beneath))
 
 
 cdef inline void describe_player(
@@ -167,6 +183,11 @@ cdef inline void describe_player(
     put(
         out, "share_that_fits", 13 * 9, True,
         fit * 12 // scene.cards * 9 + min(fit_alone * 16 // scene.cards, 8),
+    )
+    put(out, "starter_rotates", 5, position.house & STARTER_ROTATES != 0, turn)
+    put(
+        out, "full_last_display", 10, position.house & FULL_LAST_DISPLAY != 0,
+        scene.cards % DISPLAY_SIZE + DISPLAY_SIZE * (scene.cards < DISPLAY_SIZE),
     )
 
 

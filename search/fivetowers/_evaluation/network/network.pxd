@@ -5,12 +5,12 @@ cimport cython
 from ..._rules.cards cimport SUITS
 from ..._rules.position cimport MAX_SEATS, Position
 from ..leaf cimport LeafEvaluator
-from .architecture cimport Forecast, Gradients, Layers, Parameters
+from .architecture cimport EXPERTS, Forecast, Gradients, Layers, Parameters
 from .features cimport MAX_FEATURES, Features, Scene, TowerView
 
 
 cdef enum:
-    CACHE_BITS = 6  # for each suit: players often have towers that look alike
+    CACHE_BITS = 8  # for each suit: players often have towers that look alike
 
 
 cdef struct RatedFeatures:
@@ -21,13 +21,20 @@ cdef struct RatedFeatures:
 @cython.final
 cdef class Network(LeafEvaluator):
     cdef const float[:, ::1] weights
-    cdef Parameters parameters
-    cdef Scene scene  # of the last position that went forward
+    cdef Parameters experts[<int>EXPERTS]
+    # Of the last position that went forward:
+    cdef const Parameters* parameters
+    cdef Scene scene
     cdef Layers layers[<int>MAX_SEATS]
+    # If `rate` sent it forward: that position, and the gradient of one seat's lead there.
+    cdef Position rated
+    cdef int rated_seat
+    cdef Gradients gradients[<int>MAX_SEATS]
     # The units of the towers seen lately: most builds of a round share most of their towers.
     cdef TowerView cached_views[SUITS << CACHE_BITS]
     cdef float[:, ::1] cached_units
 
+    cdef float find_gradients(self, const Position* passed, int seat) noexcept nogil
     cdef float rate_tower(
         self, const Position* position, int seat, int suit, const Gradients* gradients
     ) noexcept nogil

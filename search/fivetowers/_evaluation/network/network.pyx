@@ -10,7 +10,8 @@ from ..._rules.tower cimport PAIRS_POWER, score
 from ..menu cimport Entry, Menu
 from ..value cimport Value, value_of_forecast
 from .architecture cimport (
-    POINTS_A_UNIT, UNITS, WIDE, backward, forward, parameters_in, player_layer, tower_layer,
+    POINTS_A_UNIT, UNITS, WIDE, backward, expert_for, find_experts, forward, player_layer,
+    tower_layer,
 )
 from .features cimport player_features, set_scene, set_suit, tower_features, view_of
 
@@ -33,7 +34,7 @@ cdef class Network(LeafEvaluator):
             raise ValueError(f"the weights have the shape {np.shape(weights)}, not {SHAPE}")
         self.weights = weights
         vectorised = os.environ.get("FIVETOWERS_KERNELS") != "portable"
-        self.parameters = parameters_in(<float*>&self.weights[0, 0], vectorised)
+        find_experts(self.experts, <float*>&self.weights[0, 0], vectorised)
         self.cached_units = aligned_zeros((SUITS << CACHE_BITS, UNITS))
         memset(self.cached_views, 255, sizeof(self.cached_views))  # no tower looks like that
 
@@ -48,14 +49,16 @@ cdef class Network(LeafEvaluator):
         cdef int scores[<int>MAX_SEATS]
         cdef Features features
         cdef int seat, suit
+        self.rated.seats = 0
         set_scene(&self.scene, position)
+        self.parameters = &self.experts[expert_for(self.scene.stage)]
         for seat in range(position.seats):
             scores[seat] = score(&position.players[seat], position.powers)
             player_features(&features, position, &self.scene, seat)
             for suit in range(SUITS):
                 towers[suit] = self.tower_units(position, seat, suit)
-            player_layer(&self.parameters, &features, towers, &self.layers[seat])
-        forward(&self.parameters, self.layers, scores, position.seats, self.scene.stage, forecast)
+            player_layer(self.parameters, &features, towers, &self.layers[seat])
+        forward(self.parameters, self.layers, scores, position.seats, self.scene.stage, forecast)
 
     cdef inline const float* tower_units(
         self, const Position* position, int seat, int suit
@@ -67,22 +70,17 @@ cdef class Network(LeafEvaluator):
         if memcmp(&self.cached_views[slot], &view, sizeof(TowerView)):
             self.cached_views[slot] = view
             tower_features(&features, &view)
-            tower_layer(&self.parameters, &features, &self.cached_units[slot, 0])
+            tower_layer(self.parameters, &features, &self.cached_units[slot, 0])
         return &self.cached_units[slot, 0]
 
     cdef void rate(self, const Position* passed, int seat, Menu* menu) noexcept nogil:
         """Use a first-order Taylor expansion of the layers above the towers: it is far quicker."""
-        cdef Gradients gradients[<int>MAX_SEATS]
-        cdef float scales[<int>MAX_SEATS]
-        cdef Forecast forecast
+        cdef const Gradients* gradients = self.gradients
+        cdef float sign = self.find_gradients(passed, seat)
         cdef Position changed
         cdef RatedFeatures rated
         cdef Entry* entry
         cdef int other, suit, index
-        for other in range(passed.seats):
-            scales[other] = <int>POINTS_A_UNIT * (1 if other == seat else -1.0 / (passed.seats - 1))
-        self.forecast(passed, &forecast)
-        backward(&self.parameters, self.layers, passed.seats, self.scene.stage, scales, gradients)
         copy_position(&changed, passed)
         memset(&rated.features, 255, sizeof(Features))
         for suit in range(SUITS):
@@ -98,6 +96,25 @@ cdef class Network(LeafEvaluator):
                     entry.outlook += self.rate_tower(&changed, other, suit, gradients)
                 if suit <= SCARY and passed.powers & PAIRS_POWER:
                     entry.outlook += self.rate_tower(&changed, seat, 1 - suit, gradients)
+                entry.outlook *= sign
+
+    cdef inline float find_gradients(self, const Position* passed, int seat) noexcept nogil:
+        """Of the seat's lead, or of its opposite: returns 1 or -1. A round asks for each seat."""
+        cdef float scales[<int>MAX_SEATS]
+        cdef Forecast forecast
+        cdef int other
+        if memcmp(&self.rated, passed, <char*>&passed.players[passed.seats] - <char*>passed):
+            self.forecast(passed, &forecast)
+            copy_position(&self.rated, passed)
+        elif passed.seats == 2:
+            return 1 if seat == self.rated_seat else -1
+        for other in range(passed.seats):
+            scales[other] = <int>POINTS_A_UNIT * (1 if other == seat else -1.0 / (passed.seats - 1))
+        backward(
+            self.parameters, self.layers, passed.seats, self.scene.stage, scales, self.gradients
+        )
+        self.rated_seat = seat
+        return 1
 
     cdef inline float rate_tower(
         self, const Position* position, int seat, int suit, const Gradients* gradients

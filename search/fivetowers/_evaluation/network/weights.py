@@ -18,13 +18,14 @@ from .architecture import ARCHITECTURE, LAYER_ROWS, SHAPE, aligned_zeros
 
 Matrix: TypeAlias = NDArray[np.float32]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has a single expert
 LARGEST_WEIGHT = 31  # as much as the compact form holds; trained weights are far smaller
 SHIPPED = Path(__file__).parent / "shipped"
 _MAGIC = b"fivetowers weights "
 # How the numbers are stored, and what they are multiplied by first.
 _PRECISIONS = {"compact": ("<i2", 1024), "exact": ("<f4", 1)}
 _LONGEST_HEADER = 2**20
+_EXPERTS: int = ARCHITECTURE["experts"]
 # That of files which name none. Features are only ever added at the end.
 _FIRST_ARCHITECTURE = {
     "layers": "towers 64, players 64, heads 16",
@@ -94,11 +95,11 @@ def _check_version(first_line: bytes) -> None:
     version = first_line.removeprefix(_MAGIC).strip()
     if not first_line.startswith(_MAGIC) or not version.isdigit():
         raise ValueError("this is not a fivetowers weights file, or its start is damaged")
-    if int(version) != FORMAT_VERSION:
+    if not 1 <= int(version) <= FORMAT_VERSION:
         advice = "upgrade fivetowers" if int(version) > FORMAT_VERSION else "the file is damaged"
         raise ValueError(
             f"the weights have format version {int(version)}, "
-            f"but this fivetowers reads version {FORMAT_VERSION}: {advice}"
+            f"but this fivetowers reads up to version {FORMAT_VERSION}: {advice}"
         )
 
 
@@ -116,30 +117,33 @@ def _decompress(body: bytes, largest: int) -> bytes:
 
 
 def _decode(content: bytes) -> Weights:
-    header_line, _, numbers = content.partition(b"\n")
+    header_line, _, body = content.partition(b"\n")
     try:
         header = json.loads(header_line)
         players, shape, training = header["players"], tuple(header["shape"]), header["training"]
         kind, scale = _PRECISIONS[header["precision"]]
-        stored = np.frombuffer(numbers, kind).reshape(shape)
+        stored = np.frombuffer(body, kind).reshape(shape)
     except (ValueError, KeyError, TypeError, RecursionError):
         raise ValueError("the weights file is damaged: its header does not describe it") from None
-    rows = _stored_rows(header.get("architecture", _FIRST_ARCHITECTURE))
-    fits = shape == (len(rows), SHAPE[1])
+    architecture = header.get("architecture", _FIRST_ARCHITECTURE)
+    rows, experts = _stored_rows(architecture), architecture.get("experts", 1)
+    if experts not in (1, _EXPERTS):
+        raise ValueError(f"the weights are for another architecture: {experts!r:.20} experts")
+    fits = shape == (experts * len(rows), SHAPE[1])
     if not fits or players not in (2, 3, 4, 5) or not isinstance(training, dict):
         raise ValueError("the weights file is damaged: it is not a network for this game")
-    matrix = aligned_zeros(SHAPE)
-    matrix[rows] = stored
-    matrix /= scale
-    if not np.abs(matrix).max() <= LARGEST_WEIGHT:
+    numbers = np.divide(stored, scale, dtype=np.float32)
+    if not -LARGEST_WEIGHT <= numbers.min() <= numbers.max() <= LARGEST_WEIGHT:
         raise ValueError("the weights file is damaged: some weights are huge, or not numbers")
+    matrix = aligned_zeros(SHAPE)
+    # A single expert is copied to them all, and so gives the values that it always gave.
+    matrix.reshape(_EXPERTS, -1, SHAPE[1])[:, rows] = numbers.reshape(-1, len(rows), SHAPE[1])
     matrix.flags.writeable = False
-    digest = hashlib.sha256(matrix[rows].tobytes()).hexdigest()[:12]
-    return Weights(matrix, players, training, digest)
+    return Weights(matrix, players, training, hashlib.sha256(numbers.data).hexdigest()[:12])
 
 
 def _stored_rows(architecture: object) -> list[int]:
-    """The rows that a file has. Those of newer features stay zero, which changes no value."""
+    """An expert's rows that a file has. Newer features stay zero, which changes no value."""
     other = "the weights are for another architecture"
     layers = architecture.get("layers") if isinstance(architecture, dict) else None
     if not isinstance(architecture, dict) or layers != ARCHITECTURE["layers"]:
@@ -152,4 +156,4 @@ def _stored_rows(architecture: object) -> list[int]:
             raise ValueError(f"{other}: this fivetowers has other {key.replace('_', ' ')}")
         rows += range(start, start + wide * sum(size for _, size in ours[: len(theirs)]))
         start += LAYER_ROWS[layer]
-    return [*rows, *range(start, SHAPE[0])]
+    return [*rows, *range(start, SHAPE[0] // _EXPERTS)]

@@ -1,0 +1,5 @@
+from .._evaluation.network.weights import Matrix
+
+def play_games(
+    weights: Matrix, seats: int, games: int, key: int, decay: float, most_deals: int
+) -> bytes: ...

@@ -1,3 +1,0 @@
-from .._evaluation.network.weights import Matrix
-
-def play_games(weights: Matrix, seats: int, games: int, key: int, decay: float) -> bytes: ...
