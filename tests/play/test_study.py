@@ -6,6 +6,7 @@ import pytest
 from play_driver import SCRAP, Driver, short_game
 
 import fivetowers as ft
+from fivetowers._play import played_out
 from fivetowers._play.explorer import Explorer
 from fivetowers._play.study import Study
 
@@ -148,3 +149,26 @@ def test_what_cannot_be_studied():
         Study({"players": []})
     with pytest.raises(ValueError, match="did you mean 'mcts'"):
         Study(START, "mtcs")
+
+
+def test_a_rollout_plays_out_the_best_moves_and_the_one_that_was_played(monkeypatch):
+    monkeypatch.setattr(played_out, "FIRST_GAMES", 20)
+    monkeypatch.setattr(played_out, "MOVES", 1)
+    game = ft.Game(seed=3)
+    game.play(ft.Bid(0))
+    board = Driver(Study(game, QUICK))
+    board.send({"do": "tab", "tab": "rollout"})
+    assert board.view.panel.effort == "Choosing the moves to play out…"
+    board.work()
+    rows = board.view.panel.rows
+    assert {(row.move, row.played) for row in rows} == {("bid 5", None), ("pass", "played")}
+    assert all("give or take" in row.why for row in rows)
+    board.press("Play more games")
+    board.work()
+    assert [row.cells[0].visits for row in board.view.panel.rows] == [40, 40]
+    whole = ft.rollout(START, 40, moves=[ft.Bid(5), ft.Bid(0)], rounds=8, progress=False)
+    assert [row.cells[0].win for row in board.view.panel.rows] == [m.win for m in whole.moves]
+    step(board, 1)
+    assert (board.view.tab, board.view.panel.rows) == ("rollout", [])
+    board.press("Stop")
+    assert board.view.panel.effort == "Stopped before the first game"

@@ -55,6 +55,7 @@ class RankingPanel:
     proven: bool
     controls: list[Control]
     running: bool
+    rolled_out: bool = False
 
 
 @dataclass
@@ -71,7 +72,7 @@ def ranking_panel(opinion: Opinion, controls: list[Control], running: bool) -> R
     analysis, rows = opinion.analysis, []
     for rank, move in enumerate(analysis.moves if analysis else ()):
         if analysis and (rank < MOST_ROWS or move.action == opinion.played):
-            rows.append(row := _row(opinion, move, [_figures(move, analysis)]))
+            rows.append(row := move_row(opinion, move, [figures_of(move, analysis)]))
             ranked = is_ranked(analysis)
             row.why = opinion.why(move, analysis, running) if ranked else _UNRANKED
             if move.action == opinion.played:
@@ -90,8 +91,8 @@ def comparison_panel(
     rows = []
     for moves in list(rows_of(comparison).values())[:MOST_ROWS]:
         ranked = zip(answers, moves, strict=True)
-        cells = {opinion: _figures(move, answers[opinion]) for opinion, move in ranked if move}
-        rows.append(_row(opinions[0], next(filter(None, moves)), [*map(cells.get, opinions)]))
+        cells = {opinion: figures_of(move, answers[opinion]) for opinion, move in ranked if move}
+        rows.append(move_row(opinions[0], next(filter(None, moves)), [*map(cells.get, opinions)]))
     efforts = [_status(opinion, analysis, running) for opinion, analysis in analyses.items()]
     specs = [opinion.label for opinion in opinions]
     agree = comparison.agree if answers == analyses else None
@@ -105,7 +106,7 @@ def _status(opinion: Opinion, analysis: Analysis | None, running: bool) -> str:
     return "its own ranking" if is_plain_ranking else effort(analysis)
 
 
-def _figures(move: RankedMove, analysis: Analysis) -> Figures:
+def figures_of(move: RankedMove, analysis: Analysis) -> Figures:
     """An evaluator without margins leaves them all at 0."""
     has_margins = analysis.proven or any(any(each.margins) for each in analysis.moves)
     margin = finite(move.margin) if has_margins else None
@@ -113,7 +114,7 @@ def _figures(move: RankedMove, analysis: Analysis) -> Figures:
     return Figures(move is analysis.moves[0], finite(move.win), finite(move.error), margin, visits)
 
 
-def _row(opinion: Opinion, move: RankedMove, cells: list[Figures | None]) -> MoveRow:
+def move_row(opinion: Opinion, move: RankedMove, cells: list[Figures | None]) -> MoveRow:
     text, preview = str(move.action), _preview(opinion.state, move.line or [move.action])
     return MoveRow(text, action_words(move.action), {"do": "try", "move": text}, preview, cells)
 

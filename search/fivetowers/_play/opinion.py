@@ -10,6 +10,7 @@ from .._analysis.explain import Explainer, Explanation
 from .._bots.base import Bot
 from .._bots.pondering import Pondering, can_ponder
 from .._bots.registry import analyse, bot, evaluator_of, label_of
+from .._planning.evaluator import Evaluator
 from .._rules.actions import Action
 from .._rules.errors import IllegalAction
 from .._rules.state import State
@@ -25,6 +26,8 @@ class Consultant:
     def __init__(self, spec: str | Bot) -> None:
         self.bot, self.busy = bot(spec), threading.Lock()
         self.label, self.evaluator = label_of(self.bot), evaluator_of(self.bot)
+        # Rollouts, which guide uct, are too slow and too noisy to play or grade whole games.
+        self.judge = Evaluator() if self.evaluator.source == "rollouts" else self.evaluator
         # With the others, the first explanation of a position can take seconds.
         self.is_quick = self.evaluator.source in ("network", "heuristic")
 
@@ -36,7 +39,7 @@ class Opinion:
         self, consultant: Consultant, state: State, played: Action | None, names: Sequence[str]
     ) -> None:
         self.state, self.played, self.names = state, played, names
-        self.label, self._consultant = consultant.label, consultant
+        self.label, self.judge, self._consultant = consultant.label, consultant.judge, consultant
         self.failure: str | None = None
         self.pondering: Pondering | None = None
         self._answer: Analysis | None = None

@@ -29,13 +29,14 @@ from .explorer import TreeBrowser
 from .jobs import Job, Jobs
 from .lines import Lines
 from .opinion import Consultant, Opinion, is_ranked
+from .played_out import PlayedOut
 from .presenter import Download, Event, Presenter
 from .review_view import Puzzle, progress_panel, review_panel
 from .study_view import Panel, StudyView, place_view
 
 ANALYST = "mcts:seconds=3"
 RIVAL = "uct:seconds=1"
-TABS = ("moves", "compare", "tree", "review")
+TABS = ("moves", "compare", "rollout", "tree", "review")
 
 
 class Study(Presenter[StudyView]):
@@ -76,6 +77,7 @@ class Study(Presenter[StudyView]):
             self.review = None
         self.opinion: Opinion | None = None
         self.browser: TreeBrowser | None = None
+        self.played_out: PlayedOut | None = None
         self._puzzle: Puzzle | None = None
         self._rivals: list[Opinion] = []
         self._drafts: list[PartialBuild] = []
@@ -165,6 +167,8 @@ class Study(Presenter[StudyView]):
         if self.tab == "tree" and self.browser:
             return self.browser.picture()
         picture = state_picture(self.lines.state, self.names)
+        if self.tab == "rollout" and self.played_out and (rolled := self.played_out.analysis):
+            picture = picture.beside(analysis_picture(rolled, "Rollout", ""))
         for opinion in self._shown:
             analysis = opinion.analysis
             if analysis and is_ranked(analysis):
@@ -185,7 +189,7 @@ class Study(Presenter[StudyView]):
     @property
     def _shown(self) -> list[Opinion]:
         """The opinions on the open tab."""
-        if self.opinion is None or self.tab == "review":
+        if self.opinion is None or self.tab in ("review", "rollout"):
             return []
         return self._rivals if self.tab == "compare" else [self.opinion]
 
@@ -219,6 +223,9 @@ class Study(Presenter[StudyView]):
             self._rivals = [Opinion(each, *place) for each in self._compared]
         if self.browser:
             self.browser.simulation = None
+        if self.tab == "rollout":
+            self.played_out = self.played_out or PlayedOut(self.opinion)
+            self.played_out.start(self.jobs, longer)
         for opinion in self._shown:
             if longer and opinion.pondering:
                 opinion.pondering.allow_more()
@@ -231,9 +238,11 @@ class Study(Presenter[StudyView]):
             return progress_panel(self._reviewed_share, self.jobs.are_pending("review"))
         if self._puzzle:
             return self._puzzle.panel(self.names)
+        running = self.jobs.are_pending("search")
+        if self.tab == "rollout" and self.played_out:
+            return self.played_out.panel(running)
         if not self._shown:
             return None
-        running = self.jobs.are_pending("search")
         controls = [Control("Stop", {"do": "stop"}, running), self._go_on_control(running)]
         if self.tab == "tree" and self.browser:
             return self.browser.panel(controls, running)
@@ -253,11 +262,7 @@ class Study(Presenter[StudyView]):
             with job.turn():
                 self._reviewed_share = share
 
-        # Rollouts, which guide uct, are too slow and too noisy to grade a whole game.
-        evaluator = self._consultant.evaluator
-        reviewer = (
-            REVIEWER if evaluator.source == "rollouts" else bot(REVIEWER, evaluator=evaluator)
-        )
+        reviewer = bot(REVIEWER, evaluator=self._consultant.judge)
         review = review_game(game, reviewer, self.names, show_progress, job.ended)
         with job.turn():
             if game.history == self.lines.main.game.history:

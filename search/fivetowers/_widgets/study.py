@@ -52,6 +52,11 @@ class StudyWidget(Screen):
             return self._presenter.comparison
 
     @property
+    def rollout(self) -> Analysis | None:
+        with self._lock:
+            return played_out.analysis if (played_out := self._presenter.played_out) else None
+
+    @property
     def tree(self) -> Explorable | None:
         return browser.tree if (browser := self._presenter.browser) else None
 

@@ -49,6 +49,7 @@ export interface RankingPanel {
   proven: boolean;
   controls: Control[];
   running: boolean;
+  rolled_out: boolean;
 }
 
 export interface ComparisonPanel {

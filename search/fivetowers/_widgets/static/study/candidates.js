@@ -10,8 +10,9 @@ const RANKING_HEADS = {
   Win: "The chance to win, for the player to move",
   Error: "The standard error of that chance, from sampling deals",
   Margin: "The expected final lead over the best rival, in points",
-  Visits: "Simulations that began with this move",
 };
+const SEARCH_HEAD = { Visits: "Simulations that began with this move" };
+const ROLLOUT_HEAD = { Games: "Games that were played on from this move" };
 
 /**
  * The board once the round has gone as a move's preview expects.
@@ -104,16 +105,17 @@ function figureCells({ win, error, margin, visits }, proven) {
  * @param {RankingPanel} panel
  * @param {MoveRow | undefined} pointed
  */
-function rankingElements(screen, { rows, effort, proven }, pointed) {
+function rankingElements(screen, { rows, effort, proven, rolled_out }, pointed) {
   const hasFigures = rows.some(({ cells: [figures] }) => figures.win != null);
-  const heads = Object.entries(RANKING_HEADS).map(([name, title]) => h("span", { title }, name));
+  const titles = { ...RANKING_HEADS, ...(rolled_out ? ROLLOUT_HEAD : SEARCH_HEAD) };
+  const heads = Object.entries(titles).map(([name, title]) => h("span", { title }, name));
   const lines = rows.map((row) => {
     const [figures] = row.cells;
     const style = { look: [figures.best && "top-move", !hasFigures && "alone"], win: figures.win };
     return moveRow(screen, row, style, figureCells(figures, proven));
   });
   const explained = pointed ?? rows[0];
-  const lead = explained === rows[0] ? "The best move. " : "This move. ";
+  const lead = explained === rows[0] ? (rolled_out ? "The top move. " : "The best move. ") : "This move. ";
   return [
     h("div.effort", null, effort),
     hasFigures && h("div.candidate.heads", null, heads),

@@ -1,0 +1,217 @@
+"""Rollouts: a few moves, each played out many times on the same deals."""
+
+import functools
+import itertools
+import math
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, wait
+from contextlib import closing
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._bots.base import Bot
+from .._bots.pondering import Pondering, mcts_bot
+from .._bots.searchers import MctsSearcher
+from .._checks import whole_number
+from .._planning.evaluator import source_of
+from .._planning.planner import Planner
+from .._planning.playouts import play_samples
+from .._rules.actions import Action
+from .._rules.deck import checked_seed, derived_seed
+from .._rules.requirements import require_decision
+from .._rules.state import State
+from .._search.guided import Guided
+from .._search.results import Analysis, RankedMove, ranked_move
+from .._search.running import SLICE_SECONDS
+from .._workers import Threads, count_jobs
+
+SCOUT = "mcts:simulations=1000"
+MOST_GAMES = 10**7
+MOST_ROUNDS = 44  # twice through 110 cards
+GAMES_A_TASK = 16  # few, so that Ctrl-C is heard soon
+GOLDEN_STEP = (math.sqrt(5) - 1) / 2  # its multiples fill the range from 0 to 1 evenly
+
+
+class _Sums(NamedTuple):
+    """Over the games so far."""
+
+    games: int
+    figures: NDArray[np.float64]  # [move][wins or margins][seat]
+    products: NDArray[np.float64]  # [move][move]: of the mover's wins
+    rounds: int  # the most that one played
+
+    def plus(self, other: "_Sums") -> "_Sums":
+        figures, products = self.figures + other.figures, self.products + other.products
+        return _Sums(self.games + other.games, figures, products, max(self.rounds, other.rounds))
+
+
+def rollout(
+    state: State,
+    games: int = 1000,
+    seed: int = 0,
+    *,
+    moves: int | Iterable[Action] = 4,
+    rounds: int | None = None,
+    spec: str | Bot = SCOUT,
+    jobs: int | None = None,
+    progress: bool = True,
+) -> Analysis:
+    """Play each of the best few moves out `games` times, and rank them by the results.
+
+    Args:
+        seed: Of the deals. It decides the result, whatever the number of cores.
+        moves: How many of the best moves to play out, or which ones.
+        rounds: Stop after so many rounds, this one included, and ask the evaluator. The default
+            is to play to the end.
+        spec: `mcts`, which chooses the moves and how this round goes on. Its evaluator then plays
+            every seat.
+        jobs: How many threads work. The default is one for each core.
+    """
+    from tqdm.auto import tqdm  # slow to import
+
+    games = whole_number("games", games, 1, MOST_GAMES)
+    count_jobs(jobs)
+    rolling = Rollout(state, seed, moves, rounds, spec)
+    with tqdm(None, "Rolling out", games, leave=False, unit="game", disable=not progress) as bar:
+        rolling.run(games, jobs, lambda: bar.update(rolling.games - bar.n))
+    return rolling.analysis()
+
+
+class Rollout:
+    """A rollout that can be read while one thread runs it, and continued."""
+
+    def __init__(
+        self,
+        state: State,
+        seed: int,
+        moves: int | Iterable[Action],
+        rounds: int | None,
+        spec: str | Bot,
+        played: Action | None = None,
+    ) -> None:
+        """`played` is a move to be played out besides the best ones."""
+        started = time.perf_counter()
+        require_decision(state)
+        assert state.to_move is not None
+        self._seat, self._players = state.to_move, state.players
+        self._key = derived_seed("rollout", checked_seed(seed))
+        self._rounds = MOST_ROUNDS if rounds is None else whole_number("rounds", rounds, 1, 10**6)
+        scout = mcts_bot(spec, "a rollout")
+        self._settings = MctsSearcher.defaults | dict(scout.options)
+        pondering = Pondering(state, scout, played)
+        self._source = source_of(pondering.evaluator)
+        self._lines = _expected_lines(pondering, moves, played)
+        self._planners, self._running = threading.local(), threading.Lock()
+        self._sums = _Sums(0, np.zeros(1), np.zeros(1), 1)
+        self._seconds = time.perf_counter() - started
+
+    @property
+    def games(self) -> int:
+        """For each move."""
+        return self._sums.games
+
+    def run(self, games: int, jobs: int | None, after_step: Callable[[], object]) -> None:
+        """Go on until each move has had `games`. `after_step` may raise, to stop sooner."""
+        with self._running, closing(Threads(count_jobs(jobs))) as workers:
+            starts = iter(range(self.games, games, GAMES_A_TASK))
+            tasks: list[Future[_Sums]] = []
+            while self.games < games:
+                started = time.perf_counter()
+                for _, start in zip(range(4 * workers.count - len(tasks)), starts, strict=False):
+                    numbers = range(start, min(start + GAMES_A_TASK, games))
+                    tasks.append(workers.submit(self._play, numbers))
+                # Adding them in order makes the sums the same on any number of threads.
+                if wait(tasks[:1], SLICE_SECONDS).done:
+                    self._sums = self._sums.plus(tasks.pop(0).result())
+                self._seconds += time.perf_counter() - started
+                after_step()
+
+    def _play(self, numbers: range) -> _Sums:
+        """Moves that end the round alike share their games."""
+        games = [[(lines.ending_of(n), n) for n in numbers] for lines in self._lines]
+        wanted: dict[State, list[int]] = defaultdict(list)
+        for ending, number in dict.fromkeys(itertools.chain(*games)):
+            wanted[ending].append(number)
+        results: dict[tuple[State, int], NDArray[np.float32]] = {}
+        furthest = 1
+        for ending, its in wanted.items():
+            ended = not ending.display
+            figures, rounds = play_samples(
+                self._planner(), ending, self._rounds - ended, self._key, its
+            )
+            results.update(zip(itertools.product([ending], its), figures, strict=True))
+            furthest = max(furthest, rounds + ended)
+        table = np.array([[results[game] for game in each] for each in games], np.float64)
+        wins = table[:, :, 0, self._seat]
+        return _Sums(len(numbers), table.sum(axis=1), wins @ wins.T, furthest)
+
+    def _planner(self) -> Planner:
+        """This thread's."""
+        if not hasattr(self._planners, "own"):
+            leaf, settings = self._source.leaf(self._players), self._settings
+            self._planners.own = Planner(leaf, settings["margin_weight"], settings["temperature"])
+        return cast(Planner, self._planners.own)
+
+    def analysis(self) -> Analysis:
+        """It needs at least one game."""
+        sums, moves = self._sums, []
+        for lines, (wins, margins) in zip(self._lines, sums.figures / sums.games, strict=True):
+            figures = wins.tolist(), margins.tolist(), sums.games, self.error(lines.likeliest[0])
+            moves.append(ranked_move(lines.likeliest, self._seat, *figures))
+        moves.sort(key=self._utility, reverse=True)
+        blends = any(lines.blend for lines in self._lines)
+        games = sums.games * len(moves)
+        return Analysis(tuple(moves), games, sums.rounds, False, self._seconds, blends)
+
+    def error(self, action: Action, less: Action | None = None) -> float:
+        """The standard error of a move's chance to win, or of its lead over another."""
+        games, figures, products, _ = self._sums
+        if games < 2:
+            return math.nan
+        actions = [lines.likeliest[0] for lines in self._lines]
+        signs = np.array([(each == action) - (each == less) for each in actions])
+        mean = signs @ figures[:, 0, self._seat] / games
+        return math.sqrt(max(signs @ products @ signs / games - mean**2, 0) / (games - 1))
+
+    def _utility(self, move: RankedMove) -> float:
+        return move.win + float(self._settings["margin_weight"]) * move.margin
+
+
+class _Lines:
+    """The ways in which the round may go on from one move."""
+
+    def __init__(self, state: State, lines: Sequence[tuple[float, tuple[Action, ...]]]) -> None:
+        self.likeliest, self.blend = lines[0][1], len(lines) > 1
+        self._endings = [functools.reduce(State.apply, line, state) for _, line in lines]
+        self._bounds = np.cumsum([chance for chance, _ in lines])
+
+    def ending_of(self, game: int) -> State:
+        share = (game + 0.5) * GOLDEN_STEP % 1 * self._bounds[-1]
+        return self._endings[int(self._bounds.searchsorted(share))]
+
+
+def _expected_lines(
+    pondering: Pondering, moves: int | Iterable[Action], played: Action | None
+) -> list[_Lines]:
+    state, search = pondering.state, pondering.searches[0]
+    assert isinstance(search, Guided)
+    if isinstance(moves, Iterable) and not isinstance(moves, str):
+        given = list(moves)
+        if not given:
+            raise ValueError("moves is empty: name a move, or say how many")
+        for action in given:
+            state.apply(action)
+        actions = list(dict.fromkeys(state.parse(str(action)) for action in given))
+        pondering.think()
+    else:
+        count = whole_number("moves, unless it is a list of actions,", moves, 1, 10**6)
+        pondering.think()
+        actions = [move.action for move in pondering.analysis().moves[:count]]
+    if played is not None and played not in actions:
+        actions.append(played)
+    return [_Lines(state, search.lines(action)) for action in actions]
