@@ -1,6 +1,6 @@
 """What does deeper search buy in 5 Towers? Five experiments, as tables and plots.
 
-The full study takes about 6 core-hours, and the same command resumes it. The quick one takes
+The full study takes several core-hours, and the same command resumes it. The quick one takes
 a few minutes on two cores, and shows the method but not the answer. Run nothing else meanwhile.
 """
 
@@ -26,9 +26,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}")
     parser.add_argument("--quick", action="store_true", help="few games, and small budgets only")
+    parser.add_argument(
+        "--longest", type=int, metavar="MS", help="leave out longer budgets (default: 3000)"
+    )
     parser.add_argument("--out", type=Path, help="the folder (default: benchmarks/results/MODE)")
     parser.add_argument("--jobs", type=int, help="cores to use (default: all)")
-    parser.add_argument("--scheduler", help="play on a Dask cluster instead")
+    parser.add_argument("--scheduler", help="play the matches on a Dask cluster instead")
     arguments = parser.parse_args()
     for name in set(arguments.parts) - set(PARTS):
         parser.error(f"no part is called {name!r}: choose from {', '.join(PARTS)}")
@@ -37,7 +40,8 @@ def main() -> None:
     folder = arguments.out or Path(__file__).parent / "results" / mode
     folder.mkdir(parents=True, exist_ok=True)
     started = time.monotonic()
-    lab = Lab(folder, arguments.quick, arguments.jobs, arguments.scheduler)
+    longest = arguments.longest or (30 if arguments.quick else 3000)
+    lab = Lab(folder, arguments.quick, arguments.jobs, arguments.scheduler, longest)
     for name in arguments.parts or PARTS:
         text = PARTS[name].run(lab)
         (folder / f"{name}.md").write_text(text + "\n", encoding="utf-8")

@@ -1,4 +1,4 @@
-"""What the experiments share: resumable matches, and the look of their tables and plots."""
+"""What the experiments share: resumable matches and losses, and the look of tables and plots."""
 
 import math
 import re
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import joblib
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -17,8 +18,9 @@ from seeds import derived_seed
 import fivetowers as ft
 
 SEED = 2027  # nothing is trained or tuned on these deals
-ALONE = "expectimax:rounds=1"  # the evaluator with no look past the round: 0 on the Elo scale
+ALONE = "expectimax:rounds=1"  # the evaluator with no look past the round
 QUICK_SHARE = 1 / 60  # of the games
+QUICK_SUITE_GAMES = 10
 COLOURS = {"mcts": "#2b7de0", "expectimax": "#e0603a", "uct": "#14988c", "other": "#b553c2"}
 POWERS = ft.State(2).powers
 Z_95 = statistics.NormalDist().inv_cdf(0.975)
@@ -39,12 +41,6 @@ class Estimate(NamedTuple):
             statistics.fmean(samples), Z_95 * statistics.stdev(samples) / len(samples) ** 0.5
         )
 
-    def minus(self, other: "Estimate") -> "Estimate":
-        return self.plus(Estimate(-other.value, other.half_width))
-
-    def plus(self, other: "Estimate") -> "Estimate":
-        return Estimate(self.value + other.value, math.hypot(self.half_width, other.half_width))
-
 
 @dataclass(frozen=True)
 class Lab:
@@ -52,6 +48,16 @@ class Lab:
     quick: bool
     jobs: int | None
     scheduler: str | None
+    longest_ms: int
+
+    def losses(
+        self, specs: Sequence[str], players: int, part: str = "report"
+    ) -> list[ft.SuiteLoss]:
+        """On the suite, a bot to each core. Each is kept in the folder once it is known."""
+        ask = joblib.delayed(joblib.Memory(self.folder, verbose=0).cache(ft.suite_loss))
+        games = QUICK_SUITE_GAMES if self.quick else None
+        tasks = [ask(spec, players, part, games=games, progress=False) for spec in specs]
+        return joblib.Parallel(self.jobs or -1)(tasks)
 
     def match(
         self,
@@ -98,14 +104,8 @@ class Lab:
         return f"![{figure.get_suptitle()}]({name}.png)"
 
 
-def elo(match: ft.MatchResult) -> Estimate:
-    """Of the first bot, adjusted for luck if that was measured and keeps it within 0 to 1."""
-    bot, edge = match.bots[0], 0.5 / match.games
-    wins = bot.adjusted if bot.adjusted and 0 < bot.adjusted.low < bot.adjusted.high < 1 else bot
-    share, rivals = min(max(wins.win_share, edge), 1 - edge), match.games / match.deals - 1
-    slope = 400 / math.log(10) / (share * (1 - share))
-    value = 400 * math.log10(rivals * share / (1 - share))
-    return Estimate(value, slope * (wins.high - wins.low) / 2)
+def points(loss: ft.SuiteLoss) -> Estimate:
+    return Estimate(loss.points, loss.high - loss.points)
 
 
 def margin(match: ft.MatchResult) -> Estimate:

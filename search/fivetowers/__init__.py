@@ -23,8 +23,10 @@ from ._search.endgame import solve
 from ._search.results import Analysis, RankedMove, Unsolvable
 
 if TYPE_CHECKING:
+    from ._analysis.rollout import rollout
     from ._arena.match import match
     from ._arena.match_result import MatchResult
+    from ._arena.suite import SuiteLoss, suite_loss
     from ._arena.tournament import TournamentResult, tournament
     from ._learning.curve import Training
     from ._learning.training import train
@@ -55,6 +57,7 @@ __all__ = [
     "SelfPlayData",
     "State",
     "Step",
+    "SuiteLoss",
     "TournamentResult",
     "Training",
     "Unsolvable",
@@ -72,10 +75,12 @@ __all__ = [
     "observe",
     "play",
     "review",
+    "rollout",
     "self_play",
     "shortlist",
     "solve",
     "study",
+    "suite_loss",
     "tournament",
     "train",
 ]
@@ -83,9 +88,12 @@ __all__ = [
 # These are slow to import, and a search has no use for them.
 _IMPORTED_WHEN_USED = {
     "MatchResult": "._arena.match_result",
+    "SuiteLoss": "._arena.suite",
     "TournamentResult": "._arena.tournament",
     "Training": "._learning.curve",
     "match": "._arena.match",
+    "rollout": "._analysis.rollout",
+    "suite_loss": "._arena.suite",
     "tournament": "._arena.tournament",
     "train": "._learning.training",
     "companion": "._widgets.study",
