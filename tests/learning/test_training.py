@@ -62,7 +62,7 @@ def test_an_interrupted_run_keeps_its_last_checkpoint(tmp_path, monkeypatch):
 
 
 def test_training_can_go_on_from_the_shipped_weights(tmp_path):
-    train(tmp_path / "w", "--games", 128, "--start", "shipped", "--rate", 0.001)
+    train(tmp_path / "w", "--games", 256, "--start", "shipped", "--rate", 0.001)
     trained = load_weights(tmp_path / "w")
     assert trained.training["curve"][0]["wins"] > 0.8
     assert trained.training["after"]["played"] > 0
