@@ -41,6 +41,9 @@ class Estimate(NamedTuple):
             statistics.fmean(samples), Z_95 * statistics.stdev(samples) / len(samples) ** 0.5
         )
 
+    def minus(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.value - other.value, math.hypot(self.half_width, other.half_width))
+
 
 @dataclass(frozen=True)
 class Lab:

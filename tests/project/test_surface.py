@@ -21,5 +21,5 @@ def test_a_search_loads_no_heavy_package():
 def test_every_public_name_is_there_and_in_the_manual():
     manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
     for name in ft.__all__:
-        assert getattr(getattr(ft, name), "__name__", "Action") == name
+        assert name == "Action" or getattr(ft, name).__name__ == name  # a union has no name
         assert re.search(rf"`{name}\b", manual), name

@@ -22,7 +22,7 @@ NAMES = [name for name in SURFACE if " " not in name]
 
 
 def find(name):
-    if ".openspiel." in name:
+    if ".openspiel" in name:
         pytest.importorskip("pyspiel")
     return pkgutil.resolve_name(name)
 
