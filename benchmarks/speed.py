@@ -60,7 +60,8 @@ def openspiel() -> None:
 
 def threads() -> None:
     ft.analyse(ft.Game(2, 0).state, "strong")  # reads the weights
-    two, one = rate_of("mcts:seconds=0.3,threads=2"), rate_of("mcts:seconds=0.3")
+    spec = "mcts:seconds=0.3,deepening=inf"  # or more simulations would also be longer ones
+    two, one = rate_of(f"{spec},threads=2"), rate_of(spec)
     compare("mcts on two threads against one", two, one, 1.7)
 
 
