@@ -185,7 +185,8 @@ def _play_and_learn(
     for first in range(games.start, games.stop + recipe.batch, recipe.batch):
         batch = range(first, min(first + recipe.batch, games.stop))
         frozen = players.share(_copy(matrix))
-        rate = recipe.rate * max(1 - first / recipe.games, LAST_RATE_SHARE)
+        learned = first - recipe.batch  # the games before those whose examples are at hand
+        rate = recipe.rate * max(1 - learned / recipe.games, LAST_RATE_SHARE)
         order = derived_seed("order", recipe.seed, first)
         learning = examples and pool.submit(learn, matrix, examples, recipe.players, rate, order)
         playing = [
