@@ -10,10 +10,13 @@ import gzip
 import json
 import math
 import random
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import joblib
+import numpy as np
+from numpy.typing import NDArray
 from seeds import derived_seed
 from tqdm import tqdm
 
@@ -22,9 +25,10 @@ import fivetowers as ft
 SUITES = Path(__file__).parents[1] / "search" / "fivetowers" / "_arena" / "suites"
 PLAYER = "mcts:simulations=1,solver=false"  # the evaluator alone, with softmax rivals
 MOST_CHANCE = 0.3  # that a decision is chosen: that of one whose two best moves look equal
-LEAST_CHANCE = 0.01
+LEAST_CHANCE = 0.03
 CLOSE = 1.4  # points: a decision with this gap is chosen e times less often
-REACH = 3  # points: a move that the search puts further behind is not rolled out
+# A race: at each stage, the moves within so many points of the best get so many fresh games.
+STAGES = ((3.0, 100), (1.2, 400), (0.5, 1600))
 MOST_MOVES = 5
 ROUNDS = 6  # later rounds add much noise, and change the differences between moves very little
 SOLVER_SECONDS = 0.3
@@ -46,54 +50,49 @@ def chance_of(state: ft.State, analysis: ft.Analysis) -> float:
     return max(MOST_CHANCE * math.exp(-min(gaps)), LEAST_CHANCE) if gaps else 0
 
 
-def worths(state: ft.State, rollouts: int, seed: int) -> dict[str, list[list[float]]]:
-    """For each of the better moves, its win and margin in two rollouts."""
+def worths(state: ft.State, seed: int) -> dict[ft.Action, NDArray[np.float64]]:
+    """For each of the better moves: [first or second rollout][win or margin]."""
     with contextlib.suppress(ft.Unsolvable):
-        solved = ft.solve(state, seconds=SOLVER_SECONDS).moves
-        return {
-            str(move.action): [[round(move.win, 4), round(move.margin, 2)]] * 2 for move in solved
-        }
-    # The search must foresee the replies, which the rollouts then take as given.
+        return both_halves(ft.solve(state, seconds=SOLVER_SECONDS).moves)
+    ranked = ft.analyse(state, f"mcts:solver=false,seed={seed},simulations=300").moves
+    figures, endings = both_halves(ranked), {move.action: ending(state, move) for move in ranked}
     has_replies = state.phase == "bid" and len(state.bids) < state.players - 1
-    scout = f"mcts:solver=false,seed={seed},simulations={1500 if has_replies else 300}"
-    ranked = ft.analyse(state, scout).moves
-    near = [move for move in ranked if move.margin > ranked[0].margin - REACH]
-    moves = near if state.phase == "bid" else near[:MOST_MOVES]
-    figures = {move.action: [] for move in ranked}
-    for half in range(2):
-        if len({ending(state, move) for move in moves}) > 1 or has_replies:
-            rolled = ft.rollout(
-                state,
-                rollouts,
-                seed + half,
-                moves=[move.action for move in moves],
-                rounds=ROUNDS,
-                spec=scout,
-                jobs=1,
-                progress=False,
-            ).moves
-        else:
-            rolled = moves
-        win, margin = (
-            (sum(getattr(m, name) for m in rolled) - sum(getattr(m, name) for m in moves))
-            / len(moves)
-            for name in ("win", "margin")
-        )
-        # A clearly worse move keeps the search's figures, on the rollout's level.
-        known = {move.action: (move.win + win, move.margin + margin) for move in ranked}
-        known |= {move.action: (move.win, move.margin) for move in rolled}
-        for action, (win, margin) in known.items():
-            figures[action].append([round(win, 4), round(margin, 2)])
-    return {str(action): each for action, each in figures.items()}
+    racing = list(figures)[: None if state.phase == "bid" else MOST_MOVES]
+    for stage, (reach, games) in enumerate(STAGES):
+        margins = {action: figures[action][:, 1].mean() for action in racing}
+        racing = [action for action in racing if margins[action] > max(margins.values()) - reach]
+        if len({endings[action] for action in racing}) == 1 and (stage or not has_replies):
+            break
+        for half in range(2):
+            own_seed = derived_seed(seed, stage, half)
+            # The search must foresee the replies, which the rollouts then take as given.
+            scout = f"mcts:solver=false,seed={own_seed},simulations={300 + games * has_replies}"
+            options = {"rounds": ROUNDS, "spec": scout, "jobs": 1, "progress": False}
+            rolled = ft.rollout(state, games, own_seed, moves=racing, **options).moves
+            # A move that is out of the race keeps its distance from those that are in it.
+            shift = np.mean([(m.win, m.margin) - figures[m.action][half] for m in rolled], axis=0)
+            for each in figures.values():
+                each[half] += shift
+            for move in rolled:
+                figures[move.action][half] = move.win, move.margin
+                endings[move.action] = ending(state, move)
+    return figures
 
 
-def cases_of(players: int, part: str, number: int, rollouts: int) -> list[dict[str, Any]]:
+def both_halves(moves: Iterable[ft.RankedMove]) -> dict[ft.Action, NDArray[np.float64]]:
+    return {move.action: np.array([(move.win, move.margin)] * 2) for move in moves}
+
+
+def cases_of(players: int, part: str, number: int) -> list[dict[str, Any]]:
     seed = derived_seed("suite", players, part, number)
     game, rng, player, cases = ft.Game(players, seed), random.Random(seed), ft.bot(PLAYER), []
     while (state := game.state).phase != "over":
         analysis = player.analyse(state)
         if rng.random() < (chance := chance_of(state, analysis)):
-            moves = worths(state, rollouts, rng.getrandbits(32))
+            moves = {
+                str(action): [[round(win, 4), round(margin, 2)] for win, margin in halves.tolist()]
+                for action, halves in worths(state, rng.getrandbits(32)).items()
+            }
             weight = round(1 / chance, 2)
             cases.append({"weight": weight, "position": state.to_dict(), "moves": moves})
         game.play(analysis.moves[0].action)
@@ -105,7 +104,6 @@ def main() -> None:
     parser.add_argument("players", type=int, choices=[2, 4])
     parser.add_argument("part", choices=["tune", "report"])
     parser.add_argument("--games", type=int, default=100, help="from which positions are drawn")
-    parser.add_argument("--rollouts", type=int, default=160, help="games a move, in each of two")
     parser.add_argument("--jobs", type=int, default=-1, help="cores to use (default: all)")
     parser.add_argument("--out", type=Path, default=SUITES, help="the folder")
     given = parser.parse_args()
@@ -114,9 +112,7 @@ def main() -> None:
     if path.exists():
         suite = json.loads(gzip.decompress(path.read_bytes()))
     numbers = range(len(suite["games"]), given.games)
-    tasks = (
-        joblib.delayed(cases_of)(given.players, given.part, n, given.rollouts) for n in numbers
-    )
+    tasks = (joblib.delayed(cases_of)(given.players, given.part, n) for n in numbers)
     for cases in tqdm(
         joblib.Parallel(given.jobs, return_as="generator")(tasks), total=len(numbers)
     ):

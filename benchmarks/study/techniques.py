@@ -8,7 +8,6 @@ TECHNIQUES = {
     "Common random numbers": ("shared_deals=false", 2, "simulations=200"),
     "Deepening": ("deepening=inf", 2, "simulations=1000"),
     "Softmax rivals": ("temperature=0", 4, "simulations=100"),
-    "Transpositions": ("transpositions=false", 4, "seconds=0.01"),
 }
 
 

@@ -291,7 +291,7 @@ def test_the_chances_to_win_sum_to_1(name, threads):
         ("expectimax", "temperature=1"),
         *[("mcts", each) for each in ("exploration=1", "prior_samples=0", "deepening=1")],
         *[("mcts", each) for each in ("width=1", "temperature=0", "solver=no")],
-        *[("mcts", each) for each in ("margin_weight=0", "shared_deals=off", "transpositions=0")],
+        *[("mcts", each) for each in ("margin_weight=0", "shared_deals=off")],
     ],
 )
 def test_each_setting_is_an_option_that_changes_the_search(name, option):

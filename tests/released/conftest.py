@@ -3,7 +3,7 @@ import functools
 import pytest
 from recording import RELEASE
 
-from fivetowers._evaluation import sources
+from fivetowers._planning import sources
 from fivetowers._evaluation.network.weights import load_weights
 
 

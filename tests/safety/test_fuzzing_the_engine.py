@@ -136,7 +136,6 @@ EXTREMES = {
     "temperature": [0, 1e-30, 1000],
     "margin_weight": [0, 1000],
     "shared_deals": SWITCH,
-    "transpositions": SWITCH,
     "solver": SWITCH,
     "overlook": ["", "tear", "tree+scrap+sand+pairs+tear"],
 }

@@ -170,7 +170,6 @@ class MctsSearcher(Searcher):
         "temperature": TEMPERATURE,  # points: of the softmax by which rivals are expected to bid
         "margin_weight": MARGIN_WEIGHT,
         "shared_deals": True,  # common random numbers: sibling moves meet the same deals
-        "transpositions": True,  # auctions that stand alike share their subtree
         "solver": True,
     }
 

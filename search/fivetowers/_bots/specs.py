@@ -72,7 +72,6 @@ _READERS: dict[str, Callable[[str, Any], Any]] = {
     "temperature": _Number(float, 0, 1000),
     "margin_weight": _Number(float, 0, 1000),
     "shared_deals": _switch,
-    "transpositions": _switch,
     "solver": _switch,
     "overlook": _oversights,
     "evaluator": _evaluator,

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from .._checks import whole_number
 from .._evaluation.answers import BatchEvaluator, EvaluationFunction, Value
-from .._evaluation.sources import Source
 from .._rules.actions import Action
 from .._rules.deck import checked_seed, derived_seed
 from .._rules.requirements import as_states, require_decision, require_state
@@ -21,6 +20,7 @@ from .._rules.state import State
 from .._storage.files import FilePath
 from .lookahead import Lookahead
 from .planner import MARGIN_WEIGHT
+from .sources import Source
 
 EvaluatorLike: TypeAlias = FilePath | BatchEvaluator | EvaluationFunction
 MOST_BUILDS_TRIED = 2000

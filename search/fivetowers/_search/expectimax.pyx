@@ -34,7 +34,6 @@ cdef class Expectimax(RoundSearch):
 
     def __cinit__(self, _evaluator, _memory_mb, settings):
         self.horizon = settings["rounds"] - 1
-        self.transpositions = True  # so each sale is one ending, and `endings` has room for all
 
     cdef int prepare_root(self) except -1 nogil:
         self.add_round(Breadth(self.width, slack=INFINITY))

@@ -16,12 +16,10 @@ from libc.string cimport memset
 
 from .._evaluation.value cimport Value, add_scaled, clear, point_utility
 from .._planning.planner cimport Breadth
+from .._planning.quiescence cimport is_forced
 from .._planning.shortlist cimport MAX_WIDTH
-from .._rules.cards cimport is_empty
 from .._rules.chance cimport Deck, derived, draw_deal, shuffle_sample
-from .._rules.position cimport (
-    BIDDING, DEALING, OVER, Move, Position, has_one_deal, phase_of, play_bid,
-)
+from .._rules.position cimport BIDDING, DEALING, OVER, Move, Position, phase_of, play_bid
 from .._rules.state cimport State, state_of
 from .corrections cimport (
     MAX_HORIZON, ControlVariate, Corrections, add_luck, add_sample, corrected, standard_error,
@@ -54,7 +52,6 @@ cdef class Guided(RoundSearch):
         self.prior_samples = settings["prior_samples"] / threads
         self.deepening = settings["deepening"] / threads
         self.exploration, self.shared_deals = settings["exploration"], settings["shared_deals"]
-        self.transpositions = settings["transpositions"]
 
     cdef Node* choose_child(self, Node* node) except NULL nogil:
         if not is_decision(node):
@@ -219,8 +216,3 @@ cdef class Guided(RoundSearch):
         self.simulations, self.insisted = 0, NULL
         self.refresh()
         return True
-
-
-cdef inline bint is_forced(const Position* position) noexcept nogil:
-    """Whether the next deal is certain, however the round before it ends."""
-    return not is_empty(position.draw) and has_one_deal(position)

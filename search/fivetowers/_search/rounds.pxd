@@ -19,7 +19,6 @@ cdef struct Choice:
 
 cdef class RoundSearch(Search):
     cdef Planner planner
-    cdef bint transpositions
     cdef int width  # builds for each bid
     cdef float temperatures[<int>MAX_SEATS]
     cdef int64_t refreshes

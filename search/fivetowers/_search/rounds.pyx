@@ -49,7 +49,7 @@ cdef class RoundSearch(Search):
     cdef int add_choices(self, Node* node, const Position* position) except -1 nogil:
         # Only the high bid matters, not the bids that it beat: such nodes are transpositions.
         cdef Node** twin = &self.seen[position.bids_made][position.high_bidder][position.high_bid]
-        if twin[0] != NULL and self.transpositions:
+        if twin[0] != NULL:
             node.first_child, node.notes = twin[0].first_child, twin[0].notes
         else:
             twin[0], node.notes = node, self.tree.allocate(sizeof(Choice))

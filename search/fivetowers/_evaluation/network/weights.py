@@ -6,7 +6,7 @@ import json
 import os
 import reprlib
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -42,6 +42,7 @@ class Weights:
     players: int
     training: dict[str, Any] = field(default_factory=dict)
     digest: str = ""  # of a file's own rows, so that it outlasts new features
+    format_version: int = FORMAT_VERSION
 
 
 def save_weights(path: FilePath, weights: Weights, precision: str = "compact") -> None:
@@ -68,8 +69,8 @@ def load_weights(path: FilePath) -> Weights:
     with Path(path).expanduser().open("rb") as file:
         first_line, body = file.readline(len(_MAGIC) + 10), file.read(2 * largest)
     try:
-        _check_version(first_line)
-        return _decode(_decompress(body, largest))
+        version = _read_version(first_line)
+        return replace(_decode(_decompress(body, largest)), format_version=version)
     except ValueError as error:
         raise ValueError(f"{os.fspath(path)}: {error}") from None
 
@@ -91,7 +92,7 @@ def _load_version(file: Path, _version: tuple[int, ...]) -> Weights:
     return load_weights(file)
 
 
-def _check_version(first_line: bytes) -> None:
+def _read_version(first_line: bytes) -> int:
     version = first_line.removeprefix(_MAGIC).strip()
     if not first_line.startswith(_MAGIC) or not version.isdigit():
         raise ValueError("this is not a fivetowers weights file, or its start is damaged")
@@ -101,6 +102,7 @@ def _check_version(first_line: bytes) -> None:
             f"the weights have format version {int(version)}, "
             f"but this fivetowers reads up to version {FORMAT_VERSION}: {advice}"
         )
+    return int(version)
 
 
 def _decompress(body: bytes, largest: int) -> bytes:

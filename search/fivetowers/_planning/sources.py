@@ -5,14 +5,15 @@ import re
 import reprlib
 from typing import Any
 
+from .._evaluation.answers import label_of_model
+from .._evaluation.heuristic import Heuristic
+from .._evaluation.leaf import LeafEvaluator
+from .._evaluation.network.network import Network
+from .._evaluation.network.weights import Weights, shipped_weights, users_weights
+from .._evaluation.rollouts import Rollouts
+from .._evaluation.users import UsersEvaluator
 from .._names import unknown
-from .answers import label_of_model
-from .heuristic import Heuristic
-from .leaf import LeafEvaluator
-from .network.network import Network
-from .network.weights import Weights, shipped_weights, users_weights
-from .rollouts import Rollouts
-from .users import UsersEvaluator
+from .quiescence import Quiescent
 
 NAMES = ("network", "heuristic", "rollouts")
 STEADY_PLAYOUTS = 400  # their mean margin is right to about a point
@@ -55,7 +56,9 @@ class Source:
 
     def leaf(self, players: int) -> LeafEvaluator:
         if weights := self.weights(players):
-            return Network(weights.matrix)
+            network = Network(weights.matrix)
+            # Weights of the first format give the values that they always gave.
+            return network if weights.format_version == 1 else Quiescent(network)
         if self.name is None:
             return UsersEvaluator(self.given)
         return Rollouts() if self.name == "rollouts" else Heuristic()
