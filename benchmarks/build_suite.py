@@ -28,7 +28,8 @@ MOST_CHANCE = 0.3  # that a decision is chosen: that of one whose two best moves
 LEAST_CHANCE = 0.03
 CLOSE = 1.4  # points: a decision with this gap is chosen e times less often
 # A race: at each stage, the moves within so many points of the best get so many fresh games.
-STAGES = ((3.0, 100), (1.2, 400), (0.5, 1600))
+# They are divided by the number of players, as a game for four is less noisy and takes longer.
+STAGES = ((3.0, 200), (1.2, 800), (0.5, 3200))
 MOST_MOVES = 5
 ROUNDS = 6  # later rounds add much noise, and change the differences between moves very little
 SOLVER_SECONDS = 0.3
@@ -58,7 +59,8 @@ def worths(state: ft.State, seed: int) -> dict[ft.Action, NDArray[np.float64]]:
     figures, endings = both_halves(ranked), {move.action: ending(state, move) for move in ranked}
     has_replies = state.phase == "bid" and len(state.bids) < state.players - 1
     racing = list(figures)[: None if state.phase == "bid" else MOST_MOVES]
-    for stage, (reach, games) in enumerate(STAGES):
+    for stage, (reach, effort) in enumerate(STAGES):
+        games = effort // state.players
         margins = {action: figures[action][:, 1].mean() for action in racing}
         racing = [action for action in racing if margins[action] > max(margins.values()) - reach]
         if len({endings[action] for action in racing}) == 1 and (stage or not has_replies):
