@@ -17,7 +17,6 @@ import fivetowers as ft
 POWERS = ft.State(2).powers
 RESULTS = Path(__file__).parent / "results"
 SEED = 2026  # of the deals that figures are given for; nothing is trained or tuned on them
-TUNING_SEED = 1
 
 
 def match(
@@ -26,7 +25,6 @@ def match(
     at_least: float | None = None,
     players: int = 2,
     powers: Sequence[str] = POWERS,
-    seed: int = SEED,
     **options: Any,
 ) -> ft.MatchResult:
     """Play the first bot against the second in every other seat, and report on the first.
@@ -41,8 +39,8 @@ def match(
         deals=math.ceil(games / players),
         players=players,
         powers=powers,
-        seed=seed,
-        out=RESULTS / (re.sub(r"[^\w.=]+", "-", f"{name} {seed}") + ".jsonl"),
+        seed=SEED,
+        out=RESULTS / (re.sub(r"[^\w.=]+", "-", f"{name} {SEED}") + ".jsonl"),
         progress=sys.stderr.isatty(),
         **options,
     )
@@ -67,28 +65,6 @@ def variants() -> None:
         match(["mcts:seconds=0.01", "greedy"], 100, 1.7 / players, players, powers)
 
 
-def expectimax() -> None:
-    """Given a clock, expectimax takes as many samples as fit, so only its depth is to choose."""
-    specs = [f"expectimax:rounds={rounds},seconds=0.01" for rounds in (2, 3, 4)]
-    trials = [
-        match([spec, "expectimax:rounds=1"], 300, seed=TUNING_SEED, luck=True).bots[0]
-        for spec in specs
-    ]
-    best = max(trials, key=lambda trial: trial.adjusted.margin).spec
-    match(["mcts:seconds=0.01", best], 900, 0.53, luck=True)
-
-
-def budgets() -> None:
-    match(["mcts:seconds=0.01", "mcts:seconds=0.001"], 600, 0.5, luck=True)
-    match(["mcts:seconds=0.1", "mcts:seconds=0.01"], 300, 0.5, luck=True)
-
-
-def threads() -> None:
-    bots = ["mcts:seconds=0.005,threads=2", "mcts:seconds=0.005"]
-    high = match(bots, 400, jobs=1, luck=True).bots[0].adjusted.high
-    report("two threads' wins, at the top of the interval", f"{high:.1%}", "50%", high >= 0.5)
-
-
 def levels() -> None:
     match(["casual", "beginner"], 2000, 0.6)
     match(["strong", "casual"], 2000, 0.6)
@@ -99,5 +75,5 @@ def master() -> None:
 
 
 if __name__ == "__main__":
-    parts = [basics, textbook, variants, expectimax, budgets, threads, levels, master]
+    parts = [basics, textbook, variants, levels, master]
     run_parts(__doc__, {part.__name__: part for part in parts})

@@ -54,11 +54,11 @@ class Lab:
     longest_ms: int
 
     def losses(
-        self, specs: Sequence[str], players: int, part: str = "report"
+        self, specs: Sequence[str], players: int, part: str = "report", games: int | None = None
     ) -> list[ft.SuiteLoss]:
         """On the suite, a bot to each core. Each is kept in the folder once it is known."""
         ask = joblib.delayed(joblib.Memory(self.folder, verbose=0).cache(ft.suite_loss))
-        games = QUICK_SUITE_GAMES if self.quick else None
+        games = QUICK_SUITE_GAMES if self.quick else games
         tasks = [ask(spec, players, part, games=games, progress=False) for spec in specs]
         return joblib.Parallel(self.jobs or -1)(tasks)
 

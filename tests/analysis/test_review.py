@@ -70,6 +70,32 @@ def test_luck_comes_only_with_a_deal(players):
     )
 
 
+def test_luck_averages_zero_over_the_deals_even_if_the_evaluator_is_biased():
+    def optimist(state):
+        """It thinks seat 0 ever likelier to win, as the game goes on."""
+        win = 0.9 if len(state.draw_pile) < 80 else 0.1
+        return [win, 1 - win]
+
+    judge, lucks = ft.bot("mcts", simulations=2, solver=False, evaluator=optimist), []
+    for seed in range(5):
+        review = ft.review(played("greedy", "greedy", seed=seed, moves=3), judge, progress=False)
+        assert review.players[0].win.start == pytest.approx(0.1)
+        assert review.players[0].win.result == pytest.approx(0.9)
+        lucks.append(review.players[0].win.luck)
+    assert lucks == pytest.approx([0] * 5, abs=1e-6)
+
+
+def test_a_better_deal_is_luckier():
+    def luck_of(*cards):
+        game = ft.Game(deals="manual")
+        game.play(ft.Deal(cards))
+        game.play(ft.Bid(0))
+        return ft.review(game, QUICK, progress=False).players[0].margin.luck
+
+    assert luck_of("candy15", "scary15", "tree15", "scrap15", "sand15") > 3
+    assert luck_of("candy0", "scary0", "tree0", "scrap0", "sand0") < 0
+
+
 def test_a_review_judges_bids_as_the_search_on_the_board_does():
     game = played(*["strong"] * 4, moves=2)
     [move] = ft.review(game, QUICK, progress=False).moves

@@ -236,7 +236,7 @@ def test_the_planner_and_the_tree_expect_the_same_of_softmax_rivals(players):
 
     by_score = ByScore()
     planner, differing = Planner(UsersEvaluator(by_score), 0.002, 4), 0
-    for state in [each for each in decisions(players, seed=1) if each.phase == "bid"][::2]:
+    for state in [each for each in decisions(players, seed=1) if each.phase == "bid"]:
         soft, sure = (
             ft.analyse(state, ft.bot("expectimax", rounds=1, width=2, evaluator=by_score, **given))
             for given in ({"temperature": 4}, {})
@@ -244,7 +244,7 @@ def test_the_planner_and_the_tree_expect_the_same_of_softmax_rivals(players):
         [(wins, _)], _ = play_samples(planner, state, 1, 0, [0])
         assert wins[state.to_move] == pytest.approx(soft.moves[0].win, abs=1e-5)
         differing += abs(soft.moves[0].win - sure.moves[0].win) > 1e-3
-    assert differing > 2
+    assert differing > 5
 
 
 @pytest.mark.parametrize("players", [3, 4])
@@ -306,8 +306,8 @@ def test_each_setting_is_an_option_that_changes_the_search(name, option):
 
 def test_a_forced_deal_replaces_the_prior_at_the_first_sample():
     state = next(s for s in decisions(2, seed=1) if len(s.draw_pile) == 5 and s.phase == "build")
-    played_on = ft.analyse(state, "expectimax:rounds=2,samples=1").moves
-    build, _deal = ft.SearchTree(state).step().after
+    played_on = ft.analyse(state, "expectimax:rounds=2,samples=1,evaluator=heuristic").moves
+    build, _deal = ft.SearchTree(state, "mcts:evaluator=heuristic").step().after
     assert state.cycle == 1
     assert build.value == pytest.approx(
         next(move.win for move in played_on if move.action == build.action), abs=1e-5
@@ -317,3 +317,12 @@ def test_a_forced_deal_replaces_the_prior_at_the_first_sample():
 def test_a_sample_does_not_stop_before_a_forced_deal():
     state = next(s for s in decisions(2, seed=1) if len(s.draw_pile) == 10)
     assert without_solver(1).analyse(state).rounds == 3
+
+
+@pytest.mark.parametrize(("players", "scores"), [(2, [47, 87]), (4, [44, 42, 47, 39])])
+def test_a_seeded_game_of_mcts_is_played_as_it_was(players, scores):
+    """Change these only with a change that is meant to alter the search or the shipped weights."""
+    game, bot = ft.Game(players, seed=1), ft.bot("mcts:simulations=40,deepening=4")
+    while game.state.phase != "over":
+        game.play(bot.choose(game.state))
+    assert game.state.scores() == scores

@@ -63,6 +63,18 @@ def test_a_version_2_file_still_means_what_it_meant():
     assert play_out(game, bot).state.scores() == [37, 41, 27, 25]
 
 
+@pytest.mark.parametrize("weights", ["weights-v1", "weights-v2"])
+def test_only_newer_weights_play_out_a_certain_deal(weights):
+    path = SAMPLE.with_name(f"{weights}.weights")
+    judge, game = ft.evaluator(path), ft.Game(load_weights(path).players, seed=1)
+    while len(game.state.draw_pile) > 0:
+        game.play(ft.bot("greedy").choose(game.state))
+    *_, before, after = accumulate(game.history, ft.State.apply, initial=game.start)
+    assert (before.phase, before.cycle, len(before.draw_pile)) == ("deal", 1, 5)
+    gap = np.subtract(judge.evaluate(before).margins, judge.evaluate(after).margins)
+    assert (np.abs(gap).max() < 0.01) == (weights == "weights-v2")
+
+
 @pytest.mark.parametrize("expert", range(ARCHITECTURE["experts"]))
 def test_each_expert_has_its_own_part_of_the_game(expert, tmp_path):
     matrix = shipped_weights(2).matrix.copy()
@@ -75,7 +87,8 @@ def test_each_expert_has_its_own_part_of_the_game(expert, tmp_path):
         ft.evaluator(each).evaluate_many(between)[1] for each in (tmp_path / "w", "network")
     )
     rounds = np.flatnonzero(ours[:, 0] != usual[:, 0]).tolist()
-    spans = [range(16, len(between)), range(14, 16), range(8, 14), range(8)]
+    # A pile's last deal is certain, so it is played out before any expert is asked.
+    spans = [range(15, len(between) - 1), range(14, 15), range(8, 14), range(8)]
     assert rounds == list(spans[expert])
 
 

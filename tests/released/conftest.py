@@ -3,8 +3,8 @@ import functools
 import pytest
 from recording import RELEASE
 
-from fivetowers._planning import sources
 from fivetowers._evaluation.network.weights import load_weights
+from fivetowers._planning import sources
 
 
 @functools.cache

@@ -24,8 +24,9 @@ summary { cursor: pointer; font-weight: 600; }
     for grade, colour in GRADE_COLOURS.items()
 )
 SPLIT_NOTE = (
-    "Luck is what the deals gave. Skill is what a player's own moves lost, plus what the rivals' "
-    "moves gave away. Start, luck and skill add up to the result."
+    "Luck is how much better the deals were for a player than average deals. The rest is skill: "
+    "what their own moves lost, and what the rivals' moves gave them. That last part also holds "
+    "whatever the review misjudged, which is often 5 points in one game."
 )
 
 

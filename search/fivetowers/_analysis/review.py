@@ -26,9 +26,9 @@ class Split(NamedTuple):
     """A player's result, by where it came from. `sum(split)` is the result."""
 
     start: float  # what the seat was worth before the first deal
-    luck: float  # what the deals gave
+    luck: float  # how much better the deals were than average ones
     own: float  # what their moves lost
-    rivals: float  # what the others' moves gave
+    rivals: float  # the rest: what the others' moves gave, and what the review misjudged
 
     @property
     def skill(self) -> float:

@@ -2,12 +2,13 @@
 
 import dataclasses
 import itertools
-import os
 import reprlib
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import closing
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,14 @@ from .._bots.base import Bot
 from .._bots.pondering import LONGEST_PROOF_SECONDS, Pondering, mcts_bot
 from .._bots.registry import BuiltInBot, evaluator_of
 from .._planning.evaluator import steady_value
+from .._planning.luck import luck_of_deals
 from .._rules.actions import Deal
+from .._rules.deck import derived_seed
 from .._rules.game import Game
 from .._search.endgame import solve_with
 from .._search.results import Analysis, RankedMove, Unsolvable
 from .._search.running import SLICE_SECONDS
+from .._workers import Threads, count_jobs
 from .grades import verdict_on
 from .history import Transition, copy_game, moves_of, round_number
 from .reading import read_names
@@ -29,6 +33,7 @@ from .reviewing import Review
 
 REVIEWER = "mcts:simulations=600"
 PROOF_SECONDS = 5.0  # for the whole game
+LUCK_SAMPLES = 128  # other deals that each is set against, at most
 
 Decisions = dict[int, Transition]  # by their index in the history
 
@@ -72,7 +77,7 @@ def review_game(
     if not decisions:
         raise ValueError("there is nothing to review: nobody has moved yet")
 
-    analyses = _analyse_all(game, decisions, judge, on_progress, stop or threading.Event())
+    analyses, luck = _analyse_all(game, decisions, judge, on_progress, stop or threading.Event())
     moves = []
     for index, (state, action, _) in decisions.items():
         played = verdict_on(state, action, analyses[index], evaluator).played
@@ -81,7 +86,7 @@ def review_game(
         start = np.array(steady_value(evaluator, game.start))
     else:
         start = _figures(moves[0].best)
-    return Review(game, tuple(moves), _accounts(names, start, moves), evaluator)
+    return Review(game, tuple(moves), _accounts(names, start, luck, moves), evaluator)
 
 
 def _analyse_all(
@@ -90,14 +95,18 @@ def _analyse_all(
     judge: BuiltInBot,
     on_progress: Callable[[float], object],
     stop: threading.Event,
-) -> dict[int, Analysis]:
+) -> tuple[dict[int, Analysis], NDArray[np.float64]]:
+    """Each decision's analysis, and the luck of the deals that a move has followed."""
     rounds = itertools.groupby(decisions.items(), lambda item: round_number(game, item[0]))
+    deals = [m for m in moves_of(game)[: max(decisions)] if isinstance(m.action, Deal)]
     halt = threading.Event()
-    with ThreadPoolExecutor(os.cpu_count(), "fivetowers-review") as pool:
+    with closing(Threads(count_jobs(None))) as pool:
         try:
             proofs = pool.submit(_prove_the_end, decisions, halt)
-            jobs = [pool.submit(_search_round, dict(moves), judge, halt) for _, moves in rounds]
-            jobs.append(proofs)  # last, so that a proof replaces an estimate
+            searches = [pool.submit(_search_round, dict(moves), judge, halt) for _, moves in rounds]
+            searches.append(proofs)  # last, so that a proof replaces an estimate
+            lucks = [pool.submit(_luck_of, deal, judge) for deal in deals]
+            jobs: list[Future[Any]] = [*searches, *lucks]
             while waiting := wait(jobs, 5 * SLICE_SECONDS).not_done:
                 on_progress(1 - len(waiting) / len(jobs))
                 if stop.is_set():
@@ -105,7 +114,14 @@ def _analyse_all(
         finally:
             halt.set()
     on_progress(1)
-    return {index: analysis for job in jobs for index, analysis in job.result().items()}
+    analyses = {index: analysis for job in searches for index, analysis in job.result().items()}
+    return analyses, sum((job.result() for job in lucks), np.zeros((2, game.state.players)))
+
+
+def _luck_of(deal: Transition, judge: BuiltInBot) -> NDArray[np.float64]:
+    samples = min(LUCK_SAMPLES, judge.options.get("simulations", LUCK_SAMPLES))
+    key = derived_seed("luck", str(deal.before.to_dict()))
+    return np.array(luck_of_deals(evaluator_of(judge), [(deal.before, deal.after)], samples, key))
 
 
 def _search_round(
@@ -146,22 +162,20 @@ def _figures(move: RankedMove) -> NDArray[np.float64]:
 
 
 def _accounts(
-    names: Sequence[str], start: NDArray[np.float64], moves: Sequence[ReviewedMove]
+    names: Sequence[str],
+    start: NDArray[np.float64],
+    luck: NDArray[np.float64],
+    moves: Sequence[ReviewedMove],
 ) -> tuple[PlayerReview, ...]:
-    """Between one move and the next, the value moves by luck. At a move, by what it lost.
+    """What is neither luck nor a player's own loss is put down to the rivals.
 
-    A bid's value allows for later bidders' slips. What it gains or loses when they make none is the
-    doing of rivals, and no luck.
+    The search's values also jump between rounds, but by more than luck: an evaluator that
+    underrates a lead would see the leader get lucky in every round.
     """
-    luck, own, rivals = np.zeros((3, *start.shape))
-    value, allows_for_slips = start, False
+    own = np.zeros_like(start)
     for move in moves:
-        account = rivals if allows_for_slips else luck
-        account += _figures(move.best) - value
-        value, allows_for_slips = _figures(move.played), move.analysis.softmax_rivals
-        effect, is_mover = value - _figures(move.best), np.arange(len(names)) == move.seat
-        own += effect * is_mover
-        rivals += effect * ~is_mover
+        own[:, move.seat] += (_figures(move.played) - _figures(move.best))[:, move.seat]
+    rivals = _figures(moves[-1].played) - start - luck - own
     parts = np.stack([start, luck, own, rivals], axis=-1).tolist()
     return tuple(
         PlayerReview(name, Split(*win), Split(*margin))

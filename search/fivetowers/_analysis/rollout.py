@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 
 from .._bots.base import Bot
 from .._bots.pondering import Pondering, mcts_bot
-from .._bots.searchers import MctsSearcher
 from .._checks import whole_number
 from .._planning.evaluator import source_of
 from .._planning.planner import Planner
@@ -32,7 +31,7 @@ from .._workers import Threads, count_jobs
 
 SCOUT = "mcts:simulations=1000"
 MOST_GAMES = 10**7
-MOST_ROUNDS = 44  # twice through 110 cards
+TO_THE_END = 10**6  # rounds
 GAMES_A_TASK = 16  # few, so that Ctrl-C is heard soon
 GOLDEN_STEP = (math.sqrt(5) - 1) / 2  # its multiples fill the range from 0 to 1 evenly
 
@@ -100,11 +99,11 @@ class Rollout:
         assert state.to_move is not None
         self._seat, self._players = state.to_move, state.players
         self._key = derived_seed("rollout", checked_seed(seed))
-        self._rounds = MOST_ROUNDS if rounds is None else whole_number("rounds", rounds, 1, 10**6)
-        scout = mcts_bot(spec, "a rollout")
-        self._settings = MctsSearcher.defaults | dict(scout.options)
-        pondering = Pondering(state, scout, played)
-        self._source = source_of(pondering.evaluator)
+        self._rounds = whole_number(
+            "rounds", TO_THE_END if rounds is None else rounds, 1, TO_THE_END
+        )
+        pondering = Pondering(state, mcts_bot(spec, "a rollout"), played)
+        self._source, self._settings = source_of(pondering.evaluator), pondering.settings
         self._lines = _expected_lines(pondering, moves, played)
         self._planners, self._running = threading.local(), threading.Lock()
         self._sums = _Sums(0, np.zeros(1), np.zeros(1), 1)

@@ -19,8 +19,8 @@ from .._checks import whole_number
 from .._names import unknown
 from .._planning.evaluator import Evaluator
 from .._rules.actions import Action
-from .._rules.errors import IllegalAction
 from .._rules.state import State
+from .._search.results import check_move
 from .statistics import Samples
 
 if TYPE_CHECKING:
@@ -161,11 +161,8 @@ def suite_loss(
         started = time.perf_counter()
         action = player.choose(case.state)
         seconds = time.perf_counter() - started
-        try:
-            win, points = case.loss(action, evaluator).tolist()
-        except (IllegalAction, TypeError) as error:
-            name = label_of(player)
-            raise type(error)(f"{name} gave a move that cannot be played: {error}") from None
+        check_move(case.state, action, label_of(player))
+        win, points = case.loss(action, evaluator).tolist()
         rows.append(Row(case.game, case.weight, case.state, action, win, points, seconds))
     return SuiteLoss(label_of(player), games, tuple(rows))
 

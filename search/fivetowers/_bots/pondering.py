@@ -51,7 +51,11 @@ class Pondering:
         self.bot = search_bot(spec)
         searcher = BOTS[self.bot.name](self.bot.name, self.bot.options, self.bot.evaluator)
         assert isinstance(searcher, Searcher)
-        self._searcher, self.evaluator = searcher, searcher.evaluator
+        self._searcher, self.evaluator, self.settings = (
+            searcher,
+            searcher.evaluator,
+            searcher.settings,
+        )
         self.grows_tree = not isinstance(searcher, ExpectimaxSearcher)
         searcher.begin(state)
         self._focus(state, played)
@@ -90,7 +94,7 @@ class Pondering:
 
     def prove(self, seconds: float = LONGEST_PROOF_SECONDS, halt: Event | None = None) -> None:
         """Let the exact solver answer, if this bot has one and it can. It touches no tree."""
-        if self._searcher.settings.get("solver") and self._proof is None:
+        if self.settings.get("solver") and self._proof is None:
             with suppress(Unsolvable):
                 self._proof = solve_with(self.state, self._played, seconds, halt or Event())
 

@@ -21,8 +21,8 @@ from .._rules.chance cimport (
     shuffle_sample,
 )
 from .._rules.position cimport (
-    BIDDING, BUILDING, DISPLAY_SIZE, MAX_BID, MAX_SEATS, OVER, Move, Position, copy_position,
-    next_pile, phase_of, play, play_deal, set_up,
+    BIDDING, BUILDING, DISPLAY_SIZE, MAX_BID, MAX_ROUNDS, MAX_SEATS, OVER, Move, Position,
+    copy_position, next_pile, phase_of, play, play_deal, set_up,
 )
 from .._rules.tower cimport DEFAULT_POWERS, score
 from .example cimport MAX_SIBLINGS, Target, TrainingExample, example_size
@@ -31,7 +31,6 @@ from .._planning.planner import TEMPERATURE
 
 
 cdef enum:
-    MAX_ROUNDS = 44  # twice through 110 cards
     MIXED_POWERS_ONE_IN = 5  # games; the others have all four
     HOUSE_RULES_ONE_IN = 5
     # Exploration: a network that only meets good play misjudges what weaker players do.

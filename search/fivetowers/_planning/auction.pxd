@@ -5,6 +5,10 @@ from libc.stdint cimport uint8_t, uint32_t
 from .._rules.position cimport MAX_BID, MAX_SEATS, Position
 
 
+cdef enum:
+    MAX_SALES = MAX_SEATS * MAX_BID + 1
+
+
 # How an auction stands or ends. When everyone passes, both are 0.
 cdef struct Sale:
     uint8_t seat, bid

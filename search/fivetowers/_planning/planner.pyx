@@ -17,7 +17,7 @@ from .._rules.position cimport (
     DEALING, OVER, copy_position, end_build, end_round, phase_of, play_deal,
 )
 from .._rules.tower cimport score
-from .auction cimport ending, is_yet_to_bid, open_auction, raises_of, standing_of
+from .auction cimport MAX_SALES, ending, is_yet_to_bid, open_auction, raises_of, standing_of
 from .rivals cimport sale_chances
 from .shortlist cimport Group, shortlist
 
@@ -47,7 +47,7 @@ cdef class Planner:
         free(self.work)
 
     cdef int plan(self, const Position* position, Breadth breadth) except -1 nogil:
-        cdef Sale sales[MAX_SEATS * MAX_BID + 1]
+        cdef Sale sales[<int>MAX_SALES]
         cdef Position passed
         cdef int seat, index, count = 0
         cdef uint32_t bids

@@ -4,11 +4,7 @@ from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from .._rules.cards cimport lowest_bit
-from .auction cimport raises_of
-
-
-cdef enum:
-    MAX_SALES = MAX_SEATS * MAX_BID + 1
+from .auction cimport MAX_SALES, raises_of
 
 
 # One way that the auction can stand.

@@ -12,6 +12,7 @@ from .tower cimport Player
 cdef enum:
     MAX_SEATS = 5
     DISPLAY_SIZE = 5
+    MAX_ROUNDS = 44  # twice through 110 cards
     MAX_BID = 25  # twenty tree cards and the display
     MAX_ADDED = 27  # a build adds at most a whole scrap tower and five more cards
     RECOVERED = 128  # marks a card of a Move as coming from the rubble

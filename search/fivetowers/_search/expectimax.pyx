@@ -5,15 +5,12 @@ from libc.math cimport INFINITY, NAN, sqrtf
 from libc.stdint cimport int64_t
 
 from .._evaluation.value cimport Value, move_towards
+from .._planning.auction cimport MAX_SALES
 from .._planning.planner cimport Breadth
 from .._rules.chance cimport Deck, shuffle_sample
-from .._rules.position cimport BUILDING, MAX_BID, MAX_SEATS, Position, play
+from .._rules.position cimport BUILDING, Position, play
 from .rounds cimport RoundSearch
 from .tree cimport Node, is_decision
-
-
-cdef enum:
-    MAX_ENDINGS = MAX_SEATS * MAX_BID + 1
 
 
 cdef struct Ending:
@@ -28,7 +25,7 @@ cdef class Expectimax(RoundSearch):
     """A simulation plays one ending on by one sample. A sample counts once all have had it."""
 
     cdef int horizon  # rounds after this one
-    cdef Ending endings[<int>MAX_ENDINGS]
+    cdef Ending endings[<int>MAX_SALES]
     cdef readonly int ending_count
     cdef int64_t samples  # that every ending has had
 

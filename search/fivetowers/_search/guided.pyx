@@ -117,9 +117,11 @@ cdef class Guided(RoundSearch):
         cdef float unlike
         while child != NULL:
             unlike = self.unlikeness(child, leader)
-            hope = self.utility_of(child, node) + self.bonus(node, child)
+            hope = self.utility_of(child, node)
             if self.expected_ending(child) == self.expected_ending(leader):
-                hope = self.utility_of(child, node) + unlike * self.doubt(node, child.visits)
+                hope += unlike * self.doubt(node, child.visits)
+            else:
+                hope += self.bonus(node, child)
             if hope > highest and child != leader and unlike > LEAST_UNLIKENESS:
                 challenger, highest = child, hope
             child = child.next_sibling

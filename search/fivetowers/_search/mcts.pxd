@@ -4,12 +4,12 @@ from libc.stdint cimport int64_t, uint64_t
 
 from .._evaluation.leaf cimport LeafEvaluator
 from .._evaluation.value cimport Value
-from .._rules.position cimport Move, Position
+from .._rules.position cimport MAX_ROUNDS, Move, Position
 from .tree cimport Node, Tree
 
 
 cdef enum:
-    MAX_PATH = 44 * 7 + 1  # the longest game: a deal, five bids and a build in each round
+    MAX_PATH = MAX_ROUNDS * 7 + 1  # a deal, five bids and a build in each round
 
 
 cdef class Search:

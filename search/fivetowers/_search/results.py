@@ -126,11 +126,15 @@ def checked_analysis(state: State, analysis: object, author: str) -> Analysis:
         held = reprlib.repr(analysis.moves)
         raise ValueError(f"the Analysis of {author} must hold one RankedMove or more, not {held}")
     for move in analysis.moves:
-        try:
-            state.apply(move.action)
-        except (IllegalAction, TypeError) as error:
-            raise type(error)(f"{author} gave a move that cannot be played: {error}") from None
+        check_move(state, move.action, author)
     return analysis
+
+
+def check_move(state: State, action: Action, author: str) -> None:
+    try:
+        state.apply(action)
+    except (IllegalAction, TypeError) as error:
+        raise type(error)(f"{author} gave a move that cannot be played: {error}") from None
 
 
 def effort(analysis: Analysis) -> str:
