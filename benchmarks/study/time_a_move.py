@@ -2,19 +2,38 @@
 
 from itertools import pairwise
 
+import numpy as np
+from numpy.typing import NDArray
+
 import fivetowers as ft
 
-from .lab import ALONE, COLOURS, Lab, draw, label_times, new_figure, points, table
+from .lab import ALONE, COLOURS, Estimate, Lab, draw, label_times, new_figure, points, table
 
 # By milliseconds: the depths of expectimax that are tried, on the part of the suite for tuning.
-DEPTHS = {3: (1, 2), 30: (2, 3), 300: (2, 3, 4), 3000: (3, 4, 5)}
+DEPTHS = {3: (1, 2), 30: (2, 3, 4), 300: (3, 4, 6), 3000: (6,)}
+# By milliseconds and players: the longest budget is given only the suite's first games.
+GAMES = {(3000, 2): 44, (3000, 4): 14}
 THREADS_MS, THREADS_WORTH = 30, 1.7
+
+ByGame = NDArray[np.float64]
 
 
 def best_expectimax(lab: Lab, ms: int, players: int) -> str:
     specs = [f"expectimax:rounds={rounds},seconds={ms / 1000:g}" for rounds in DEPTHS[ms]]
+    if len(specs) == 1:
+        return specs[0]
     losses = lab.losses(specs, players, "tune")
     return min(specs, key=lambda spec: losses[specs.index(spec)].points)
+
+
+def by_game(loss: ft.SuiteLoss, players: int) -> ByGame:
+    frame = loss.to_frame()
+    return np.bincount(frame.game, frame.weight * frame.points_lost / players)
+
+
+def less(one: ByGame, other: ByGame) -> Estimate:
+    """On the games that both have."""
+    return Estimate.of_mean([ours - theirs for ours, theirs in zip(one, other, strict=False)])
 
 
 class Curves:
@@ -22,18 +41,29 @@ class Curves:
 
     def __init__(self, lab: Lab, players: int) -> None:
         self.players, self.budgets = players, [ms for ms in DEPTHS if ms <= lab.longest_ms]
-        [self.alone] = lab.losses([ALONE], players)
-        self.mcts = lab.losses([f"mcts:seconds={ms / 1000:g}" for ms in self.budgets], players)
         self.rivals = [best_expectimax(lab, ms, players) for ms in self.budgets]
-        self.expectimax = lab.losses(self.rivals, players)
+        self.alone = by_game(*lab.losses([ALONE], players), players)
+        self.mcts, self.expectimax = [], []
+        for ms, rival in zip(self.budgets, self.rivals, strict=True):
+            specs = [f"mcts:seconds={ms / 1000:g}", rival]
+            ours, theirs = lab.losses(specs, players, games=GAMES.get((ms, players)))
+            self.mcts.append(by_game(ours, players))
+            self.expectimax.append(by_game(theirs, players))
+
+    def level(self, loss: ByGame) -> Estimate:
+        """A loss on fewer games is placed by how it differs there from the last one on all."""
+        if len(loss) == len(self.alone):
+            return Estimate.of_mean(loss)
+        whole = [each for each in self.mcts if len(each) == len(self.alone)][-1]
+        return Estimate.of_mean(whole).minus(less(whole, loss))
 
     def table(self) -> str:
-        steps = [later - earlier for earlier, later in pairwise([self.alone, *self.mcts])]
-        rows = [["The evaluator alone", f"{points(self.alone):.2f}", "", "", ""]]
+        steps = [less(later, earlier) for earlier, later in pairwise([self.alone, *self.mcts])]
+        rows = [["The evaluator alone", f"{self.level(self.alone):.2f}", "", "", ""]]
         for ms, ours, step, spec, theirs in zip(
             self.budgets, self.mcts, steps, self.rivals, self.expectimax, strict=True
         ):
-            figures = (f"{points(each):.2f}" for each in (ours, step, theirs - ours))
+            figures = (f"{each:.2f}" for each in (self.level(ours), step, less(theirs, ours)))
             rows.append([f"{ms} ms", *figures, ft.bot(spec).options["rounds"]])
         head = [
             "`mcts` loses",
@@ -59,8 +89,8 @@ def plot(lab: Lab, both: list[Curves]) -> str:
     figure.suptitle("Points lost in a game, against time a move")
     for curves, axes in zip(both, panels, strict=True):
         for name, losses in (("mcts", curves.mcts), ("expectimax", curves.expectimax)):
-            draw(axes, curves.budgets, list(map(points, losses)), name, COLOURS[name])
-        axes.axhline(curves.alone.points, color="grey", linestyle=":", label="the evaluator alone")
+            draw(axes, curves.budgets, list(map(curves.level, losses)), name, COLOURS[name])
+        axes.axhline(curves.alone.mean(), color="grey", linestyle=":", label="the evaluator alone")
         axes.set_title(f"{curves.players} players")
         axes.set_ylim(bottom=min(axes.get_ylim()[0], 0))
         label_times(axes, curves.budgets)
