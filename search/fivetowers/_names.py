@@ -99,7 +99,7 @@ def spoken(card: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     """A number with its noun: "1 card", "2 cards"."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+    return f"{count} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:

@@ -26,10 +26,10 @@ def test_a_bid_says_what_it_denies_to_whom():
     why = ft.explain(start, ft.Bid(5), QUICK, names=["You", "Bo"])
     assert why.denies == 1
     assert why.display_worth[1] > 5
-    assert re.search(r"points to you and [\d.]+ points to Bo; bidding 5 .* denies Bo a", why.text)
+    assert why.text.startswith("Bid 5, for candy 11, candy 10, scary 13, scary 12 and scary 11. ")
     passing = ft.explain(start, ft.Bid(0), QUICK, names=["You", "Bo"])
     assert passing.denies is None
-    assert "passing leaves Bo a build of 5" in passing.text
+    assert re.match(r"It is better to bid 5, .* A pass would let Bo score 10 points", passing.text)
 
 
 def test_a_build_weighs_points_against_room():
@@ -37,7 +37,10 @@ def test_a_build_weighs_points_against_room():
     why = ft.explain(start, start.parse("place candy1"), QUICK)
     # The card and the tallest tower score. Of 13 candy cards, only the 0 and the 9 still fit.
     assert (why.points_now, why.room_before - why.room_after) == (2, 11)
-    assert f"scores 2 points now and leaves room for {why.room_after} of the 74 cards" in why.text
+    assert why.text.endswith(
+        "That build would make you put candy 1 on top, leaving room for only 2 of the 14 candy "
+        "cards to come."
+    )
 
 
 def test_a_power_is_set_against_the_best_build_without_it():
@@ -46,9 +49,9 @@ def test_a_power_is_set_against_the_best_build_without_it():
     start = ft.State.from_dict(start.to_dict() | {"cycle": 2, "discard": start.draw_pile})
     why = ft.explain(start, start.parse("place scrap15, recover candy13"), QUICK)
     assert why.power_gains == {"scrap": 5}  # a card, the tallest tower, and the third of rubble
-    assert "the scrap power, gains 5.0 points" in why.text
+    assert "candy 13 in a tower and less rubble, for 5 points" in why.text
     paying = state({"tree": [12, 7]}, {}, "candy11 scary4 scrap15 sand2 candy1", [7, 0])
-    assert "Only paying" in ft.explain(paying, spec=QUICK).text
+    assert ft.explain(paying, spec=QUICK).text.startswith("Pay tree 7 and tree 12, then build")
 
 
 @pytest.mark.parametrize("players", [2, 3, 5])

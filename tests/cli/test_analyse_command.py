@@ -60,7 +60,7 @@ def test_following_a_real_game(capsys, monkeypatch):
     assert main(["analyse", *flags]) == 0
     said = capsys.readouterr().out
     assert said.count("Not done:") == 3
-    assert "candy 11 does not fit on candy 3" in said
+    assert "the bid was 5, but that is 2 cards" in said
     assert "Seat 1 must pass." in said
     assert "Best: place" in said
     game = ft.Game.load("game.json")

@@ -21,6 +21,11 @@ def resume(table):
     table.send({"do": "resume", "file": table.view.offer.file})
 
 
+def listed(table):
+    table.send({"do": "shelf"})
+    return table.view.shelf.rows
+
+
 def backdate_saves():
     """Some file systems cannot tell which of two quick writes came first."""
     for path in saves():
@@ -48,12 +53,12 @@ def test_a_new_table_offers_the_game_back_and_leaves_its_file_alone(open_table):
     (original,) = saves()
     written = original.read_bytes()
     second = open_table()
-    assert second.view.offer.summary == "round 1 (Ann: 0, Bo: 0)"
+    assert second.view.offer.summary == "Ann: 0, Bo: 0, round 1"
     resume(second)
     second.press("Bid 2")
     assert (first.moves, second.moves) == (["bid 1"], ["bid 1", "bid 2"])
     assert original.read_bytes() == written
-    (offered,) = open_table().view.saved
+    (offered,) = listed(open_table())
     assert offered.file != original.name
 
 
@@ -63,7 +68,57 @@ def test_a_new_game_keeps_the_last_ones_file(open_table):
     table.send(table.new_game)
     table.press("Bid 2")
     assert {ft.Game.load(path).history[-1] for path in saves()} == {ft.Bid(1), ft.Bid(2)}
-    assert len(table.view.saved) == 1
+    assert len(listed(table)) == 2
+
+
+def test_a_game_in_which_no_person_has_moved_is_neither_saved_nor_offered(open_table):
+    open_table(["greedy", "human"], seed=1).work()
+    assert saves() == []
+    undone = open_table(PEOPLE)
+    undone.press("Bid 1")
+    undone.press("Undo")
+    assert (len(saves()), open_table().view.offer, listed(open_table())) == (1, None, [])
+
+
+def test_any_game_of_the_list_is_resumed_with_its_coach_or_reviewed(open_table):
+    for seed in range(22):
+        table = open_table({f"Ann {seed}": "human", "Bo": "human"}, seed=seed)
+        table.press("Bid 1")
+        table.send({"do": "coach", "warns": seed == 0})
+        backdate_saves()
+    table = open_table()
+    assert len(listed(table)) == 20
+    table.send(table.view.shelf.more.message)
+    oldest = table.view.shelf.rows[-1]
+    assert (oldest.players, "with the coach" in oldest.details) == ("Ann 0: 0, Bo: 0", True)
+    again, review = oldest.controls
+    table.send(review.message)
+    table.work()
+    assert [move.name for move in table.view.panel.moves] == ["Ann 0"]
+    table.send(table.view.leave)
+    table.send(again.message)
+    assert (table.game.seed, table.view.coach["warns"], table.view.shelf) == (0, True, None)
+
+
+def test_only_this_notebooks_game_is_offered(open_table, monkeypatch):
+    for name in ("mine", "other"):
+        monkeypatch.setenv("JPY_SESSION_NAME", f"/home/{name}.ipynb")
+        open_table({name: "human", "Bo": "human"}).press("Bid 1")
+        backdate_saves()
+    monkeypatch.setenv("JPY_SESSION_NAME", "/home/mine.ipynb")
+    table = open_table()
+    assert table.view.offer.summary.startswith("mine")
+    assert "other.ipynb" in listed(table)[0].details
+
+
+def test_a_game_that_goes_on_at_two_tables_is_listed_twice(open_table):
+    first = open_table(PEOPLE, seed=1)
+    first.press("Bid 1")
+    resume(second := open_table())
+    first.press("Bid 2")
+    backdate_saves()
+    second.press("Bid 3")
+    assert len(listed(open_table())) == 2
 
 
 def test_finished_and_damaged_games_are_not_offered(open_table):
@@ -108,7 +163,9 @@ def test_a_version_1_autosave_still_opens(open_table):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "upgrade fivetowers"),
+        ({"version": 3}, "upgrade fivetowers"),
+        ({"waiting": [{"round": 1}]}, "each of table.waiting has a round"),
+        ({"earlier": 3}, "table.earlier is a list of games"),
         ({"seats": []}, "a list of 2 seats"),
         ({"seats": [{}, {}]}, r"table.seats\[0\] needs a name"),
     ],

@@ -155,3 +155,10 @@ def test_clicking_at_random_is_never_refused_or_stuck(open_table, players):
         table.work()
     scores = [seat.score for seat in table.view.board.seats]
     assert scores == table.game.state.scores()
+
+
+def test_a_click_on_a_torn_card_that_can_be_recovered_recovers_it(open_table):
+    table = open_table(PEOPLE, start=ft.State.from_dict(SCRAP))
+    for card in ("candy10", "candy11", "scrap15", "candy10"):
+        table.click(card)
+    assert table.tower("candy") == [14, 11, 10]

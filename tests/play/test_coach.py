@@ -8,8 +8,8 @@ def test_a_hint_names_the_best_move_until_the_position_changes(open_table):
     table = open_table(PEOPLE, start=last_round())
     assert table.view.hint is table.view.chances is None
     table.press("Hint")
-    assert table.view.hint.words == ["bid 1"]
-    assert table.view.hint.chance == "wins 100%, proven"
+    assert table.view.hint.text.startswith("Bid 1, for candy 3: that is a proven win. ")
+    assert table.view.hint.cards == ("candy3",)
     table.press("Pass")
     assert table.moves == ["pass"]
     assert table.view.hint is None
@@ -20,6 +20,7 @@ def test_a_costly_move_waits_to_be_taken_back_or_played_on(open_table):
     assert table.view.chances == [1, 0]
     table.press("Pass")
     assert table.view.prompt.title == "“Pass” is a blunder"
+    assert table.view.hint.text.startswith("It is better to bid 1, for candy 3")
     assert table.moves == []
     table.press("Take it back")
     assert "Bid 1" in table.controls
@@ -28,6 +29,34 @@ def test_a_costly_move_waits_to_be_taken_back_or_played_on(open_table):
     assert (table.moves, table.view.chances) == (["pass"], [0, 1])
     table.press("Bid 1")
     assert table.moves == ["pass", "bid 1"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_hint_for_a_bid_and_the_build_that_follows_name_the_same_cards(open_table, seed):
+    table = open_table(PEOPLE, seed=seed, coach=True)
+    table.send({"do": "coach", "bar": False})
+    table.send({"do": "coach", "warns": False})
+    table.press("Pass")
+    table.press("Hint")
+    promised = table.view.hint.cards
+    table.send({"do": "coach", "warns": True})
+    table.press(f"Bid {len(promised)}")
+    table.press("Hint")
+    assert table.view.hint.cards == promised
+    table.press("Suggest")
+    table.press("Confirm")
+    assert sorted(step.card for step in table.game.history[3].steps) == sorted(promised)
+
+
+def test_a_puzzle_shows_its_answer_and_still_leads_to_the_next(open_table):
+    table = open_table(["human", "greedy"], start=short_game())
+    table.press("Review game")
+    table.work()
+    table.send(table.view.panel.puzzles[0].message)
+    table.press("Show answer")
+    assert table.view.panel.answer.cards
+    table.press("Next puzzle")
+    assert (table.view.panel.title[:8], table.view.panel.answer) == ("Puzzle 2", None)
 
 
 def test_the_switches_are_separate(open_table):

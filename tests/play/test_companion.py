@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from play_driver import SCRAP, Driver
 
 import fivetowers as ft
@@ -18,8 +19,21 @@ def fill(companion, **texts):
 
 def enter(companion, *texts):
     for text in texts:
-        fill(companion, Type_a_move=text)
-        companion.send({"do": "enter"})
+        companion.send({"do": "enter", "text": text})
+
+
+def following(*texts, players=2):
+    names = ["Ann", "Bo", "Cy"][:players]
+    companion = Driver(Companion(ft.State(players), QUICK, names=names, autosave="tonight"))
+    enter(companion, *texts)
+    assert companion.view.notices == []
+    return companion
+
+
+def resumed():
+    companion = Driver(Companion(spec=QUICK, autosave="tonight"))
+    companion.send({"do": "resume", "file": companion.view.offer.file})
+    return companion
 
 
 def test_a_position_is_clicked_and_typed():
@@ -42,7 +56,7 @@ def test_an_impossible_position_is_refused_and_stays():
     companion = Driver(Companion(spec=QUICK))
     for texts, cause in [
         ({"Seat_0_towers": "candy 7 12"}, "candy 12 does not fit on candy 7"),
-        ({"Seat_0_towers": "candy 7", "Discards": "candy 7"}, "candy 7"),
+        ({"Seat_0_towers": "candy 7", "Discards": "candy 7"}, "in Discards and in Seat 0 towers"),
         ({"Discards": "cnady 7"}, "Discards: 'cnady 7' is not a card"),
         ({"Discards": "", "Bids_so_far": "two"}, "'two'"),
     ]:
@@ -66,8 +80,8 @@ def test_a_seat_that_is_taken_away_comes_back_with_its_cards():
 def test_moves_are_entered_taken_back_saved_and_resumed():
     companion = Driver(Companion(ft.State(), QUICK, names=["Ann", "Bo"], autosave="tonight"))
     enter(companion, "candy 11 11 3 2 1")
-    assert companion.view.notices == ["Candy 11 is not left in the draw pile."]
-    assert companion.view.entry == "candy 11 11 3 2 1"
+    assert companion.view.notices == ["Candy 11 is twice in this deal."]
+    assert companion.view.entry.text == "candy 11 11 3 2 1"
     enter(companion, DEAL, "5")
     assert companion.moves == ["bid 5", "pass"]
     companion.press("Undo")
@@ -83,5 +97,122 @@ def test_moves_are_entered_taken_back_saved_and_resumed():
     assert ft.Game.load(path).history == companion.game.history
     later = Driver(Companion(spec=QUICK, autosave="tonight"))
     assert "Ann: 2" in later.view.offer.summary
-    later.send({"do": "resume"})
-    assert later.state == companion.state
+    assert resumed().state == companion.state
+
+
+ROUNDS = ["c11 c3 t0 r15 n7", "1/2", "11 15", "c9 s14 s2 t8 n5", "p/1", "s14", "c1 c2 r9 r1 n12"]
+
+
+def test_a_correction_is_the_game_and_keeps_the_later_entries():
+    companion = following(*ROUNDS)
+    whole = companion.game.history
+    companion.send({"do": "by", "steps": -99})
+    enter(companion, "p")
+    assert companion.game.history == (whole[0], ft.Bid(0), *whole[2:])
+    assert "7 later entries are kept" in companion.view.prompt.detail
+    assert resumed().game.history == companion.game.history
+    companion.press("Undo")
+    assert companion.game.history == whole
+
+
+def test_entries_wait_for_the_one_that_a_correction_needs_even_through_a_restart():
+    companion = following(*ROUNDS)
+    companion.send({"do": "by", "steps": -99})
+    companion.send({"do": "by", "steps": 1})
+    enter(companion, "3")
+    assert "“place candy11, place scrap15”, which no longer fits" in companion.view.prompt.detail
+    later = resumed()
+    assert "5 later entries are waiting" in later.view.prompt.detail
+    enter(later, "11 15 7")
+    assert later.state.display == ["candy1", "candy2", "scrap1", "scrap9", "sand12"]
+    assert later.state.towers(1)["scary"] == [14]
+
+
+def test_a_deal_is_mended_later_or_after_undo():
+    companion = following(*ROUNDS[:5])
+    companion.press("Mend deal")
+    assert companion.view.entry.text == "candy 9, scary 2 14, tree 8, sand 5"
+    enter(companion, "candy 9, scary 2 14, tree 8, sand 6")
+    assert ("sand6" in companion.state.display, companion.state.bids) == (True, (0, 1))
+    companion = following(ROUNDS[0])
+    companion.press("Undo")
+    assert companion.view.entry.text == "candy 3 11, tree 0, scrap 15, sand 7"
+
+
+def test_editing_names_or_rules_keeps_the_history():
+    companion = following(*ROUNDS)
+    history = companion.game.history
+    companion.send({"do": "edit"})
+    fill(companion, Seat_0_name="Anna")
+    companion.send({"do": "pick", "switch": "pairs"})
+    companion.send({"do": "use"})
+    later = resumed()
+    assert (later.game.history, later.view.board.seats[0].name) == (history, "Anna")
+    assert "pairs" not in later.state.powers
+
+
+def test_editing_cards_keeps_the_rounds_before():
+    companion = following(*ROUNDS)
+    history = companion.game.history
+    companion.send({"do": "edit"})
+    fill(companion, Seat_1_towers="candy 12, scary 14, scrap 15")
+    companion.send({"do": "use"})
+    later = resumed()
+    assert (later.view.round, later.state.towers(1)["candy"]) == (3, [12])
+    later.send(next(line.message for line in later.view.lines if line.label == "Before edit 1"))
+    assert later.game.history == history
+    later.send(later.view.lines[-1].message)
+    later.press("Undo")
+    assert later.game.history == history
+
+
+def test_a_version_2_autosave_still_opens():
+    companion = Driver(Companion(Path(__file__).with_name("autosave-v2.json"), QUICK))
+    assert [line.label for line in companion.view.lines] == ["Before edit 1", "Main line"]
+    enter(companion, "c2 c1")
+    assert (companion.view.round, companion.state.display[0]) == (4, "tree1")
+
+
+def test_cancelling_the_first_form_saves_nothing():
+    companion = Driver(Companion(spec=QUICK, autosave="tonight"))
+    companion.send({"do": "cancel"})
+    assert not Path("tonight").exists()
+
+
+def test_a_pass_for_a_player_who_cannot_bid_is_never_booked_to_another():
+    capped = {"towers": {suit: [0] for suit in ("candy", "scary", "tree", "scrap", "sand")}}
+    start = ft.State.from_dict({"powers": [], "players": [{}, capped, {}]})
+    companion = Driver(Companion(start, QUICK))
+    enter(companion, "c1 c2 c3 c4 c5", "1", "p")
+    assert (companion.state.to_move, companion.state.bids) == (2, (1, 0))
+    companion = following(DEAL, "5", "p", "pass", "a", players=3)
+    assert companion.moves[:3] == ["bid 5", "pass", "pass"]
+    assert companion.state.phase == "deal"
+
+
+def test_what_is_typed_after_a_refused_entry_is_handed_back_with_it():
+    companion = following(DEAL)
+    seen = companion.view.entry.number
+    for text in ("9", "2", "c11 r15"):
+        companion.send({"do": "enter", "text": text, "seen": seen})
+    assert (companion.moves, companion.view.entry.text) == ([], "9 / 2 / c11 r15")
+    companion.send({"do": "enter", "text": "1 / 2 / c11 r15", "seen": companion.view.entry.number})
+    assert companion.state.scores() == [0, 3]
+    enter(companion, "c11 c1 c2 c4 c5")
+    assert companion.view.notices == ["Candy 11 is in this deal and in Bo's tower."]
+
+
+@pytest.mark.parametrize(
+    ("texts", "doubt"),
+    [
+        ({"Display": "candy 1 2 3"}, "The display has only 3 cards"),
+        ({"Discards": "candy 1 2"}, "That leaves 78 cards to draw"),
+        ({"Seat_1_rubble": "sand 0 1 2 3 4"}, "Seat 1's rubble has sand 0"),
+    ],
+)
+def test_a_position_that_no_real_game_leads_to_gets_a_warning(texts, doubt):
+    companion = Driver(Companion(spec=QUICK))
+    fill(companion, **texts)
+    companion.send({"do": "use"})
+    [notice] = companion.view.notices
+    assert (notice.startswith(doubt), companion.view.form) == (True, None)

@@ -46,7 +46,7 @@ while not table.view().over:
 quick, start_of_game = "mcts:simulations=20", table.game.start
 use(Study(table.game, quick), {"do": "by", "steps": 1}, {"do": "tab", "tab": "compare"})
 companion = Companion(start_of_game, quick, autosave="games")
-use(companion, {"do": "type", "text": "candy 1 2 3 4 5"}, {"do": "enter"})
+use(companion, {"do": "enter", "text": "candy 1 2 3 4 5"})
 use(Explorer(companion.lines.state), {"do": "simulate"})
 
 written_unasked = list(written)

@@ -162,7 +162,7 @@ def test_a_rollout_plays_out_the_best_moves_and_the_one_that_was_played(monkeypa
     board.work()
     rows = board.view.panel.rows
     assert {(row.move, row.played) for row in rows} == {("bid 5", None), ("pass", "played")}
-    assert all("give or take" in row.why for row in rows)
+    assert all("give or take" in row.why.text for row in rows)
     board.press("Play more games")
     board.work()
     assert [row.cells[0].visits for row in board.view.panel.rows] == [40, 40]
@@ -172,3 +172,17 @@ def test_a_rollout_plays_out_the_best_moves_and_the_one_that_was_played(monkeypa
     assert (board.view.tab, board.view.panel.rows) == ("rollout", [])
     board.press("Stop")
     assert board.view.panel.effort == "Stopped before the first game"
+
+
+def test_main_line_goes_back_to_where_the_first_variation_left_it():
+    game = ft.Game(seed=1)
+    for _ in range(8):
+        game.play(ft.Bid(0))
+    board = Driver(Study(game, "mcts:simulations=2"))
+    board.press("Bid 1")
+    while board.view.round < 4:
+        board.send({"do": "try", "move": str(next(board.state.legal_actions()))})
+    board.send({"do": "by", "steps": -1})
+    board.press("Bid 1")
+    board.send(board.view.lines[0].message)
+    assert (len(board.view.lines), board.state) == (3, game.start.apply(game.history[0]))

@@ -59,7 +59,7 @@ def test_a_bot_with_analyse_is_ranked_and_explained_by_its_own_evaluator(screen,
     assert [(row.move, row.cells[0].win) for row in rows] == [
         (str(move.action), move.win) for move in expected
     ]
-    assert rows[0].why == ft.explain(state, spec=Ranker()).text
+    assert rows[0].why.text == ft.explain(state, spec=Ranker()).text
 
 
 def test_a_bot_without_an_evaluator_is_explained_by_the_network():
@@ -181,7 +181,7 @@ def test_a_users_evaluator_guides_the_search_and_its_explanation(screen):
     best = settled(screen(START, bot)).view.panel.rows[0]
     assert best.cells[0].win == ft.analyse(START, bot).moves[0].win
     assert best.cells[0].margin is None
-    assert best.why == ft.explain(START, spec=bot).text
+    assert best.why.text == ft.explain(START, spec=bot).text
 
 
 def test_a_slow_evaluator_explains_in_a_job_and_not_as_the_view_is_drawn():
@@ -189,10 +189,10 @@ def test_a_slow_evaluator_explains_in_a_job_and_not_as_the_view_is_drawn():
     study = Study(START, ft.bot("mcts:simulations=20", evaluator=model))
     model.broken = True
     board = Driver(study)
-    assert (board.view.notices, board.view.panel.rows[0].why) == ([], "…")
+    assert (board.view.notices, board.view.panel.rows[0].why.text) == ([], "…")
     model.broken = False
     board.work()
-    assert "The display is worth" in board.view.panel.rows[0].why
+    assert board.view.panel.rows[0].why.text.startswith("Bid 5, for candy 15")
 
 
 def test_the_review_uses_the_bots_evaluator():
@@ -212,9 +212,11 @@ def test_a_failing_evaluator_is_shown_and_the_board_goes_on(when):
         study.jobs.run_all()
     model.broken = True
     study.jobs.run_all()
+    if when == "in the explanation":
+        study.opinion.explain(study.opinion.analysis.moves[0], study.opinion.analysis)
     board = Driver(study)
     assert "KeyError: 'my bug'" in board.view.notices[0]
     model.broken = False
     board.press("Bid 1")
     assert (board.view.notices, board.moves) == ([], ["bid 1"])
-    assert board.view.panel.rows[0].why
+    assert board.view.panel.rows[0].why.text

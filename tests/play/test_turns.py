@@ -50,11 +50,21 @@ def test_an_answer_that_comes_too_late_is_dropped(open_table, how):
 
 def test_a_click_made_before_a_bots_move_is_dropped(open_table):
     table = open_table(["human", Simple()], seed=1)
-    table.press("Bid 1")
-    seen, undo = table.view, table.controls["Undo"]
+    seen, bid = table.view, table.controls["Bid 1"]
+    table.press("Pass")
     table.work()
-    table.send(undo, seen)
-    assert table.moves == ["bid 1", "pass"]
+    table.send(bid, seen)
+    assert table.moves == ["pass", "pass"]
+
+
+def test_quick_undos_all_count(open_table):
+    table = open_table(PEOPLE, seed=1)
+    for _ in range(4):
+        table.press("Pass")
+    seen, undo = table.view, table.controls["Undo"]
+    for _ in range(3):
+        table.send(undo, seen)
+    assert table.moves == ["pass"]
 
 
 def test_undo_goes_back_past_the_bots_moves_and_the_deal(open_table):

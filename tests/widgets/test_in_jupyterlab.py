@@ -133,7 +133,6 @@ def test_scrap_recovers_a_card_that_was_torn_down(notebook):
     expect(table.get_by_role("status")).to_contain_text("Candy 11 does not fit on candy 10")
     for name in ("candy 10: Tear down", "candy 11: Build", "scrap 15", "candy 10: Recover"):
         card(table, name).click()
-    button(table, "Recover on top").click()
     button(table, "Confirm").click()
     expect(table.get_by_role("log")).to_contain_text("recovered")
     expect_tower(table, "candy", [14, 11, 10])
@@ -164,9 +163,9 @@ def test_a_sand_card_that_fits_both_ways_asks_which(notebook):
 
 def test_a_pair_scores_as_it_is_built(notebook):
     table = set_out(notebook, PAIRS)
-    expect(seat(table, "Ann")).to_contain_text("0 pairs")
+    expect(seat(table, "Ann")).to_contain_text("pairs 0")
     card(table, "scary 11").click()
-    expect(seat(table, "Ann")).to_contain_text("3 pairs")
+    expect(seat(table, "Ann")).to_contain_text("pairs +3")
     expect(seat(table, "Ann").locator(".ft-score")).to_have_text("9")
 
 
@@ -326,3 +325,42 @@ def test_the_game_is_offered_back_after_the_kernel_dies(notebook):
     button(table, "Resume").click()
     button(table, "Bid 2").click()
     expect_moves(table, "Ann bid 1", "Bo bid 2")
+
+
+def test_the_keyboard_is_at_the_table_and_stays_in_its_dialogs(notebook):
+    table, keyboard = notebook.run(f"ft.play({PEOPLE}, seed=1)"), notebook.page.keyboard
+    expect(table).to_be_focused()
+    for key, prompt in [("p", "Bo, your bid"), ("p", "Ann, your bid"), ("1", "Bo, your bid")]:
+        keyboard.press(key)
+        expect(table.get_by_text(prompt)).to_be_visible()
+    keyboard.type("uuu")
+    expect(button(table, "Undo")).to_be_disabled()
+    button(table, "Rules").click()
+    for key in ["Tab"] * 4 + ["Shift+Tab"] * 4:
+        keyboard.press(key)
+        expect(table.get_by_role("dialog").locator(":focus")).to_have_count(1)
+    keyboard.press("Escape")
+
+    button(table, "New game").click()
+    table.get_by_label("Seat 2 player").select_option("greedy")
+    expect(table.get_by_label("Seat 2 name")).to_have_value("Bo")
+    table.get_by_label("Seed").fill("x")
+    keyboard.press("Enter")
+    expect(table.get_by_role("alert")).to_contain_text("The seed is a whole number")
+    table.get_by_label("Seed").fill("4")
+    expect(table.get_by_role("alert")).to_have_count(0)
+    keyboard.press("Enter")
+    expect(table.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_saved_game_is_reviewed_and_resumed_from_the_list(notebook):
+    table = notebook.run(f"ft.play({PEOPLE}, seed=1)")
+    button(table, "Bid 2").click()
+    expect(table.get_by_text("Bo, your bid")).to_be_visible()
+    table = notebook.run("ft.play()")
+    button(table, "Saved games").click()
+    button(table.get_by_role("dialog"), "Review").click()
+    expect(table.get_by_text("Ann: bid 2")).to_be_visible()
+    button(table, "Back to table").click()
+    button(table.get_by_role("dialog"), "Resume").click()
+    expect(table.get_by_text("Bo, your bid")).to_be_visible()

@@ -150,7 +150,7 @@ def test_the_widgets_give_the_results_that_they_show():
     best = board._view["panel"]["rows"][0]
     assert (str(board.analysis.moves[0].action), board.explanation.text) == (
         best["move"],
-        best["why"],
+        best["why"]["text"],
     )
     assert board.tree.state == board.state
     send(board, do="tab", tab="compare")

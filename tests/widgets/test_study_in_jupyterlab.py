@@ -23,7 +23,7 @@ def test_pointing_previews_a_move_and_clicking_tries_it(notebook):
     combination = board.locator("[data-move*='tear candy10'][data-move*='recover candy10']").first
     combination.hover()
     expect_tower(board, "candy", [14, 11, 10])
-    expect(board.get_by_role("note", name="why")).to_contain_text("the scrap power")
+    expect(board.get_by_role("note", name="why")).to_contain_text("It is better to")
     board.get_by_text("5 Towers").hover()
     expect_tower(board, "candy", [14, 10])
     combination.click()
@@ -93,7 +93,10 @@ def test_the_coach_then_the_review_and_its_puzzle(notebook):
     button(table, "Close").click()
     expect(table.get_by_role("group", name="win chances")).to_have_text("100% Ann")
     button(table, "Hint").click()
-    expect(table.get_by_role("note", name="hint")).to_contain_text("bid 1")
+    expect(table.get_by_role("note", name="hint")).to_contain_text("Bid 1, for candy 3")
+    expect(table.locator(".ft-advised")).to_have_attribute("aria-label", "candy 3")
+    button(table, "Figures").click()
+    expect(table.get_by_role("table", name="figures")).to_contain_text("Chance to win100%0%")
     button(table, "Pass").click()
     button(table, "Take it back").click()
     button(table, "Pass").click()
@@ -128,7 +131,7 @@ def test_the_companion_follows_a_real_game(notebook):
         button(companion, name).click()
     expect(companion.get_by_label("Type a move")).to_have_value(re.compile("sand 3"))
     button(companion, "Deal").click()
-    expect(companion.get_by_role("note", name="why")).to_contain_text("to Ann")
+    expect(companion.get_by_role("note", name="why")).to_contain_text(re.compile("Bid|Pass"))
     button(companion, "Bid 1").click()
     expect(companion.get_by_text("Seat 1 to bid")).to_be_visible()
     companion.get_by_label("Type a move").fill("pass")
@@ -138,6 +141,27 @@ def test_the_companion_follows_a_real_game(notebook):
     expect(companion.get_by_text("Enter the deal")).to_be_visible()
     expect_tower(companion, "candy", [14, 10, 9])
     expect(seat(companion, "Seat 1")).to_be_visible()
+
+
+def test_a_round_of_three_takes_few_keys_at_any_speed(notebook):
+    companion = notebook.run("ft.companion(ft.State(3), names=['Ann', 'Bo', 'Cy'])")
+    line, keyboard = companion.get_by_label("Type a move"), notebook.page.keyboard
+    expect(line).to_be_focused()
+    first = "c11c3t0r15n7\n2\np\n3\ncr\n"
+    assert len(first) <= 30
+    keyboard.type(first + "purple 4 5 6 7 8\n1\np\np\n")
+    expect(companion.get_by_text("Ann to build")).to_be_visible()
+    card(companion.get_by_role("group", name="display"), "scary 5").click()
+    expect_tower(companion, "scary", [5])
+    keyboard.type("purple 4")
+    expect(line).to_have_value("purple 4")
+    expect_tower(companion, "scary", [5])
+    keyboard.type("\nc1c2c3c4c5\n1\n")
+    expect(line).to_have_value("c1c2c3c4c5 / 1")
+    expect(companion.get_by_role("alert")).to_contain_text("Candy 3 is in this deal and in Cy's")
+    line.fill("")
+    button(companion, "Undo").click(click_count=5)
+    expect(line).to_have_value("scary 4 5 6 7 8")
 
 
 @pytest.mark.parametrize("call", ["study", "review"])

@@ -49,7 +49,7 @@ class Comparison:
 
 
 def _cell(move: RankedMove | None) -> str:
-    return "-" if move is None else "plays" if math.isnan(move.win) else f"{move.win:.1%}"
+    return "-" if move is None else "plays" if math.isnan(move.win) else f"{move.win:z.1%}"
 
 
 def rows_of(comparison: Comparison) -> dict[Action, list[RankedMove | None]]:

@@ -1,6 +1,6 @@
-"""Why a move is what it is, in figures and in a sentence or two."""
+"""Why a move is what it is: a reason in words, and the figures that go with it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from .._bots.base import Bot
 from .._bots.pondering import Pondering, can_ponder
 from .._bots.registry import analyse, bot, evaluator_of
 from .._bots.searchers import ExpectimaxSearcher
-from .._names import counted, split_card
+from .._names import split_card
 from .._planning.evaluator import Evaluator, source_of
 from .._planning.lookahead import Lookahead
 from .._rules.actions import Action, Bid, Build
@@ -17,11 +17,12 @@ from .._rules.state import State
 from .._search.expectimax import Expectimax
 from .._search.results import Analysis, RankedMove
 from ..reference import fits
-from .grades import verdict_on
+from .differences import Differences
+from .facts import cards_to_come
+from .grades import Verdict, verdict_on
 from .history import legal_bids
 from .reading import read_names
-
-_POWER_USES = {"tree": "paying", "scrap": "recovering", "sand": "building beneath"}
+from .reasons import Reason, Reasoner
 
 
 class Purchase(NamedTuple):
@@ -47,6 +48,7 @@ class Explanation:
     room_after: int
     power_gains: dict[str, float]  # for each power used: over the best move without it
     unit: str = "points"  # of the final margin; "percent" of a win if the evaluator has no margins
+    alternative: Action | None = None  # the move that `text` sets the best one against
 
     def __repr__(self) -> str:
         return self.text
@@ -59,21 +61,31 @@ def explain(
     *,
     names: Sequence[str] | None = None,
 ) -> Explanation:
-    """Say what speaks for and against `action`, or for the best move, as the bot `spec` sees it."""
+    """Say which move the bot `spec` would make, and why it beats `action` or another one."""
     require_decision(state)
     if action is not None:
         state.apply(action)
         action = state.parse(str(action))  # of builds that end alike, the one that searches name
     names, analyst = read_names(names, state.players), bot(spec)
     evaluator = evaluator_of(analyst)
-    if can_ponder(analyst):
-        analysis = Pondering(state, analyst, action).conclude()
-    else:
-        analysis = analyse(state, analyst)
+
+    def analysis_of(position: State, played: Action | None = None) -> Analysis:
+        if can_ponder(analyst):
+            return Pondering(position, analyst, played).conclude()
+        return analyse(position, analyst)
+
+    analysis = analysis_of(state, action)
     move = analysis.moves[0]
     if action is not None:
         move = verdict_on(state, action, analysis, evaluator).played
-    return Explainer(state, names, evaluator, searched=can_ponder(analyst)).explain(move, analysis)
+    explainer = Explainer(state, names, evaluator, searched=can_ponder(analyst))
+    return explainer.explain(move, analysis, lambda won: analysis_of(won).moves[0].action)
+
+
+def reason_against(verdict: Verdict, names: Sequence[str], evaluator: Evaluator) -> Reason:
+    """Why the best move beats the one that was played."""
+    reasoner = Explainer(verdict.state, names, evaluator).reasoner
+    return reasoner.reason(verdict.best, verdict.analysis, verdict.played)
 
 
 class Explainer:
@@ -88,18 +100,21 @@ class Explainer:
         # A search on rollouts has only a few of them for most moves.
         self._trusts_search = searched and evaluator.source != "rollouts"
         self._state, self._seat, self._lookahead = state, state.to_move, Lookahead(leaf)
-        self._names = ["you" if name == "You" else name for name in names]
+        self._differences = Differences(state, leaf)
+        self.reasoner = Reasoner(self._differences, names, self._trusts_search)
         self._search = Expectimax(leaf, 1, ExpectimaxSearcher.defaults | {"rounds": 1})
         self._opened = State.from_dict(state.to_dict() | {"bids": []})
-        self._passed = self._after_bids(0, 0)
-        self._cards_to_come = state.draw_pile + (state.discard if state.cycle == 1 else [])
-        self._search.begin(self._opened, 0)
-        self._in_points = any(any(move.margins) for move in self._search.moves())
+        self._passed, self._in_points = self._differences.passed, self._differences.in_points
         self._par = self._evaluated(self._passed)
         self._sales: dict[tuple[int, str | None], list[Purchase]] = {}
-        self._endings: dict[tuple[Action, ...], Purchase | None] = {}
 
-    def explain(self, move: RankedMove, analysis: Analysis) -> Explanation:
+    def explain(
+        self,
+        move: RankedMove,
+        analysis: Analysis,
+        choose_build: Callable[[State], Action] | None = None,
+    ) -> Explanation:
+        reason = self.reasoner.reason(move, analysis, None, choose_build)
         sales = self._searched_sales(analysis, move)
         worths = self._display_worth(sales.values())
         sale, otherwise = sales[move.action], sales.get(Bid(0))
@@ -107,18 +122,9 @@ class Explainer:
         denied = otherwise if otherwise and sale and otherwise.seat != sale.seat else None
         gains = self._power_gains(own) if own else {}
         points, room = self._points_and_room(own)
-        powers = self._power_words(own, gains) if own else []
-        if isinstance(move.action, Bid):
-            first = f"{self._worth_words(worths)}; {self._bid_words(move.action, sale, otherwise)}"
-            second = [self._build_words(own, "The build"), *powers] if own else []
-        else:
-            assert own is not None
-            first = self._build_words(own, "This build")
-            second = [*powers, *self._contrast_words(move, analysis)]
-        rest = "; ".join(second)
         return Explanation(
             move.action,
-            f"{first}. {rest[:1].upper()}{rest[1:]}." if rest else f"{first}.",
+            reason.text,
             worths,
             denied.seat if denied else None,
             points,
@@ -126,9 +132,8 @@ class Explainer:
             room,
             gains,
             "points" if self._in_points else "percent",
+            reason.alternative,
         )
-
-    # The figures.
 
     def _in_unit(self, wins: Iterable[float], margins: Iterable[float]) -> list[float]:
         return list(margins) if self._in_points else [100 * win for win in wins]
@@ -186,15 +191,9 @@ class Explainer:
         return Purchase(seat, max(state.bids), worth, state, build)
 
     def _sale_of(self, line: tuple[Action, ...]) -> Purchase | None:
-        """None if everyone passes. A line that stops short is played on by the evaluator."""
-        if line not in self._endings:
-            state, actions, sale = self._state, list(line), None
-            while state.display:
-                action = actions.pop(0) if actions else self._favourite(state, None)
-                sale = self._sale(state, action) if isinstance(action, Build) else None
-                state = state.apply(action)
-            self._endings[line] = sale
-        return self._endings[line]
+        """None if everyone passes."""
+        _, won, build = self._differences.ending(line)
+        return self._sale(won, build) if won and build else None
 
     def _favourite(self, state: State, without: str | None) -> Action:
         self._search.overlook([without] if without else [], False)
@@ -230,85 +229,9 @@ class Explainer:
         """Room is counted among the same cards with and without the build."""
         after, seat = sale.state.apply(sale.build) if sale else self._passed, self._seat
         towers, room = after.towers(seat), 0
-        for suit, value in map(split_card, self._cards_to_come):
+        for suit, value in map(split_card, cards_to_come(self._state)):
             room += not towers[suit] or fits(value, towers[suit][-1])
         return after.scores()[seat] - self._state.scores()[seat], room
-
-    # The words.
-
-    def _amount(self, worth: float) -> str:
-        return f"{abs(worth):.1f}" + (" points" if self._in_points else "% of a win")
-
-    def _worth_words(self, display_worth: Sequence[float]) -> str:
-        worths = [
-            f"{self._amount(worth) if worth >= 0.05 else 'nothing'} to {name}"
-            for name, worth in zip(self._names, display_worth, strict=True)
-        ]
-        if len(worths) > 2:  # the unit is said once
-            first = next((seat for seat, worth in enumerate(display_worth) if worth >= 0.05), 0)
-            worths[first + 1 :] = [each.replace(" points", "", 1) for each in worths[first + 1 :]]
-        return f"The display is worth {', '.join(worths[:-1])} and {worths[-1]}"
-
-    def _bid_words(self, bid: Bid, sale: Purchase | None, otherwise: Purchase | None) -> str:
-        def told(sale: Purchase) -> str:
-            verb = "gain" if sale.worth >= 0 else "loss"
-            return f"a build of {sale.cards}, a {verb} of {self._amount(sale.worth)}"
-
-        if sale is None:
-            return "after a pass, nobody is expected to take it"
-        buyer = self._names[sale.seat]
-        if not bid.amount:
-            return f"passing leaves {buyer} {told(sale)}"
-        if sale.seat != self._seat:
-            if otherwise and otherwise[:2] == sale[:2]:
-                return f"with or without this bid, it goes to {buyer} for {told(sale)}"
-            return f"bidding {bid.amount} pushes {buyer} to {told(sale)}"
-        taking = f"bidding {bid.amount} {'gains' if sale.worth >= 0 else 'loses'}"
-        if otherwise is None:
-            return f"{taking} {self._amount(sale.worth)}, where nobody else would take it"
-        verb = "denies" if otherwise.worth >= 0 else "spares"
-        rival = self._names[otherwise.seat]
-        return f"{taking} {self._amount(sale.worth)} and {verb} {rival} {told(otherwise)}"
-
-    def _build_words(self, sale: Purchase, subject: str) -> str:
-        (points, room), before = self._points_and_room(sale), self._points_and_room(None)[1]
-        scores = f"{subject} {'scores' if points >= 0 else 'costs'} {counted(abs(points), 'point')}"
-        scores += " now" if self._cards_to_come else ""
-        pairs = [s.score_parts(sale.seat).pairs for s in (sale.state, sale.state.apply(sale.build))]
-        if points >= pairs[1] - pairs[0] > 0:
-            scores += f" ({pairs[1] - pairs[0]} for pairs)"
-        if not self._cards_to_come:
-            return f"{scores}, and no cards are to come"
-        way = "up" if room > before else "down"
-        change = "as before" if room == before else f"{way} from {before}"
-        return (
-            f"{scores} and leaves room for {room} of the "
-            f"{counted(len(self._cards_to_come), 'card')} to come, {change}"
-        )
-
-    def _contrast_words(self, move: RankedMove, analysis: Analysis) -> list[str]:
-        other = next((each for each in analysis.moves if each.action != move.action), None)
-        if other is None:
-            return []
-        points, room = self._points_and_room(self._sale(self._state, other.action))
-        which = "next best" if move.action == analysis.moves[0].action else "best"
-        with_room = f" with room for {room}" if self._cards_to_come else ""
-        verb = "scores" if points >= 0 else "costs"
-        return [f"the {which} build {verb} {abs(points)}{with_room}"]
-
-    def _power_words(self, sale: Purchase, gains: dict[str, float]) -> list[str]:
-        """Of the power that matters most."""
-        used = _powers_used(sale.build)
-        if needed := [power for power in used if power not in gains]:
-            return [f"only {_POWER_USES[needed[0]]}, the {needed[0]} power, makes it possible"]
-        if not used:
-            return []
-        power = max(used, key=lambda each: abs(gains[each]))
-        verb, against = ("gains", "over") if gains[power] >= 0 else ("loses", "against")
-        return [
-            f"{_POWER_USES[power]}, the {power} power, {verb} {self._amount(gains[power])} "
-            f"{against} the best build without it"
-        ]
 
 
 def _powers_used(build: Build) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from .._bots.pondering import Pondering
 from .._bots.registry import bot
+from .._names import counted
 from .._planning.evaluator import Evaluator
 from .._rules.actions import Action
 from .._rules.state import State
@@ -71,10 +72,15 @@ class Verdict:
 
     @property
     def cost(self) -> str:
-        """In words, such as "7% of a win and 2.5 points"."""
-        parts = [f"{self.win_lost:.0%} of a win"] if self.win_lost >= 0.005 else []
-        parts += [f"{self.points_lost:.1f} points"] if self.points_lost >= 0.05 else []
-        return " and ".join(parts) or "next to nothing"
+        """In words, such as "7% of a win". Once the result is settled, only the score is left."""
+        if self.win_lost >= 0.005:
+            return f"{self.win_lost:.0%} of a win"
+        points = round(self.points_lost)
+        return (
+            f"about {counted(points, 'point')} of the final score"
+            if points > 0
+            else "next to nothing"
+        )
 
 
 def verdict_on(state: State, action: Action, analysis: Analysis, evaluator: Evaluator) -> Verdict:

@@ -17,6 +17,7 @@ from .._drawing.svg import (
     path,
     text,
 )
+from .._names import counted
 from .._search.results import Analysis, effort
 from .review import GameReview
 from .search_tree import TreeNode
@@ -35,7 +36,8 @@ def analysis_picture(analysis: Analysis, heading: str, why: str = "") -> Picture
     y = 56
     for move in analysis.moves[:_MOVES_SHOWN]:
         error = f" ±{move.error:.1%}" if move.error > 0 else ""
-        figures = f"{move.win:.1%}{error}   {move.margin:+.1f} points   {move.visits:,} visits"
+        visits = counted(move.visits, "visit")
+        figures = f"{move.win:z.1%}{error}   {move.margin:+z.1f} points   {visits}"
         row = box(8, 0, 340, 33, GROUND, radius=6) + box(8, 30, 340 * move.win, 3, ACCENT, radius=1)
         row += text(14, 13, clipped(move.action, 52), 11, bold=True) + text(14, 26, figures, 10)
         shapes += at(0, y, row)
@@ -89,7 +91,7 @@ def review_picture(review: GameReview) -> Picture:
     """The graph, over each player's luck and skill."""
     rows = [["Margin in points", "Start", "Luck", "Own moves", "Rivals' moves", "Result"]]
     for name, _, split in review.players:
-        rows.append([clipped(name, 24), *(f"{part:+.1f}" for part in (*split, split.result))])
+        rows.append([clipped(name, 24), *(f"{part:+z.1f}" for part in (*split, split.result))])
     shapes = ""
     for number, (label, *cells) in enumerate(rows):
         y, colour = 16 + 20 * number, INK if number else FAINT
@@ -111,7 +113,7 @@ def tree_picture(heading: str, columns: Sequence[tuple[Sequence[TreeNode], int]]
                 shapes += path([(x - 22, parent_y), (x, y + 16)], FAINT)
             shapes += box(x, y, 168, 32, fill, radius=radius, edge=INK if row == chosen else GROUND)
             shapes += text(x + 9, y + 14, clipped(node.action, 25), 10, bold=True)
-            shapes += text(x + 9, y + 26, f"{node.visits:,} visits{value}", 10, FAINT)
+            shapes += text(x + 9, y + 26, f"{counted(node.visits, 'visit')}{value}", 10, FAINT)
         parent_y = 36 + 37 * chosen + 16
     rows = max((len(nodes) for nodes, _ in columns), default=0)
     return Picture(max(190 * len(columns) + 6, 400), 46 + 37 * rows, shapes)

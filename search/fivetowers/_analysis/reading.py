@@ -1,11 +1,10 @@
-"""Games, moves and names, read from whatever a user has at hand."""
+"""Games and names, read from whatever a user has at hand."""
 
 import os
 import reprlib
 from collections.abc import Sequence
 
 from .._names import numbered_seats, standard_keys
-from .._rules.actions import Action
 from .._rules.game import DealMode, Game
 from .._rules.state import State
 from .._storage.files import FilePath, read_json
@@ -26,16 +25,6 @@ def read_game(source: Game | State | FilePath, deals: DealMode) -> Game:
         return read_game(State.from_dict(content), deals)
     except ValueError as error:
         raise type(error)(f"{os.fspath(source)}: {error}") from None
-
-
-def read_move(state: State, text: str) -> Action:
-    """As `state.parse`, but a bid may be a bare number, and a deal its bare cards."""
-    text = text.strip()
-    if state.phase == "bid" and text.isdecimal():
-        return state.parse(f"bid {text}")
-    if state.phase == "deal" and not text.lower().startswith(("deal", "bid", "pass")):
-        return state.parse(f"deal {text}")
-    return state.parse(text)
 
 
 def read_names(names: Sequence[str] | None, players: int) -> tuple[str, ...]:

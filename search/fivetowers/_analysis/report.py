@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from .._drawing.position import state_svg
 from .._drawing.svg import escaped
-from .explain import Explainer
+from .explain import reason_against
 from .pictures import GRADE_COLOURS, graph_picture
 from .review import GameReview, ReviewedMove
 
@@ -24,6 +24,7 @@ summary { cursor: pointer; font-weight: 600; }
     for grade, colour in GRADE_COLOURS.items()
 )
 SPLIT_NOTE = (
+    "The figures are points of a player's lead over the best rival. "
     "Luck is how much better the deals were for a player than average deals. The rest is skill: "
     "what their own moves lost, and what the rivals' moves gave them. That last part also holds "
     "whatever the review misjudged, which is often 5 points in one game."
@@ -53,24 +54,21 @@ def _row(cells: Iterable[object], tag: str = "td", look: str = "") -> str:
 
 
 def _splits(review: GameReview) -> str:
-    rows = ""
-    for title, measure, form in (("Points", "margin", "+.1f"), ("Share of the win", "win", "+.0%")):
-        rows += _row([title, "Start", "Luck", "Own moves", "Rivals' moves", "Result"], "th")
-        for player in review.players:
-            split = getattr(player, measure)
-            rows += _row([player.name, *(format(part, form) for part in (*split, split.result))])
+    rows = _row(["Points", "Start", "Luck", "Own moves", "Rivals' moves", "Result"], "th")
+    for name, _, split in review.players:
+        rows += _row([name, *(f"{part:+z.1f}" for part in (*split, split.result))])
     return f'<table class="split">{rows}</table>'
 
 
 def _puzzle(review: GameReview, move: ReviewedMove) -> str:
-    why = Explainer(move.state, review.names, review.evaluator).explain(move.best, move.analysis)
+    why = reason_against(move, review.names, review.evaluator)
     question = (
         f"{review.names[move.seat]} played “{move.action}”, which cost {move.cost}. What is better?"
     )
     return (
         f"<h3>Round {move.round}: {move.grade}</h3><p>{escaped(question)}</p>"
         f"{state_svg(move.state, review.names)}<details><summary>Show the answer</summary>"
-        f"<p><b>{escaped(move.best.action)}</b>. {escaped(why.text)}</p></details>\n"
+        f"<p>{escaped(why.text)}</p></details>\n"
     )
 
 
@@ -78,7 +76,7 @@ def _moves(review: GameReview) -> str:
     rows = _row(["Round", "Player", "Move", "Grade", "Win lost", "Points lost", "Better"], "th")
     for move in review.moves:
         cells = [move.round, review.names[move.seat], move.action, move.grade]
-        costs = [f"{move.win_lost:.1%}", f"{move.points_lost:.1f}", move.best.action]
+        costs = [f"{move.win_lost:z.1%}", f"{move.points_lost:z.1f}", move.best.action]
         is_best = move.grade in ("best", "forced")
         rows += _row([*cells, *(["", "", ""] if is_best else costs)], look=move.grade)
     return f'<table class="moves">{rows}</table>'

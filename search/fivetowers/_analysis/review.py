@@ -81,7 +81,7 @@ class GameReview:
         lines = [f"{'points':<16}{'start':>8}{'luck':>8}{'skill':>8}{'result':>8}"]
         for name, _, split in self.players:
             parts = (split.start, split.luck, split.skill, split.result)
-            lines.append(f"{clipped(name, 15):<16}" + "".join(f"{part:+8.1f}" for part in parts))
+            lines.append(f"{clipped(name, 15):<16}" + "".join(f"{part:+z8.1f}" for part in parts))
         for move in self.costliest():
             lines.append(
                 f"Round {move.round}, {self.names[move.seat]}: {move.grade}, '{move.action}' "

@@ -76,8 +76,8 @@ def _explainer(state: State, spec: str) -> Explainer:
 
 def _text(state: State, spec: str) -> str:
     analysis = analyse(state, spec)
-    why = _explainer(state, spec).explain(analysis.moves[0], analysis)
-    return f"{analysis}\n\nBest: {why.action}. {why.text}"
+    why = _explainer(state, spec).reasoner.reason(analysis.moves[0], analysis)
+    return f"{analysis}\n\nBest: {why.advice}. {why.text}"
 
 
 def _ranking(state: State, spec: str) -> dict[str, Any]:
@@ -90,7 +90,7 @@ def _ranking(state: State, spec: str) -> dict[str, Any]:
             "visits": move.visits,
             "error": move.error if move.error >= 0 else None,
             "line": [str(action) for action in move.line],
-            "why": explainer.explain(move, analysis).text,
+            "why": explainer.reasoner.reason(move, analysis).text,
         }
         for move in analysis.moves
     ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .._analysis.history import must_pass, take_back
-from .._analysis.reading import read_move
+from .._analysis.shorthand import read_move
 from .._names import counted
 from .._rules.actions import Bid
 from .._rules.game import Game

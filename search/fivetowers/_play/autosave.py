@@ -1,80 +1,102 @@
-"""The table's saved games: a game file, with the seats under the key "table"."""
+"""A saved game's file: a game file, with all else that a screen needs under the key "table"."""
 
+import json
 import os
 import reprlib
 import time
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from .._analysis.history import has_begun, round_number
+from .._analysis.history import has_choice, moves_of
 from .._rules.game import Game
 from .._storage.files import FilePath, read_json, write_json
+from .ledger import PHASES, Ledger, Turn
 from .seats import DEFAULT_BOT, Seat, read_seats, seat_names
 
-VERSION = 1
-MAX_OFFERED = 3
-MAX_FILES_READ = 20  # so that a folder of many games does not slow every new table
+VERSION = 2
 
 
-@dataclass
-class Offer:
-    """An unfinished game, as a screen offers it back."""
-
-    file: str
-    summary: str
-
-
-class SavedGame(NamedTuple):
+@dataclass(frozen=True)
+class SavedGame:
     """What a file holds."""
 
     path: Path
-    game: Game
+    ledger: Ledger
     seats: tuple[Seat, ...]
-    own_bots: dict[int, str]  # the class of each user's object, which a file cannot hold
-    continues: str | None  # the name of the file that this game was resumed from
+    own_bots: Mapping[int, str] = field(default_factory=dict)  # by seat: the class of an object
+    coach: Mapping[str, bool] = field(default_factory=dict)
+    notebook: str | None = None
+    continues: str | None = None  # the name of the file that this game was resumed from
+    continues_at: int | None = None  # that file's `checksum` at the time
 
     @property
-    def offer(self) -> Offer:
-        scores = zip(seat_names(self.seats), self.game.state.scores(), strict=True)
-        standing = ", ".join(f"{name}: {score}" for name, score in scores)
-        return Offer(self.path.name, f"round {round_number(self.game)} ({standing})")
+    def game(self) -> Game:
+        return self.ledger.game
+
+    @property
+    def checksum(self) -> int:
+        """Tells whether the game has gone on in this file, after it was resumed in another."""
+        return zlib.crc32(json.dumps([str(action) for action in self.game.history]).encode())
 
 
 class Autosave:
     """One game's file. Its name is new, so no other table writes to it."""
 
-    def __init__(self, folder: Path | None, continues: str | None = None) -> None:
+    def __init__(self, folder: Path | None, origin: SavedGame | None = None) -> None:
         name = f"game-{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:8]}.json"
-        self._path, self._continues = folder and folder / name, continues
+        self._path = folder and folder / name
+        self._heading = {
+            "version": VERSION,
+            "notebook": present_notebook(),
+            "continues": origin and origin.path.name,
+            "continues_at": origin and origin.checksum,
+        }
         self._written: object = None
+        self.has_file = False
         self.failure: str | None = None
 
-    def skip(self, game: Game, seats: Sequence[Seat]) -> None:
-        """Write nothing until the game has changed from this."""
-        self._written = _progress(game, seats)
+    def skip(self, ledger: Ledger, seats: Sequence[Seat], coach: Mapping[str, bool]) -> None:
+        """Write nothing until something has changed from this."""
+        self._written = self._content(ledger, seats, coach)
 
-    def update(self, game: Game, seats: Sequence[Seat]) -> None:
-        """Replace the file whole if the game has changed, or else set `failure`."""
-        progress = _progress(game, seats)
-        if self._path is None or (progress == self._written and not self.failure):
+    def update(self, ledger: Ledger, seats: Sequence[Seat], coach: Mapping[str, bool]) -> None:
+        """Replace the file whole if something has changed, or else set `failure`."""
+        content = self._content(ledger, seats, coach)
+        if self._path is None or (content == self._written and not self.failure):
             return
-        records = [_seat_record(seat) for seat in seats]
-        table = {"version": VERSION, "seats": records, "continues": self._continues}
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            write_json(self._path, game.to_dict() | {"table": table})
+            write_json(self._path, content)
         except (OSError, ValueError) as error:
             self.failure = f"The game could not be saved, but you can play on. {error}"
         else:
-            self._written, self.failure = progress, None
+            self._written, self.has_file, self.failure = content, True, None
+
+    def _content(
+        self, ledger: Ledger, seats: Sequence[Seat], coach: Mapping[str, bool]
+    ) -> dict[str, object]:
+        table = {
+            "seats": [_seat_record(seat) for seat in seats],
+            "coach": dict(coach),
+            "earlier": [game.to_dict() for game in ledger.earlier],
+            "waiting": [turn._asdict() | {"move": move} for turn, move in ledger.waiting.items()],
+        }
+        return ledger.game.to_dict() | {"table": self._heading | table}
 
 
-def _progress(game: Game, seats: Sequence[Seat]) -> object:
-    """A change of level alone does not make a game worth offering back."""
-    return game.history, has_begun(game) and [_seat_record(seat) for seat in seats]
+def present_notebook() -> str | None:
+    """Jupyter tells a kernel which notebook it was started for."""
+    name = Path(os.environ.get("JPY_SESSION_NAME", "")).name
+    return name.encode(errors="replace").decode() or None
+
+
+def has_persons_move(game: Game, seats: Sequence[Seat]) -> bool:
+    people = {index for index, seat in enumerate(seats) if seat.is_person}
+    return any(move.before.to_move in people and has_choice(move.before) for move in moves_of(game))
 
 
 def read_folder(autosave: object) -> Path | None:
@@ -90,39 +112,19 @@ def read_saved(path: FilePath) -> SavedGame:
     try:
         game = Game.from_dict(saved)
         if "table" not in saved:
-            return SavedGame(Path(path), game, read_seats(game.state.players), {}, None)
-        return SavedGame(Path(path), game, *_read_table(saved["table"], game.state.players))
+            return SavedGame(Path(path), Ledger(game), read_seats(game.state.players))
+        return _read_table(Path(path), game, saved["table"])
     except ValueError as error:
         raise ValueError(f"{os.fspath(path)}: {error}") from None
 
 
-def saved_names(source: object) -> list[str] | None:
-    """The players' names, if `source` is the path of a file that a table wrote."""
-    if isinstance(source, str | os.PathLike) and "table" in read_json(source):
-        return seat_names(read_saved(source).seats)
-    return None
+def is_autosave(source: object) -> bool:
+    """Whether `source` is the path of a file that a table or a companion wrote."""
+    return isinstance(source, str | os.PathLike) and "table" in read_json(source)
 
 
-def unfinished_games(folder: Path | None) -> list[SavedGame]:
-    """The latest games that stopped short, newest first, but not those resumed since."""
-    try:
-        found = folder.glob("game-*.json") if folder else ()
-        paths = sorted(found, key=lambda path: path.lstat().st_mtime_ns, reverse=True)
-    except OSError:
-        return []
-    games: list[SavedGame] = []
-    resumed: set[str | None] = set()
-    for path in paths[:MAX_FILES_READ]:
-        try:
-            saved = read_saved(path)
-        except (OSError, ValueError):
-            continue  # damaged, or from a newer version: left as it is
-        if saved.game.state.phase != "over" and path.name not in resumed:
-            games.append(saved)
-        resumed.add(saved.continues)
-        if len(games) == MAX_OFFERED:
-            break
-    return games
+def saved_names(source: Any) -> list[str] | None:
+    return seat_names(read_saved(source).seats) if is_autosave(source) else None
 
 
 def _seat_record(seat: Seat) -> dict[str, str]:
@@ -131,17 +133,48 @@ def _seat_record(seat: Seat) -> dict[str, str]:
     return {"name": seat.name, "class": seat.kind}
 
 
-def _read_table(table: Any, players: int) -> tuple[tuple[Seat, ...], dict[int, str], str | None]:
-    version, records, continues = (table.get(key) for key in ("version", "seats", "continues"))
-    if type(version) is not int or not 1 <= version <= VERSION:
+def _read_table(path: Path, game: Game, table: Any) -> SavedGame:
+    """Version 1 has only `seats` and `continues`."""
+    if not isinstance(table, dict):
+        raise ValueError(f"table is an object, not {reprlib.repr(table)}")
+
+    def part(key: str, kind: type, what: str) -> Any:
+        if not isinstance(value := table.get(key), kind | None):
+            raise ValueError(f"table.{key} is {what}, not {reprlib.repr(value)}")
+        return value
+
+    if type(version := table.get("version")) is not int or not 1 <= version <= VERSION:
         raise ValueError(
             f"its table has version {reprlib.repr(version)}, and this fivetowers reads up to "
             f"version {VERSION}: upgrade fivetowers"
         )
+    earlier = tuple(map(Game.from_dict, part("earlier", list, "a list of games") or ()))
+    waiting = dict(map(_read_entry, part("waiting", list, "a list of entries") or ()))
+    coach = part("coach", dict, "an object of switches") or {}
+    return SavedGame(
+        path,
+        Ledger(game, earlier, waiting),
+        *_read_seats(table.get("seats"), game.state.players),
+        coach={name: is_on for name, is_on in coach.items() if isinstance(is_on, bool)},
+        notebook=part("notebook", str, "a notebook's name"),
+        continues=part("continues", str, "a file's name"),
+        continues_at=part("continues_at", int, "a checksum"),
+    )
+
+
+def _read_entry(record: object) -> tuple[Turn, str]:
+    match record:
+        case {"round": int(number), "phase": phase, "seat": seat, "move": str(move)}:
+            if phase in PHASES and isinstance(seat, int | None):
+                return Turn(number, phase, seat), move
+    raise ValueError(
+        f"each of table.waiting has a round, a phase, a seat and a move, not {reprlib.repr(record)}"
+    )
+
+
+def _read_seats(records: object, players: int) -> tuple[tuple[Seat, ...], dict[int, str]]:
     if not isinstance(records, list) or len(records) != players:
         raise ValueError(f"table.seats is a list of {players} seats, not {reprlib.repr(records)}")
-    if not isinstance(continues, str | None):
-        raise ValueError(f"table.continues is a file's name, not {reprlib.repr(continues)}")
     seats, own_bots = [], {}
     for index, record in enumerate(records):
         match record:
@@ -154,4 +187,4 @@ def _read_table(table: Any, players: int) -> tuple[tuple[Seat, ...], dict[int, s
                 raise ValueError(
                     f"table.seats[{index}] needs a name and a player, not {reprlib.repr(record)}"
                 )
-    return tuple(seats), own_bots, continues
+    return tuple(seats), own_bots

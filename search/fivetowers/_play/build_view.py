@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import product
 
+from .._analysis.reasons import ORDERS
 from .._names import SUITS, card_number, spoken
 from .._rules.actions import Step, StepKind
 from .._rules.errors import IllegalAction
 from .._rules.state import PartialBuild
 from .board_view import Board, Card, Option, board_view, card_view, mark_added, seat_view
 from .draft import with_step
-from .log import ORDERS
 from .presenter import sentence
 
 _FIRST_STEPS = {"tear": "a tower's top card to tear it down", "pay": "your top tree card to pay"}
@@ -37,7 +37,8 @@ def draft_view(draft: PartialBuild, names: Sequence[str]) -> Board:
 
     for card, name in zip(seat.rubble, draft.rubble(), strict=True):
         _offer(card, draft, _ways_in("recover", name, draft))
-        if Step("tear", name) in draft.steps:
+        # A click on a card that can be recovered recovers it, since the chance passes at once.
+        if Step("tear", name) in draft.steps and not card.options:
             _offer_back(card, "Put back", draft.steps.index(Step("tear", name)))
 
     for card in filter(None, (*board.display, *seat.rubble)):

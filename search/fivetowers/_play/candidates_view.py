@@ -10,12 +10,12 @@ from .._rules.actions import Action, Bid, Build
 from .._rules.state import State
 from .._search.results import Analysis, RankedMove, effort
 from .board_view import SeatView, mark_added, seat_view
+from .coach import Why
 from .controls import Control
 from .log import Words, action_words
-from .opinion import Opinion, is_ranked
+from .opinion import MOST_ROWS, Opinion, is_ranked
 from .presenter import Event, finite
 
-MOST_ROWS = 8
 _UNRANKED = "This bot names its move without figures. One with analyse(state) can rank its moves."
 
 
@@ -45,7 +45,7 @@ class MoveRow:
     preview: Preview
     cells: list[Figures | None]  # for each bot: None if it has not ranked the move
     played: str | None = None  # its grade, or just "played", if it is the game's next move
-    why: str | None = None
+    why: Why | None = None
 
 
 @dataclass
@@ -74,7 +74,7 @@ def ranking_panel(opinion: Opinion, controls: list[Control], running: bool) -> R
         if analysis and (rank < MOST_ROWS or move.action == opinion.played):
             rows.append(row := move_row(opinion, move, [figures_of(move, analysis)]))
             ranked = is_ranked(analysis)
-            row.why = opinion.why(move, analysis, running) if ranked else _UNRANKED
+            row.why = opinion.why(move, analysis, running) if ranked else Why(_UNRANKED)
             if move.action == opinion.played:
                 row.played = Verdict(opinion.state, analysis, move).grade if ranked else "played"
     status = _status(opinion, analysis, running)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
-from .._names import CARD_NAMES, read_cards, split_card
+from .._names import CARD_NAMES, card_number, read_cards, split_card, spoken
 from .presenter import Event
 
 
@@ -50,6 +50,16 @@ class CardFields:
         elif places[card]:
             field = self.active if self.active in places[card] else places[card][0]
             self.texts[field] = cards_text(each for each in self.cards(field) if each != card)
+
+    def check_copies(self, deck: Sequence[str]) -> None:
+        """Refuse a card that is entered more often than the deck has it, and say where."""
+        for card, places in self._places().items():
+            if len(places) > (copies := deck.count(card)):
+                where = " and in ".join(dict.fromkeys(places))
+                raise ValueError(
+                    f"{spoken(card_number(card))} is entered {len(places)} times, in {where}, "
+                    f"but the deck has {'one' if copies == 1 else 'two'}"
+                )
 
     def deck_view(self, deck: Sequence[str]) -> list[DeckCard]:
         places, copies = self._places(), Counter(deck)

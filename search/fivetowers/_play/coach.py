@@ -1,37 +1,50 @@
 """The coach at the table: a hint, a win-chance bar, and a warning before a costly move stands."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from .._analysis.explain import Explainer
-from .._analysis.grades import Verdict, quick_analysis, quick_verdict
+from .._analysis.grades import Verdict, quick_analysis, ranking_of, verdict_on
+from .._analysis.reasons import Reason
 from .._bots.registry import analyse
 from .._planning.evaluator import evaluator
 from .._rules.actions import Action
 from .._rules.state import State
+from .._search.results import Analysis, RankedMove
 from .controls import Control, Prompt
-from .log import Words, action_words
 from .presenter import Event
 
 _BAR_BOT = "mcts:simulations=100,seconds=0.03"  # it runs at every move
+_REMEMBERED = 8  # analyses
 WARNING_CONTROLS = (
-    Control("Take it back", {"do": "reconsider"}, key="U", look="primary"),
+    Control("Take it back", {"do": "undo"}, key="U", look="primary"),
     Control("Play on", {"do": "play_on"}),
 )
 
 
 @dataclass
-class Hint:
-    words: Words
-    chance: str
-    why: str
+class Why:
+    """A reason, as a screen shows it."""
+
+    text: str
+    cards: Sequence[str] = ()
+    noted: Sequence[str] = ()
+    figures: Sequence[Sequence[str]] = ()
+
+    @classmethod
+    def of(cls, reason: Reason) -> "Why":
+        return cls(reason.text, reason.cards, reason.noted, reason.figures)
 
 
 class Coach:
+    """It analyses a position once, so that its hints and warnings agree with one another."""
+
     def __init__(self, is_on: bool) -> None:
         self.switches = {"bar": is_on, "warns": is_on}
         self.held: Verdict | None = None  # a move that waits for its player to stand by it
-        self.hints: dict[State, Hint] = {}  # the latest
+        self.objection: Why | None = None  # to the held move
+        self.hints: dict[State, Why] = {}  # the latest
+        self._analyses: dict[State, Analysis] = {}
         self._chances: dict[State, list[float]] = {}  # the latest
 
     def switch(self, event: Event) -> None:
@@ -40,20 +53,26 @@ class Coach:
             raise ValueError("the coach has no such switch")
         self.switches[name] = bool(event[name])
 
-    def objects_to(self, state: State, action: Action) -> bool:
+    def restore(self, switches: Mapping[str, bool]) -> None:
+        self.switches = {name: switches.get(name, is_on) for name, is_on in self.switches.items()}
+
+    def objects_to(self, state: State, action: Action, names: Sequence[str]) -> bool:
         """If so, the move is held: nobody answers it, and no card is shown, until it stands."""
         state.apply(action)
-        verdict = quick_verdict(state, action, evaluator()) if self.switches["warns"] else None
-        self.held = verdict if verdict and verdict.is_costly else None
+        self.held = None
+        if self.switches["warns"]:
+            action = state.parse(str(action))  # of builds that end alike, the one searches name
+            verdict = verdict_on(state, action, self._analysis(state, action), evaluator())
+            if verdict.is_costly:
+                self.held, self.objection = verdict, self._why(state, verdict.played, names)
         return self.held is not None
 
     def give_hint(self, state: State, names: Sequence[str]) -> None:
-        network = evaluator()
-        analysis = quick_analysis(state, network)
-        best = analysis.moves[0]
-        why = Explainer(state, names, network).explain(best, analysis)
-        chance = f"wins {best.win:.0%}{', proven' if analysis.proven else ''}"
-        self.hints = {state: Hint(action_words(best.action), chance, why.text)}
+        self.hints = {state: self._why(state, self._analysis(state).moves[0], names)}
+
+    def advised(self, state: State) -> Action | None:
+        """The best move, if it has been named already."""
+        return self._analyses[state].moves[0].action if state in self._analyses else None
 
     def chances(self, state: State) -> list[float] | None:
         if not self.switches["bar"]:
@@ -65,8 +84,20 @@ class Coach:
             self._chances = {state: list(analyse(state, _BAR_BOT).moves[0].wins)}
         return self._chances[state]
 
+    def _analysis(self, state: State, played: Action | None = None) -> Analysis:
+        known = self._analyses.get(state)
+        if known is None or (played and not ranking_of(played, known)):
+            self._analyses = dict(list(self._analyses.items())[-_REMEMBERED:])
+            self._analyses[state] = quick_analysis(state, evaluator(), played)
+        return self._analyses[state]
+
+    def _why(self, state: State, move: RankedMove, names: Sequence[str]) -> Why:
+        reasoner, analysis = Explainer(state, names, evaluator()).reasoner, self._analysis(state)
+        return Why.of(
+            reasoner.reason(move, analysis, None, lambda won: self._analysis(won).moves[0].action)
+        )
+
 
 def warning_prompt(held: Verdict) -> Prompt:
     move = "That build" if held.state.phase == "build" else f"“{str(held.action).capitalize()}”"
-    detail = f"It costs {held.cost}{', and that is proven' if held.analysis.proven else ''}."
-    return Prompt(f"{move} is a {held.grade}", detail, yours=True)
+    return Prompt(f"{move} is a {held.grade}", "Nothing has been played yet.", yours=True)

@@ -87,7 +87,7 @@ class TreeBrowser:
         return tree_picture(self._size(), self._columns()[:5]).svg("A search tree")
 
     def _size(self) -> str:
-        return f"{self.tree.simulations:,} simulations, {self.tree.nodes:,} nodes"
+        return f"{counted(self.tree.simulations, 'simulation')}, {counted(self.tree.nodes, 'node')}"
 
     def _columns(self) -> list[Column]:
         watched = self.simulation.after if self.simulation else ()
@@ -121,7 +121,7 @@ class TreeBrowser:
         texts = {
             "Select": "The root has a move that is still untried, so it stays there.",
             "Expand": "It adds no node here.",
-            "Evaluate": f"Chances to win: {', '.join(f'{name} {win:.0%}' for name, win in wins)}.",
+            "Evaluate": f"Chances to win: {', '.join(f'{name} {win:z.0%}' for name, win in wins)}.",
             "Back up": "Each node on the path gains a visit.",
         }
         if selected:

@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import TypeAlias
 
 from .._analysis.history import Transition
+from .._analysis.reasons import ORDERS
 from .._rules.actions import Bid, Build, Deal
 from .board_view import Card, card_view
 
 _VERBS = {"pay": "paid", "tear": "tore down", "place": "built", "recover": "recovered"}
-ORDERS = {"pay": "pay", "tear": "tear down", "place": "build", "recover": "recover"}
 
 Words: TypeAlias = list[str | Card]
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from .._analysis.explain import Explainer, Explanation
+from .._analysis.grades import ranking_of
 from .._bots.base import Bot
 from .._bots.pondering import Pondering, can_ponder
 from .._bots.registry import analyse, bot, evaluator_of, label_of
@@ -16,8 +17,11 @@ from .._rules.errors import IllegalAction
 from .._rules.state import State
 from .._search.results import Analysis, RankedMove
 from .._search.running import SLICE_SECONDS
+from .coach import Why
 from .jobs import Job, Jobs
 from .presenter import failure
+
+MOST_ROWS = 8  # of moves on a screen
 
 
 class Consultant:
@@ -64,12 +68,16 @@ class Opinion:
                 return self._explainer.explain(move, analysis)
         return None
 
-    def why(self, move: RankedMove, analysis: Analysis, running: bool) -> str:
-        """The explanation's text, unless that is slow and a `running` job is at work on it."""
+    def why(self, move: RankedMove, analysis: Analysis, running: bool) -> Why:
+        """The reason, unless that is slow to find and a `running` job is at work on it."""
         if running and not (self._explainer or self._consultant.is_quick):
-            return "…"
-        explanation = self.explain(move, analysis)
-        return explanation.text if explanation else ""
+            return Why("…")
+        if not self.failure:
+            with self._noting_failure():
+                self._explainer = self._explainer or self._new_explainer()
+                played = ranking_of(self.played, analysis) if self.played else None
+                return Why.of(self._explainer.reasoner.reason(move, analysis, played))
+        return Why("")
 
     def start(self, jobs: Jobs) -> None:
         """Hand out the thinking. A search gets a slice now, so that the next view has figures."""
@@ -108,7 +116,8 @@ class Opinion:
         if analysis and is_ranked(analysis):
             with self._noting_failure():
                 explainer = self._new_explainer()
-                explainer.explain(analysis.moves[0], analysis)
+                for move in analysis.moves[:MOST_ROWS]:
+                    explainer.reasoner.reason(move, analysis)
                 self._explainer = explainer
 
     def _new_explainer(self) -> Explainer:

@@ -7,6 +7,7 @@ from .._bots.registry import bot
 from .._rules.actions import Bid
 from .._search.results import Analysis, RankedMove
 from .candidates_view import RankingPanel, figures_of, move_row
+from .coach import Why
 from .controls import Control
 from .jobs import Job, Jobs
 from .opinion import Opinion
@@ -53,7 +54,7 @@ class PlayedOut:
             assert analysis is not None
             rows.append(row := move_row(self._opinion, move, [figures_of(move, analysis)]))
             row.played = "played" if move.action == self._opinion.played else None
-            row.why = self._why(move, analysis)
+            row.why = Why(self._why(move, analysis))
         status = "Choosing the moves to play out…" if running else "Stopped before the first game"
         if analysis:
             reach = f"{ROUNDS} rounds" if analysis.rounds == ROUNDS else "the rest of the game"

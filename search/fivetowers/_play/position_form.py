@@ -5,11 +5,22 @@ import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .._names import HOUSE_RULES, POWERS, SUITS, numbered_seats, split_card
+from .._names import (
+    HOUSE_RULES,
+    POWERS,
+    SUITS,
+    card_number,
+    counted,
+    numbered_seats,
+    split_card,
+    spoken,
+)
 from .._rules.state import State
 from .card_fields import CardFields, DeckCard, cards_text
 from .presenter import Event
 from .seats import SEAT_COUNTS
+
+DEAL_SIZE = 5
 
 
 @dataclass
@@ -19,6 +30,7 @@ class FormView:
     choices: dict[str, int]
     switches: dict[str, bool]
     deck: list[DeckCard]
+    pile: int  # the cards that are in no field
     seat_counts: tuple[int, ...] = tuple(SEAT_COUNTS)
 
 
@@ -63,6 +75,7 @@ class PositionForm:
     def read(self) -> tuple[State, list[str]]:
         """The position, and the players' names."""
         seats = range(self.choices["players"])
+        self.fields.check_copies(self.deck)
         position = {
             "powers": [name for name in POWERS if self.switches[name]],
             "house": [name for name in HOUSE_RULES if self.switches[name]],
@@ -79,7 +92,9 @@ class PositionForm:
 
     def view(self) -> FormView:
         texts, deck = self.texts | self.fields.texts, self.fields.deck_view(self.deck)
-        return FormView(texts, self.fields.active, dict(self.choices), dict(self.switches), deck)
+        choices, switches = dict(self.choices), dict(self.switches)
+        pile = max(len(self.deck) - sum(len(card.places) for card in deck), 0)
+        return FormView(texts, self.fields.active, choices, switches, deck, pile)
 
     def _player(self, seat: int) -> dict[str, object]:
         cards = [split_card(card) for card in self.fields.cards(f"Seat {seat} towers")]
@@ -93,6 +108,25 @@ class PositionForm:
         if self.fields.active not in self.fields.texts:
             self.fields.active = kept[0]
         self.choices |= {"players": count, "starter": min(self.choices["starter"], count - 1)}
+
+
+def doubts_about(state: State, names: Sequence[str]) -> list[str]:
+    """What the rules allow in a made-up position, but no real game leads to."""
+    doubts, pile = [], len(state.draw_pile)
+    if 0 < len(state.display) < DEAL_SIZE and pile:
+        doubts.append(
+            f"The display has only {counted(len(state.display), 'card')}, though the draw pile "
+            "has more. Is one missing?"
+        )
+    elif state.cycle == 1 and pile % DEAL_SIZE:
+        doubts.append(
+            f"That leaves {counted(pile, 'card')} to draw, but cards leave the pile five at a "
+            "time. Are all the discards entered?"
+        )
+    for seat, name in enumerate(names):
+        zeros = [spoken(card_number(c)) for c in state.rubble(seat) if not split_card(c)[1]]
+        doubts += [f"{name}'s rubble has {c}, but a 0 is never torn down." for c in zeros]
+    return doubts
 
 
 def _read_bids(text: str) -> list[int]:

@@ -13,7 +13,10 @@ from .jobs import Jobs
 Event: TypeAlias = Mapping[str, object]  # such as {"do": "bid", "amount": 2}
 
 # Other events count only on the view where they were made: a stale one would be a second move.
-_GOOD_ON_ANY_VIEW = ("new", "resume", "level", "coach", "by", "go", "tab", "stop", "type", "pick")
+_GOOD_ON_ANY_VIEW = (
+    *("new", "resume", "shelf", "level", "coach", "by", "go", "tab", "stop"),
+    *("type", "pick", "enter", "undo"),
+)
 
 
 @dataclass(kw_only=True)
@@ -58,8 +61,8 @@ class Presenter(ABC, Generic[ViewT]):
             if kind == "unseen":
                 self.rest()
             elif kind in _GOOD_ON_ANY_VIEW or not is_stale:
-                self._error = None
-                self._revision += kind != "type"
+                if kind != "type":  # a refusal stays while its text is being mended
+                    self._error, self._revision = None, self._revision + 1
                 try:
                     return self.act(event)
                 except (ValueError, OSError) as error:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .._analysis.explain import reason_against
 from .._analysis.grades import THRESHOLDS, Verdict, quick_verdict, ranking_of
 from .._analysis.pictures import WinCurve, win_curve
 from .._analysis.report import SPLIT_NOTE
 from .._analysis.review import GameReview, ReviewedMove
 from .._planning.evaluator import Evaluator
 from .._rules.actions import Action
+from .coach import Why
 from .controls import Control
 from .log import Words, action_words
 from .presenter import Event
@@ -17,8 +19,7 @@ from .presenter import Event
 @dataclass
 class SplitRow:
     name: str
-    win: list[float]  # the parts of a `Split`, and then the result
-    margin: list[float]
+    margin: list[float]  # the parts of a `Split`, and then the result
 
 
 @dataclass
@@ -63,14 +64,12 @@ class PuzzlePanel:
     attempt: Words | None
     reply: str | None
     solved: bool
+    answer: Why | None
     controls: list[Control]
 
 
 def review_panel(review: GameReview, puzzles: Sequence[ReviewedMove]) -> ReviewPanel:
-    players = [
-        SplitRow(name, [*win, win.result], [*margin, margin.result])
-        for name, win, margin in review.players
-    ]
+    players = [SplitRow(name, [*margin, margin.result]) for name, _, margin in review.players]
     choices = [move for move in review.moves if move.grade != "forced"]
     moves = [_graded(review, m, {"do": "go", "index": m.index, "line": 0}) for m in choices]
     replays = [_graded(review, m, {"do": "puzzle", "number": n}) for n, m in enumerate(puzzles)]
@@ -103,6 +102,10 @@ class Puzzle:
     count: int
     move: ReviewedMove
     attempt: Verdict | None = None
+    revealed: Why | None = None
+
+    def reveal(self, names: Sequence[str], evaluator: Evaluator) -> None:
+        self.revealed = Why.of(reason_against(self.move, names, evaluator))
 
     def answer(self, action: Action, evaluator: Evaluator) -> None:
         state, analysis = self.move.state, self.move.analysis
@@ -123,6 +126,7 @@ class Puzzle:
         else:
             again = "That is the move from the game" if attempt.action == move.action else "Not yet"
             reply = f"{again}: it costs {attempt.cost}."
+        reveal = Control("Show why" if solved else "Show answer", {"do": "reveal"})
         following = {"do": "puzzle", "number": self.number + 1}
         return PuzzlePanel(
             title=f"Puzzle {self.number + 1} of {self.count}",
@@ -132,8 +136,9 @@ class Puzzle:
             attempt=action_words(attempt.action) if attempt else None,
             reply=reply,
             solved=solved,
+            answer=self.revealed,
             controls=[
-                Control("Show why" if solved else "Show answer", {"do": "by", "steps": 0}),
+                Control("All moves", {"do": "by", "steps": 0}) if self.revealed else reveal,
                 Control("Next puzzle", following, self.number + 1 < self.count),
             ],
         )

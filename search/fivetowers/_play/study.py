@@ -6,11 +6,12 @@ from functools import partial
 from .._analysis.compare import Comparison
 from .._analysis.history import copy_game
 from .._analysis.pictures import analysis_picture, review_picture
-from .._analysis.reading import read_game, read_move, read_names
+from .._analysis.reading import read_game, read_names
 from .._analysis.review import ReviewedMove
 from .._analysis.reviewer import REVIEWER, review_game
 from .._analysis.reviewing import Review
 from .._analysis.search_tree import PonderedTree
+from .._analysis.shorthand import read_move
 from .._bots.base import Bot
 from .._bots.pondering import can_ponder
 from .._bots.registry import bot
@@ -27,7 +28,7 @@ from .controls import Control
 from .draft import after_click
 from .explorer import TreeBrowser
 from .jobs import Job, Jobs
-from .lines import Lines
+from .lines import Line, Lines
 from .opinion import Consultant, Opinion, is_ranked
 from .played_out import PlayedOut
 from .presenter import Download, Event, Presenter
@@ -41,8 +42,6 @@ TABS = ("moves", "compare", "rollout", "tree", "review")
 
 class Study(Presenter[StudyView]):
     """It takes the arguments of `fivetowers.study`, and the `jobs` of a table that shows it."""
-
-    _grows = False  # whether a move at the end of the main line extends it
 
     def __init__(
         self,
@@ -61,15 +60,15 @@ class Study(Presenter[StudyView]):
         self._consultant = Consultant(spec)
         self._compared = [self._consultant, Consultant(RIVAL)]
         self._reviewed_share = 0.0
-        self._open(source, read_names(names or saved_names(game), source.state.players))
-
-    def _open(self, game: Game, names: Sequence[str]) -> None:
-        # It refuses weights that are for another number of players.
-        weights_digest(self._consultant.evaluator, game.state.players)
-        self.rest()
-        self.lines, self.names = Lines(game, self._grows), names
+        self._check_players(source.state.players)
+        self.names: Sequence[str] = read_names(names or saved_names(game), source.state.players)
+        self.lines = Lines(Line(copy_game(source)))
         self._forget_place()
         self.open_tab("review" if self.review else "moves")
+
+    def _check_players(self, players: int) -> None:
+        """Refuse weights that are for another number of players."""
+        weights_digest(self._consultant.evaluator, players)
 
     def _forget_place(self) -> None:
         self.jobs.cancel("search")
@@ -109,8 +108,8 @@ class Study(Presenter[StudyView]):
                 self._play(read_move(lines.state, written))
             case {"do": "step" | "take_back"} if draft:
                 self._drafts.append(after_click(draft, event))
-            case {"do": "undo"} if self._drafts:
-                self._drafts.pop()
+            case {"do": "undo"}:
+                del self._drafts[-1:]
             case {"do": "confirm"} if draft:
                 self._play(draft.finish())
             case {"do": "stop"}:
@@ -127,6 +126,8 @@ class Study(Presenter[StudyView]):
                 lines.go(move.index, lines.main)
                 self._forget_place()
                 self.tab, self._puzzle = "moves", Puzzle(number, len(self._puzzles), move)
+            case {"do": "reveal"} if self._puzzle and self.review:
+                self._puzzle.reveal(self.names, self.review.evaluator)
             case {"do": "export"} if self.review:
                 return Download("5-towers-review.html", self.review.to_html())
             case {"do": "open" | "simulate" as click} if self.browser:
@@ -157,6 +158,8 @@ class Study(Presenter[StudyView]):
             Control(t.title(), {"do": "tab", "tab": t}, usable.get(t, True), chosen=t == self.tab)
             for t in TABS
         ]
+        if self._puzzle and not self._draft:
+            view.prompt.detail = "Choose the better bid."
         view.tab, view.panel = self.tab, self._panel()
         view.notices = list(dict.fromkeys(each.failure for each in self._shown if each.failure))
         return view
@@ -173,7 +176,7 @@ class Study(Presenter[StudyView]):
             analysis = opinion.analysis
             if analysis and is_ranked(analysis):
                 running, explains = self.jobs.are_pending("search"), self.tab == "moves"
-                why = opinion.why(analysis.moves[0], analysis, running) if explains else ""
+                why = opinion.why(analysis.moves[0], analysis, running).text if explains else ""
                 picture = picture.beside(analysis_picture(analysis, opinion.label, why))
             elif analysis:
                 words = clipped(f"{opinion.label}: {analysis.moves[0].action}", 48)

@@ -7,17 +7,18 @@ from typing import TypeAlias
 from .._analysis.history import Transition, round_number, round_numbers
 from .._names import counted
 from .._rules.state import PartialBuild, State
-from .autosave import Offer
 from .board_view import Board, Card, board_view
 from .build_view import draft_view, next_step_hint, tally_view
 from .candidates_view import ComparisonPanel, RankingPanel
 from .card_fields import DeckCard
 from .controls import Control, Prompt, bid_controls, confirm_control, undo_control
+from .entry_line import HandedText
 from .explorer import TreePanel
 from .lines import Line, Lines
 from .position_form import FormView
 from .presenter import Event, View
 from .review_view import ProgressPanel, PuzzlePanel, ReviewPanel
+from .shelf import Offer, ShelfView
 
 Panel: TypeAlias = (
     RankingPanel | ComparisonPanel | TreePanel | ReviewPanel | ProgressPanel | PuzzlePanel
@@ -54,10 +55,11 @@ class StudyView(View):
     leave: Event | None = None  # the way back to a table
     # The rest is the companion's.
     companion: bool = False
-    entry: str | None = None  # the move that is being typed
+    entry: HandedText | None = None
     deck: list[DeckCard] | None = None
     form: FormView | None = None
     offer: Offer | None = None
+    shelf: ShelfView | None = None
 
 
 def place_view(
@@ -69,7 +71,7 @@ def place_view(
     if draft:
         controls = [confirm_control(not draft.owed), undo_control(bool(draft.steps))]
     number, on_main = lines.all.index(lines.line), lines.line is lines.main
-    rounds = round_numbers(lines.line.game)
+    rounds = [lines.line.rounds_before + count for count in round_numbers(lines.line.game)]
     return StudyView(
         board=draft_view(draft, names) if draft else board_view(state, names, moves[: lines.index]),
         round=rounds[lines.index],
@@ -123,10 +125,14 @@ def _tick_label(moves: Sequence[Transition], stop: int, round_: int, names: Sequ
 
 
 def _line_control(lines: Lines, line: Line) -> Control:
-    """Going back to the main line lands where the present variation left it."""
+    """Going back to the main line lands where the present variation, or its parent, left it."""
     number = lines.all.index(line)
-    if line.fork is None:
-        label, index = "Main line", lines.index if lines.line.fork is None else lines.line.fork
+    if line in lines.earlier:
+        label, index = f"Before edit {number + 1}", len(line.game.history)
+    elif line.fork is None:
+        label, index = "Main line", lines.line.shared_with(line)
+        if lines.line.fork is None:
+            index = lines.index if lines.line is line else len(line.game.history)
     else:
         action = line.game.history[line.fork]
         move = str(action) if len(str(action)) < 10 else type(action).__name__.lower()

@@ -7,17 +7,19 @@ from dataclasses import replace
 
 from .._analysis.history import copy_game
 from .._drawing.position import state_svg
-from .._rules.actions import Action, Bid
+from .._rules.actions import Action, Bid, Build
 from .._rules.game import Game
-from .._rules.state import State
+from .._rules.state import PartialBuild, State, partial_build_from_steps
 from .._storage.files import FilePath
-from .autosave import Autosave, SavedGame, read_folder, read_saved, unfinished_games
+from .autosave import Autosave, SavedGame, has_persons_move, read_folder, read_saved
 from .coach import Coach
 from .draft import after_click
+from .ledger import Ledger
 from .presenter import Download, Event, Presenter, sentence
 from .referee import Referee
 from .seats import Seat, Seating, read_seats, seat_names
 from .setup_view import read_form
+from .shelf import Shelf
 from .study import Study
 from .study_view import StudyView
 from .table_view import TableView, table_view
@@ -38,11 +40,11 @@ class Table(Presenter[TableView | StudyView]):
         autosave: FilePath | None = None,
     ) -> None:
         super().__init__()
-        self._folder = read_folder(autosave)
+        self._shelf = Shelf(read_folder(autosave))
         if not isinstance(coach, bool):
             raise ValueError(f"coach is True or False, not {reprlib.repr(coach)}")
         self._coach = Coach(coach)
-        self._study: Study | None = None  # of the finished game
+        self._study: Study | None = None  # of the game that was reviewed last
         self._reviewing = False
         seated = None if seats is None else read_seats(seats)
         if start is None or isinstance(start, State):
@@ -61,8 +63,11 @@ class Table(Presenter[TableView | StudyView]):
             self._seat(copy_game(start), seated or read_seats(start.state.players))
         else:
             saved = read_saved(start)
-            saved = saved._replace(seats=seated, own_bots={}) if seated else saved
+            saved = replace(saved, seats=seated, own_bots={}) if seated else saved
+            saved = replace(saved, coach={}) if coach else saved
             self._seat(saved.game, saved.seats, saved)
+        if not isinstance(start, str | os.PathLike):
+            self._shelf.offer_latest()
 
     @property
     def game(self) -> Game:
@@ -81,15 +86,21 @@ class Table(Presenter[TableView | StudyView]):
                 self._reviewing = False
             case _ if self._study and self._reviewing:
                 return self._study.act(event)
-            case {"do": "review"}:
-                self._review()
+            case {"do": "shelf"}:
+                self._shelf.act(event)
+            case {"do": "review", "file": str(name)}:
+                saved = self._shelf.take(name)
+                self._review(saved.game, saved.seats)
+            case {"do": "review"} if self._referee.game.state.phase == "over":
+                self._review(self._referee.game, self._referee.seats)
             case {"do": "new"}:
                 try:
                     self._seat(*read_form(event, self._referee.seats))
                 except ValueError as error:
                     self._setup_error = sentence(str(error))
             case {"do": "resume", "file": str(name)}:
-                self._resume(name)
+                saved = self._shelf.take(name)
+                self._seat(saved.game, _with_own_bots(saved, self._referee.seats), saved)
             case {"do": "level", "level": str(level)}:
                 self._referee.set_level(level)
                 self._stand_ins: list[str] = []
@@ -97,6 +108,7 @@ class Table(Presenter[TableView | StudyView]):
                 self._coach.switch(event)
             case _:
                 self._move(event)
+        self._is_touched |= event["do"] not in ("new", "resume", "shelf", "review", "leave")
         return None
 
     def compose(self) -> TableView | StudyView:
@@ -105,12 +117,15 @@ class Table(Presenter[TableView | StudyView]):
         view = table_view(self._referee, self._coach)
         notices = (self._referee.failure, self._autosave.failure, *self._stand_ins)
         view.notices, view.setup_error = list(filter(None, notices)), self._setup_error
-        view.saved = [saved.offer for saved in self._unfinished]
-        view.offer = view.saved[0] if view.saved and self._offering else None
+        view.offer, view.shelf = self._shelf.offer, self._shelf.view
         return view
 
     def save(self) -> None:
-        self._autosave.update(self._referee.game, self._referee.seats)
+        """A game in which only bots have moved is not saved before its end."""
+        game, seats = self._referee.game, self._referee.seats
+        is_played = self._is_touched and has_persons_move(game, seats)
+        if self._autosave.has_file or is_played or game.state.phase == "over":
+            self._autosave.update(Ledger(game), seats, self._coach.switches)
 
     @property
     def is_worth_a_picture(self) -> bool:
@@ -128,34 +143,25 @@ class Table(Presenter[TableView | StudyView]):
             raise ValueError("the table deals by itself, and this game does not: pass game.state")
         self._referee: Referee = Referee(game, seats, self.jobs, self._revise)
         self._games += 1
-        self._autosave = Autosave(self._folder, origin.path.name if origin else None)
-        self._autosave.skip(game, seats)
+        self._coach.restore(origin.coach if origin else {})
+        self._autosave, self._is_touched = Autosave(self._shelf.folder, origin), False
+        self._autosave.skip(Ledger(game), seats, self._coach.switches)
         self._setup_error = self._coach.held = None
         self._stand_ins = [
             f"A saved game cannot hold your own {kind} bot, so {seats[index].kind} plays for it."
             for index, kind in (origin.own_bots.items() if origin else ())
             if isinstance(seats[index].player, str)
         ]
-        self._unfinished = unfinished_games(self._folder)
-        self._offering = self._games == 1 and origin is None
+        self._shelf.close()
         self.jobs.cancel()
         self._referee.wake()
 
     def _revise(self) -> None:
         self._revision += 1
 
-    def _resume(self, name: str) -> None:
-        paths = {saved.path.name: saved.path for saved in self._unfinished}
-        if name not in paths:
-            raise ValueError("that saved game is not on offer")
-        saved = read_saved(paths[name])  # afresh: another table may have played on since the offer
-        self._seat(saved.game, _with_own_bots(saved, self._referee.seats), saved)
-
-    def _review(self) -> None:
-        game, seats = self._referee.game, self._referee.seats
-        if game.state.phase != "over":
-            raise ValueError("the game is not over")
+    def _review(self, game: Game, seats: Sequence[Seat]) -> None:
         if self._study is None or self._study.lines.main.game.to_dict() != game.to_dict():
+            self.rest()
             self._study = Study(game, names=seat_names(seats), jobs=self.jobs)
             self._study.learners = [index for index, seat in enumerate(seats) if seat.is_person]
         self._reviewing = True
@@ -167,7 +173,7 @@ class Table(Presenter[TableView | StudyView]):
         match event:
             case {"do": "play_on"} if held:
                 referee.play(held.action)
-            case {"do": "reconsider"} if held:
+            case {"do": "undo"} if held:
                 pass
             case {"do": "bid", "amount": int(amount)} if referee.person_to_move:
                 self._play_unless_costly(Bid(amount))
@@ -176,7 +182,7 @@ class Table(Presenter[TableView | StudyView]):
             case {"do": "hint"} if referee.person_to_move:
                 self._coach.give_hint(referee.game.state, seat_names(referee.seats))
             case {"do": "suggest"} if draft:
-                referee.suggest()
+                self._suggest(draft)
             case {"do": "confirm"} if draft:
                 self._play_unless_costly(draft.finish())
             case {"do": "undo"}:
@@ -185,10 +191,19 @@ class Table(Presenter[TableView | StudyView]):
                 referee.retry(replace_bot=choice == "replace_bot")
             case _:
                 raise ValueError("that cannot be done now")
-        self._offering, self._stand_ins = False, []
+        self._shelf.offer, self._stand_ins = None, []
+
+    def _suggest(self, draft: PartialBuild) -> None:
+        """A hint's build comes first, so that the two never disagree."""
+        if isinstance(build := self._coach.advised(draft.state), Build):
+            self._referee.revise(partial_build_from_steps(draft.state, build.steps))
+        else:
+            self._referee.suggest()
 
     def _play_unless_costly(self, action: Action) -> None:
-        if not self._coach.objects_to(self._referee.game.state, action):
+        if not self._coach.objects_to(
+            self._referee.game.state, action, seat_names(self._referee.seats)
+        ):
             self._referee.play(action)
 
 

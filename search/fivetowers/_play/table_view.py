@@ -1,21 +1,21 @@
 """What the table shows of a game: the board, the prompt, the controls and the log."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from .._analysis.history import has_begun, legal_bids, moves_of, must_pass, round_number
 from .._names import counted
 from .._rules.state import State
-from .autosave import Offer
 from .board_view import Board, Card, board_view
 from .build_view import draft_view, next_step_hint, tally_view
-from .coach import WARNING_CONTROLS, Coach, Hint, warning_prompt
+from .coach import WARNING_CONTROLS, Coach, Why, warning_prompt
 from .controls import Control, Prompt, bid_controls, confirm_control, undo_control
 from .log import LogEntry, log_view
 from .presenter import View
 from .referee import Referee
 from .seats import DEFAULT_BOT, LEVELS, Seat, seat_names
 from .setup_view import Setup, setup_view
+from .shelf import Offer, ShelfView
 
 _WELCOME = (
     "Your five towers will rise here",
@@ -39,10 +39,10 @@ class TableView(View):
     log: list[LogEntry]
     coach: dict[str, bool]
     chances: list[float] | None
-    hint: Hint | None
+    hint: Why | None
     setup: Setup
     setup_error: str | None = None
-    saved: list[Offer] = field(default_factory=list)
+    shelf: ShelfView | None = None
     offer: Offer | None = None
 
 
@@ -71,7 +71,7 @@ def table_view(referee: Referee, coach: Coach) -> TableView:
         log=log_view(moves, names),
         coach=dict(coach.switches),
         chances=coach.chances(state),
-        hint=coach.hints.get(state),
+        hint=coach.objection if held else coach.hints.get(state),
         setup=setup_view(referee.game, referee.seats),
     )
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._evaluation.answers import Value
+from .._names import counted
 from .._rules.actions import Action
 from .._rules.errors import IllegalAction
 from .._rules.requirements import require_decision
@@ -108,7 +109,7 @@ class Analysis:
         for move in self.moves:
             error = f"±{move.error:.1%}" if move.error >= 0 else "?"
             lines.append(
-                f"{move.win:6.1%} {error:>6} {move.margin:+7.1f} {move.visits:8,}  {move.action}"
+                f"{move.win:z6.1%} {error:>6} {move.margin:+z7.1f} {move.visits:8,}  {move.action}"
             )
         return "\n".join(lines)
 
@@ -141,7 +142,7 @@ def effort(analysis: Analysis) -> str:
     """How hard the search looked, in words."""
     if analysis.moves and not analysis.has_figures:
         return "chooses without ranking"
-    work = "proven" if analysis.proven else f"{analysis.simulations:,} simulations"
+    work = "proven" if analysis.proven else counted(analysis.simulations, "simulation")
     depth = "this round only" if analysis.rounds == 1 else f"{analysis.rounds} rounds deep"
     return f"{work}, {depth}"
 

@@ -69,7 +69,7 @@ export function signed(number) {
 }
 
 export function percent(share, digits = 0) {
-  return `${(100 * share).toFixed(digits)}%`;
+  return `${Math.max(100 * share, 0).toFixed(digits)}%`;
 }
 
 /** A change, always with its sign. */
@@ -93,14 +93,14 @@ export function dialog(title, close, ...content) {
     { "data-key": title, onclick: closeIfOutside },
     h(
       "section.dialog",
-      { role: "dialog", "aria-label": title, tabindex: -1 },
+      { role: "dialog", "aria-modal": "true", "aria-label": title, tabindex: -1 },
       h(
         "header.dialog-head",
         null,
         h("div.dialog-title", { role: "heading", "aria-level": 2 }, title),
         h("button.button.quiet", { onclick: close }, "Close"),
       ),
-      h("div.dialog-body", null, content),
+      h("div.dialog-body", { tabindex: 0 }, content),
     ),
   );
 }

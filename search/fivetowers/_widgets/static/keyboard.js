@@ -1,4 +1,5 @@
 // Playing without a mouse: hotkeys, arrows, and a focus that is never left nowhere.
+import { runNextCell } from "./notebook.js";
 
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
@@ -6,6 +7,15 @@ function usableButtons(root) {
   return [...root.querySelectorAll("button:enabled:not([tabindex='-1'])")].filter(
     (button) => !button.closest("[inert]"),
   );
+}
+
+/** Tab goes round a dialog, and does not leave it. */
+function keepInside(dialog, event) {
+  const stops = [...dialog.querySelectorAll(":is(button, input, select):enabled, [tabindex='0']")];
+  const [edge, other] = event.shiftKey ? [stops[0], stops.at(-1)] : [stops.at(-1), stops[0]];
+  if (event.target !== edge && stops.includes(event.target)) return;
+  event.preventDefault();
+  other.focus();
 }
 
 /** A button with `aria-keyshortcuts` answers to that key. Escape calls `escape()`. */
@@ -17,7 +27,16 @@ export function listenToKeys(root, escape) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     event.stopPropagation();
     if (event.key === "Escape") return escape();
-    if (event.target.matches("input, select, [role=log], [role=dialog]")) return;
+    const dialog = root.querySelector(".ft-dialog");
+    if (event.key === "Tab" && dialog) return keepInside(dialog, event);
+    if (event.key === "Enter" && event.shiftKey) return runNextCell(event);
+    // Where there is a line to type in, every character goes there.
+    const line = root.querySelector(".ft-felt:not([inert]) .ft-entry-text");
+    const isTyped = event.key === "Backspace" || (event.key.length === 1 && event.key !== " ");
+    if (line && isTyped && !event.target.matches("input")) return line.focus();
+    const steps = event.target === line && !line.value && /^Arrow(Left|Right)/.test(event.key);
+    const keepsKeys = "input, select, [role=log], [role=dialog], .ft-dialog-body";
+    if (event.target.matches(keepsKeys) && !steps) return;
     const buttons = usableButtons(root);
     const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
     const hot = root.querySelector(`.ft-felt:not([inert]) [aria-keyshortcuts="${CSS.escape(key)}"]`);

@@ -20,6 +20,27 @@ export function saveNotebook(element) {
     .catch((error) => console.warn("5 Towers could not save the notebook.", error));
 }
 
+/** Whether a new widget may take the keyboard: it is in sight, and nobody is typing elsewhere. */
+export function mayTakeFocus(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  const active = document.activeElement;
+  const isTyping = active?.matches("input, textarea") || active?.isContentEditable && active.textContent;
+  const isNear = active === document.body || active?.closest(".jp-Notebook")?.contains(element);
+  return bottom > 0 && top < innerHeight && isNear && !isTyping && !active.closest(".ft-root");
+}
+
+/** Shift+Enter goes on through the notebook, though a widget has taken the keyboard. */
+export function runNextCell(event) {
+  const app = window.jupyterapp;
+  const notebook = app?.shell.currentWidget?.content;
+  if (!notebook?.widgets) return;
+  event.preventDefault();
+  if (notebook.activeCellIndex + 1 >= notebook.widgets.length) return;
+  notebook.activeCellIndex += 1;
+  notebook.activate();
+  app.commands.execute("notebook:run-cell-and-select-next");
+}
+
 /** Hand a file to the browser, which may be on another machine than the kernel. */
 export function download(name, text) {
   const link = document.createElement("a");

@@ -3,16 +3,19 @@ import { h, patchChildren } from "./dom.js";
 import { Hand } from "./board/hand.js";
 import { keepingFocus, listenToKeys } from "./keyboard.js";
 import { locateCards, moveCards } from "./board/motion.js";
-import { download, saveNotebook } from "./notebook.js";
+import { EntryLine } from "./companion/entry_line.js";
+import { download, mayTakeFocus, saveNotebook } from "./notebook.js";
 
 const PATIENCE_MS = 6000;
 const SETTLING_MS = 300; // For the cell to finish, and its output to join the page.
 const SILENCE = "The kernel is not answering. If it has stopped, run this cell again to resume.";
 // These may be clicked in quick succession, without waiting for an answer.
-const REPEATABLE = ["by", "go", "tab", "stop", "type", "pick", "coach"];
+const REPEATABLE = ["by", "go", "tab", "stop", "type", "pick", "coach", "enter", "undo", "shelf"];
 const FOCUS_ORDER = [
   ".ft-dialog",
   ".ft-option",
+  ".ft-position .ft-active",
+  ".ft-entry-text",
   ".ft-controls .ft-primary:enabled",
   ".ft-can-place",
   ".ft-bid:enabled",
@@ -25,6 +28,7 @@ export class Screen {
     this.pages = pages;
     this.view = model.get("_view");
     this.hand = new Hand(this.send, this.draw);
+    this.entry = new EntryLine(this);
     this.panel = null; // The dialog that is open.
     this.pointed = null; // The move whose result is shown on the cards.
     this.typed = {}; // Text that Python may not have echoed yet, by field.
@@ -45,8 +49,16 @@ export class Screen {
     model.on("msg:custom", this.deliver);
     // Again at the first click, in case the widget was out of sight or its cell still running.
     this.clicked = false;
-    this.settling = setTimeout(() => saveNotebook(this.root), SETTLING_MS);
+    this.settling = setTimeout(this.settle, SETTLING_MS);
   }
+
+  settle = () => {
+    saveNotebook(this.root);
+    const takesKeys = this.view.kind === "table" || this.view.companion;
+    if (!takesKeys || this.view.revision > 1 || !mayTakeFocus(this.root)) return;
+    const field = this.root.querySelector(".ft-position .ft-active, .ft-entry-text");
+    (field ?? this.root).focus({ preventScroll: true });
+  };
 
   remove() {
     this.model.off("change:_view", this.receive);
@@ -68,6 +80,11 @@ export class Screen {
     this.typed = {};
     const before = sameGame ? locateCards(this.content) : [];
     this.draw();
+    // After a click too, the next entry may be typed at once. A finger would raise a keyboard.
+    const active = document.activeElement;
+    if (this.root.contains(active) && !active.matches("input, :focus-visible") && matchMedia("(hover: hover)").matches) {
+      this.root.querySelector(".ft-felt:not([inert]) .ft-entry-text")?.focus({ preventScroll: true });
+    }
     if (this.view.kind === "table") moveCards(this.content, this.flights, before);
   };
 
@@ -112,6 +129,7 @@ export class Screen {
   }
 
   open(panel) {
+    if (this.view.shelf) this.post({ do: "shelf", count: 0 });
     const closed = this.panel;
     this.panel = panel;
     this.hand.drop();

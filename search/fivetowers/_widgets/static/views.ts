@@ -4,10 +4,19 @@
 export type Message = { do: string; [name: string]: unknown };
 export type Card = { suit: string; value: number };
 export type Words = (string | Card)[];
-export type Control = { label: string; message: Message; usable: boolean };
+export type Control = { label: string; message: Message; usable?: boolean; look?: string };
+export type HandedText = { number: number; text: string; replaces: boolean };
+export type Why = { text: string; cards: string[]; noted: string[]; figures: string[][] };
+
+export interface Shelf {
+  rows: { file: string; players: string; details: string; controls: Control[] }[];
+  empty: string;
+  more?: Control;
+}
 
 export interface SeatView {
   seat: number;
+  to_move: boolean;
   towers: { suit: string; cards: Card[] }[];
   rubble: Card[];
   score: number;
@@ -17,6 +26,7 @@ export interface SeatView {
 export interface Board {
   seats: SeatView[];
   dealt: Card[];
+  display: (Card | null)[];
 }
 
 export interface Preview {
@@ -40,7 +50,7 @@ export interface MoveRow<Cell = Figures | null> {
   preview: Preview;
   cells: Cell[];
   played?: string;
-  why?: string;
+  why?: Why;
 }
 
 export interface RankingPanel {
@@ -69,12 +79,17 @@ export interface PuzzlePanel {
   attempt?: Words;
   reply?: string;
   solved: boolean;
+  answer?: Why;
   controls: Control[];
 }
 
 /** What a panel uses of the class in screen.js. */
 export interface Screen {
   specs?: string[];
+  offerDeclined?: boolean;
+  showsFigures?: boolean;
+  draw(): void;
+  open(panel: string | null): void;
   send(message: Message, event: Event): void;
   point(move: string | null): void;
   button(control: Control): HTMLElement;

@@ -1,6 +1,7 @@
 // The bars that frame a board: the one at the top, and the prompt with its controls.
 import { h, icon } from "../dom.js";
-import { cardChip, cardName, wordsAndCards } from "./cards.js";
+import { cardChip, cardName } from "./cards.js";
+import { whyElements } from "./why.js";
 
 export function topBar(note, ...rest) {
   const logo = h("span.logo", null, icon("skyline"), h("span", null, "5 Towers"));
@@ -19,23 +20,6 @@ export function opener(screen, panel, label, prepare) {
 export function switchBar(screen, label, controls, heading) {
   const button = (each) => screen.button(each, each.label, "level");
   return h("div.levels", { role: "group", "aria-label": label }, heading, controls.map(button));
-}
-
-export function offerBar(screen) {
-  const { offer } = screen.view;
-  if (!offer || screen.offerDeclined) return h("span.gap");
-  const decline = () => {
-    screen.offerDeclined = true;
-    screen.draw();
-  };
-  const message = { do: "resume", file: offer.file };
-  return h(
-    "span.offer",
-    null,
-    h("span", { title: offer.summary }, `Unfinished game: ${offer.summary}`),
-    screen.button({ label: "Resume", message, look: "primary" }),
-    h("button.button.quiet", { onclick: decline }, "Not now"),
-  );
 }
 
 /** `extra` goes before the controls. */
@@ -68,8 +52,8 @@ export function actionBar(screen, extra) {
       h(
         "div.hint",
         { role: "note", "aria-label": "hint" },
-        h("b", null, "Hint: ", wordsAndCards(hint.words), ` (${hint.chance}). `),
-        hint.why,
+        !warning && h("b", null, "Hint: "),
+        whyElements(screen, hint),
       ),
   );
 }

@@ -29,10 +29,10 @@ function scoreParts(parts) {
   const part = ([name, points]) =>
     h(
       "span.part",
-      { class: [!points && "nil", points < 0 && "loss"], title: `${name}: ${SCORE_PARTS[name]}` },
+      { class: [!points && "nil", points < 0 && "loss"], title: `Points for ${name}: ${SCORE_PARTS[name]}` },
       icon(name),
+      h("span.part-name", null, `${name} ${points > 0 ? "+" : ""}`),
       h("b", null, signed(points)),
-      h("span.part-name", null, ` ${name}`),
     );
   return h("div.parts", null, Object.entries(parts).map(part));
 }
@@ -62,11 +62,11 @@ function rubbleRow(seat, hand) {
   );
 }
 
-export function seatElement(seat, hand) {
+export function seatElement(seat, hand, isFocus = false) {
   const levels = Math.max(...seat.towers.map((tower) => tower.cards.length));
   return h(
     "section.seat",
-    { class: [seat.to_move && "to-move", seat.won && "won"], "aria-label": seat.name },
+    { class: [seat.to_move && "to-move", seat.won && "won", isFocus && "focus"], "aria-label": seat.name },
     h(
       "header.seat-head",
       null,
@@ -93,7 +93,7 @@ export function seatsElement(seats, focus, hand) {
   const columns = seats.map((seat) => `minmax(0, ${share(seat)}fr)`).join(" ");
   return h(
     "div.seats",
-    { style: `--columns: ${columns}` },
-    seats.map((seat) => seatElement(seat, seat.to_move ? hand : null)),
+    { style: `--columns: ${columns}; --rivals: ${seats.length - 1}` },
+    seats.map((seat) => seatElement(seat, seat.to_move ? hand : null, seat.seat === focus)),
   );
 }

@@ -4,7 +4,9 @@ import { switchBar } from "../board/bars.js";
 import { cardName } from "../board/cards.js";
 import { HOUSE_NOTES, POWER_NOTES } from "../board/rules.js";
 
-export function deckElement(screen, deck) {
+const SUIT_LETTERS = { candy: "c", scary: "s", tree: "t", scrap: "r", sand: "n" };
+
+export function deckElement(screen, deck, letters = true) {
   const card = (each) =>
     h(
       "button.chip.loose",
@@ -20,10 +22,17 @@ export function deckElement(screen, deck) {
       icon("suit"),
       `${each.value}`,
     );
-  return h("div.deck", { role: "group", "aria-label": "deck" }, deck.map(card));
+  const row = ([suit, letter]) =>
+    h(
+      "div.deck-row",
+      { "data-key": suit },
+      letters && h("kbd.letter", { title: `Type ${letter} for ${suit}` }, letter),
+      h("div.deck-cards", null, deck.filter((each) => each.suit === suit).map(card)),
+    );
+  return h("div.deck", { role: "group", "aria-label": "deck" }, Object.entries(SUIT_LETTERS).map(row));
 }
 
-export function positionForm(screen, { texts, active, choices, seat_counts, switches, deck }) {
+export function positionForm(screen, { texts, active, choices, seat_counts, switches, deck, pile }) {
   const submit = { do: "use" };
   const seats = [...Array(choices.players).keys()];
   const field = (name, placeholder) =>
@@ -78,11 +87,11 @@ export function positionForm(screen, { texts, active, choices, seat_counts, swit
       labelled("Discards", "All other cards are still to be drawn"),
     ),
     h("div.lead", null, "Type cards, or click them into ", h("b", null, active), " and out again."),
-    deckElement(screen, deck),
+    deckElement(screen, deck, false),
     h(
       "div.form-wrap",
       null,
-      h("span.lead.gap", null, "For a new game, leave all the cards out."),
+      h("span.lead.gap", null, `Cards left to draw: ${pile}. For a new game, leave all the cards out.`),
       screen.button({ label: "Cancel", message: { do: "cancel" }, look: "quiet" }),
       screen.button({ label: "Use this position", message: submit, look: "primary" }),
     ),

@@ -55,7 +55,7 @@ function treeColumn(screen, { title, kind, nodes, more }, depth) {
 function treeNode(screen, node) {
   const figure = (share, sign = "") => (share == null ? "–" : sign + percent(share, 1));
   const visits = node.visits.toLocaleString("en");
-  const was = node.before && `Before: ${node.before.visits} visits, ${figure(node.before.value)}`;
+  const was = node.before && `Before: visits ${node.before.visits}, ${figure(node.before.value)}`;
   return h(
     "button.node",
     {

@@ -1,6 +1,7 @@
 // The panel beside the board: ranked moves, two bots' views of them, or a puzzle.
 import { h, percent, points } from "../dom.js";
 import { wordsAndCards } from "../board/cards.js";
+import { whyElements } from "../board/why.js";
 
 /** @import { Board, Card, ComparisonPanel, Figures, MoveRow } from "../views.js" */
 /** @import { Preview, PuzzlePanel, RankingPanel, Screen } from "../views.js" */
@@ -37,13 +38,14 @@ export function previewed(board, { bids, builder, taken }) {
  * @param {Screen} screen
  * @param {RankingPanel | ComparisonPanel | PuzzlePanel} panel
  * @param {MoveRow | undefined} pointed
- * @param {Element | false} entry The companion's field for a move.
  */
-export function sidePanel(screen, panel, pointed, entry) {
+export function sidePanel(screen, panel, pointed) {
   const side = (/** @type {unknown[]} */ ...content) =>
-    h("section.side", { "aria-label": "analysis" }, content, entry);
+    h("section.side", { "aria-label": "analysis" }, content);
   const buttons = panel.controls.map((control) => screen.button(control));
-  if ("question" in panel) return side(puzzleElements(panel), h("div.side-foot", null, buttons));
+  if ("question" in panel) {
+    return side(puzzleElements(screen, panel), h("div.side-foot", null, buttons));
+  }
   const status = panel.running ? "Thinking" : panel.rows.length > 0 && "Done";
   return side(
     "specs" in panel ? comparisonElements(screen, panel) : rankingElements(screen, panel, pointed),
@@ -115,7 +117,6 @@ function rankingElements(screen, { rows, effort, proven, rolled_out }, pointed) 
     return moveRow(screen, row, style, figureCells(figures, proven));
   });
   const explained = pointed ?? rows[0];
-  const lead = explained === rows[0] ? (rolled_out ? "The top move. " : "The best move. ") : "This move. ";
   return [
     h("div.effort", null, effort),
     hasFigures && h("div.candidate.heads", null, heads),
@@ -124,8 +125,8 @@ function rankingElements(screen, { rows, effort, proven, rolled_out }, pointed) 
       h(
         "div.why",
         { role: "note", "aria-label": "why" },
-        hasFigures && h("b", null, lead),
-        explained.why,
+        rolled_out && h("b", null, explained === rows[0] ? "The top move. " : "This move. "),
+        whyElements(screen, explained.why),
       ),
   ];
 }
@@ -184,8 +185,11 @@ function comparisonElements(screen, { rows, specs, efforts, agree }) {
   ];
 }
 
-/** @param {PuzzlePanel} puzzle */
-function puzzleElements({ title, name, words, question, attempt, reply, solved }) {
+/**
+ * @param {Screen} screen
+ * @param {PuzzlePanel} puzzle
+ */
+function puzzleElements(screen, { title, name, words, question, attempt, reply, solved, answer }) {
   return [
     h("div.dialog-title", null, title),
     h("div.puzzle-text", null, `${name} played: `, h("b", null, wordsAndCards(words))),
@@ -197,6 +201,7 @@ function puzzleElements({ title, name, words, question, attempt, reply, solved }
         h("div.move", null, wordsAndCards(attempt)),
         reply,
       ),
+    answer && h("div.why", { role: "note", "aria-label": "why" }, whyElements(screen, answer)),
     h("span.gap", null),
   ];
 }

@@ -30,7 +30,7 @@ export function reviewElements(screen, review) {
       card("Costliest moments", puzzles.length ? puzzles : "No move lost enough to count."),
     ),
     card(
-      "Every move",
+      "Every move, and the chance to win that it lost",
       h(
         "div.graded",
         null,
@@ -78,12 +78,7 @@ function winGraph(screen, { curve, players, moves }) {
 }
 
 function splitTable(players) {
-  const cell = (player) => (_, part) => {
-    const isChange = part > 0 && part < SPLIT_PARTS.length - 1;
-    const win = player.win[part];
-    const share = isChange ? `${points(100 * win, 0)}%` : percent(win);
-    return h("span", { role: "cell" }, h("b", null, points(player.margin[part])), " ", h("small", null, share));
-  };
+  const cell = (player) => (_, part) => h("b", { role: "cell" }, points(player.margin[part]));
   const head = (name) => h("span", { role: "columnheader" }, name);
   const row = (player) =>
     h(
@@ -95,7 +90,7 @@ function splitTable(players) {
   return h(
     "div",
     { role: "table", "aria-label": "luck and skill" },
-    h("div.split.lead", { role: "row" }, ["Points, and win", ...SPLIT_PARTS].map(head)),
+    h("div.split.lead", { role: "row" }, ["Points", ...SPLIT_PARTS].map(head)),
     players.map(row),
   );
 }
@@ -111,7 +106,7 @@ function puzzleRow(screen, move, index) {
 }
 
 function gradedRow(screen, move) {
-  const lost = move.win_lost >= 0.005 ? `−${percent(move.win_lost)}` : points(-move.points_lost);
+  const lost = move.win_lost >= 0.005 ? `−${percent(move.win_lost)}` : "";
   return h(
     "button.graded-move",
     {
@@ -120,7 +115,7 @@ function gradedRow(screen, move) {
       onclick: (event) => screen.send(move.message, event),
     },
     h("span.faint", null, `${move.round}`),
-    h("span", null, wordsAndCards(move.words)),
+    h("span", null, h("b", null, `${move.name}: `), wordsAndCards(move.words)),
     h("span.faint", null, move.grade !== "best" && lost),
     gradeTag(move.grade),
   );

@@ -1,19 +1,23 @@
 // The study board's page, from the view that study.py computes.
 import { h } from "../dom.js";
-import { actionBar, offerBar, opener, switchBar, topBar } from "../board/bars.js";
+import { actionBar, opener, switchBar, topBar } from "../board/bars.js";
 import { previewed, sidePanel } from "./candidates.js";
 import { discardsDialog, displayElement, pilesElement, scoreSheet } from "../board/market.js";
 import { deckElement, positionForm } from "../companion/position_form.js";
 import { reviewElements } from "./review.js";
 import { rulesDialog } from "../board/rules.js";
 import { seatsElement } from "../board/seats.js";
+import { withLights } from "../board/why.js";
+import { offerBar, shelfButton, shelfDialog } from "../shelf.js";
 import { treeElements } from "../explorer/tree.js";
 
 export function studyPage(screen) {
   const { view } = screen;
+  const shelf = view.shelf && shelfDialog(screen, view.shelf);
   if (view.form) {
-    const top = topBar("Set up the position", offerBar(screen));
-    return { felt: [top, positionForm(screen, view.form), screen.notices()] };
+    const top = topBar("Set up the position", h("span.gap"), shelfButton(screen));
+    const offer = offerBar(screen, view.offer);
+    return { felt: [top, offer, positionForm(screen, view.form), screen.notices()], dialog: shelf };
   }
   const quiet = (label, message) => screen.button({ label, message, look: "quiet" });
   const felt = [
@@ -22,7 +26,7 @@ export function studyPage(screen) {
       h("span.gap"),
       switchBar(screen, "Views", view.tabs),
       opener(screen, "rules", "Rules"),
-      view.companion && quiet("Edit position", { do: "edit" }),
+      view.companion && [shelfButton(screen), quiet("Edit position", { do: "edit" })],
       view.leave && quiet("Back to table", view.leave),
     ),
     screen.notices(),
@@ -31,7 +35,7 @@ export function studyPage(screen) {
   ];
   const close = () => screen.open(null);
   const dialogs = { rules: rulesDialog, discards: discardsDialog };
-  return { felt, dialog: dialogs[screen.panel]?.(view.board, close) };
+  return { felt, dialog: shelf ?? dialogs[screen.panel]?.(view.board, close) };
 }
 
 function studyBody(screen) {
@@ -39,7 +43,8 @@ function studyBody(screen) {
   if (view.tab === "review") return reviewElements(screen, view.panel);
   if (view.panel?.columns) return treeElements(screen, view.panel);
   const row = view.panel?.rows?.find(({ move }) => move === screen.pointed);
-  const board = row ? previewed(view.board, row.preview) : view.board;
+  const why = view.panel?.answer ?? view.panel?.rows?.[0]?.why;
+  const board = row ? previewed(view.board, row.preview) : withLights(view.board, why);
   const hand = row ? null : screen.hand;
   const focus = board.seats.findIndex((seat) => seat.to_move);
   const market = view.over
@@ -52,23 +57,10 @@ function studyBody(screen) {
       "div.board",
       { class: row && "previewing" },
       seatsElement(board.seats, focus, hand),
-      actionBar(screen, view.deck && entryField(screen)),
+      actionBar(screen, view.entry && !view.over && screen.entry.element(view.entry, Boolean(view.deck))),
       view.deck ? deckElement(screen, view.deck) : h("div.market", null, market),
     ),
-    view.panel && sidePanel(screen, view.panel, row, view.entry != null && entryField(screen)),
-  );
-}
-
-function entryField(screen) {
-  const { entry, deck, tally } = screen.view;
-  const submit = { do: "enter" };
-  const example = tally.length ? "tear sand 3, place sand 9" : "bid 2";
-  const placeholder = deck ? "candy 11 3, tree 0, …" : `Or type it: ${example}`;
-  return h(
-    "span.entry-field",
-    null,
-    screen.field("Type a move", entry, { submit, placeholder }),
-    screen.button({ label: deck ? "Deal" : "Enter", message: submit, look: deck && "primary" }),
+    view.panel && sidePanel(screen, view.panel, row),
   );
 }
 

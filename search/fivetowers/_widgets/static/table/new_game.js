@@ -12,7 +12,7 @@ function seatRow(seat, index, choices, redraw) {
   const option = ([player, [label]]) =>
     h("option", { value: player, selected: player === seat.player }, label);
   const choose = (event) => {
-    Object.assign(seat, { player: event.target.value, name: "" });
+    seat.player = event.target.value;
     redraw();
   };
   return h(
@@ -71,14 +71,12 @@ function powerSwitch(name, form) {
 /** `send(message, event)` asks Python for the game, and `view.setup_error` is its refusal. */
 export function newGameDialog(view, form, { send, redraw, close }) {
   const { setup } = view;
-  const saved = ({ file, summary }) =>
-    h(
-      "div.saved",
-      null,
-      h("span", null, summary),
-      h("button.button", { onclick: (event) => send({ do: "resume", file }, event) }, "Continue"),
-    );
-  return dialog(
+  const asked = () => JSON.stringify([form.seats, form.powers, form.house, form.seed]);
+  const start = (event) => {
+    form.sent = asked();
+    send({ do: "new", seats: form.seats, powers: form.powers, house: form.house, seed: form.seed }, event);
+  };
+  const panel = dialog(
     "New game",
     close,
     h(
@@ -113,22 +111,19 @@ export function newGameDialog(view, form, { send, redraw, close }) {
         value: form.seed,
         oninput: (event) => (form.seed = event.target.value),
       }),
-      view.setup_error
+      view.setup_error && form.sent === asked()
         ? h("span.blurb.error", { role: "alert" }, view.setup_error)
         : h(
             "span.blurb",
             null,
             `The same seed deals the same cards. This game's is ${setup.seed}.`,
           ),
-      h(
-        "button.button.primary",
-        { onclick: (event) => send({ do: "new", ...form }, event) },
-        "Start game",
-      ),
+      h("button.button.primary", { onclick: start }, "Start game"),
     ),
-    view.saved.length > 0 && [
-      h("div.topic-title", null, "Unfinished games"),
-      view.saved.map(saved),
-    ],
   );
+  panel.oninput = redraw;
+  panel.onkeydown = (event) => {
+    if (event.key === "Enter" && !event.target.matches("button")) start(event);
+  };
+  return panel;
 }

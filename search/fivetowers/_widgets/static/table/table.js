@@ -1,19 +1,22 @@
 // The table's page, from the view that table_view.py computes.
 import { dialog, h, icon, percent } from "../dom.js";
-import { actionBar, offerBar, opener, switchBar, topBar } from "../board/bars.js";
+import { actionBar, opener, switchBar, topBar } from "../board/bars.js";
 import { discardsDialog, displayElement, logElement, pilesElement, scoreSheet } from "../board/market.js";
 import { blankForm, newGameDialog } from "./new_game.js";
 import { rulesDialog } from "../board/rules.js";
 import { seatsElement } from "../board/seats.js";
+import { withLights } from "../board/why.js";
+import { offerBar, shelfButton, shelfDialog } from "../shelf.js";
 
 const COACH_SWITCHES = {
   bar: ["Win-chance bar", "Shows everyone's chance to win, with good play from here."],
-  warns: ["Warn me", "After a costly move, says what it costs and offers to take it back."],
+  warns: ["Warn me", "After a costly move, names a better one and offers to take it back."],
 };
 
 export function tablePage(screen) {
   const { view, hand } = screen;
-  const { board, focus, log, over, levels, chances } = view;
+  const { focus, log, over, levels, chances } = view;
+  const board = withLights(view.board, view.hint);
   const fillForm = () => (screen.form = blankForm(view.setup));
   const playAgain = () => {
     fillForm();
@@ -23,12 +26,14 @@ export function tablePage(screen) {
   const felt = [
     topBar(
       `Round ${view.round}`,
-      offerBar(screen),
+      h("span.gap"),
       levels.length > 0 && switchBar(screen, "Bot level", levels, heading),
       opener(screen, "coach", "Coach"),
       opener(screen, "rules", "Rules"),
+      shelfButton(screen),
       opener(screen, "new", "New game", fillForm),
     ),
+    offerBar(screen, view.offer),
     screen.notices(),
     chances && chanceBar(chances, board.seats),
     seatsElement(board.seats, focus, hand),
@@ -48,6 +53,7 @@ export function tablePage(screen) {
 function tableDialog(screen) {
   const { view, form, send, panel, draw: redraw } = screen;
   const close = () => screen.open(null);
+  if (view.shelf) return shelfDialog(screen, view.shelf);
   if (panel === "rules") return rulesDialog(view.board, close);
   if (panel === "discards") return discardsDialog(view.board, close);
   if (panel === "coach") return coachDialog(view.coach, send, close);
