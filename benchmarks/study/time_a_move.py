@@ -10,9 +10,9 @@ import fivetowers as ft
 from .lab import ALONE, COLOURS, Estimate, Lab, draw, label_times, new_figure, points, table
 
 # By milliseconds: the depths of expectimax that are tried, on the part of the suite for tuning.
-DEPTHS = {3: (1, 2), 30: (2, 3, 4), 300: (3, 4, 6), 3000: (6,)}
+DEPTHS = {3: (1, 2), 30: (2, 3, 4), 300: (4, 6), 3000: (6,)}
 # By milliseconds and players: the longest budget is given only the suite's first games.
-GAMES = {(3000, 2): 44, (3000, 4): 14}
+GAMES = {(3000, 2): 36, (3000, 4): 12}
 THREADS_MS, THREADS_WORTH = 30, 1.7
 
 ByGame = NDArray[np.float64]

@@ -47,7 +47,7 @@ def test_the_evaluator_places_a_move_that_was_not_rolled_out():
 @pytest.mark.parametrize("players", [2, 4])
 def test_weaker_bots_lose_more(players):
     random, greedy, alone = (loss(spec, players) for spec in ("random", "greedy", ALONE))
-    assert random.points > greedy.points
+    assert (random - greedy).low > 0
     assert (greedy - alone).low > 0
     assert (greedy - alone).points == pytest.approx(greedy.points - alone.points)
     assert greedy.low < greedy.points < greedy.high
