@@ -19,7 +19,7 @@ from .._planning.planner cimport Breadth
 from .._planning.quiescence cimport is_forced
 from .._planning.shortlist cimport MAX_WIDTH
 from .._rules.chance cimport Deck, derived, draw_deal, shuffle_sample
-from .._rules.position cimport BIDDING, DEALING, OVER, Move, Position, phase_of, play_bid
+from .._rules.position cimport BIDDING, DEALING, OVER, Move, phase_of, play_bid
 from .._rules.state cimport State, state_of
 from .corrections cimport (
     MAX_HORIZON, ControlVariate, Corrections, add_luck, add_sample, corrected, standard_error,
