@@ -1,4 +1,7 @@
+from typing import Self, final
+
 from .._evaluation.leaf import LeafEvaluator
 
+@final
 class Quiescent(LeafEvaluator):
-    def __init__(self, inner: LeafEvaluator) -> None: ...
+    def __new__(cls, inner: LeafEvaluator) -> Self: ...
