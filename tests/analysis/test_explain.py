@@ -29,7 +29,7 @@ def test_a_bid_says_what_it_denies_to_whom():
     assert why.text.startswith("Bid 5, for candy 11, candy 10, scary 13, scary 12 and scary 11. ")
     passing = ft.explain(start, ft.Bid(0), QUICK, names=["You", "Bo"])
     assert passing.denies is None
-    assert re.match(r"It is better to bid 5, .* A pass would let Bo score 10 points", passing.text)
+    assert re.match(r"It is better to bid 5, .* points with .*, thanks to pairs", passing.text)
 
 
 def test_a_build_weighs_points_against_room():

@@ -67,7 +67,7 @@ def test_an_explanation_has_the_figures_of_its_bots_evaluator():
 def test_an_evaluator_with_no_margins_is_explained_in_chances():
     why = ft.explain(STATE, spec=ft.bot("expectimax:rounds=1", evaluator=by_cards))
     assert (why.unit, why.display_worth) == ("percent", pytest.approx((5, 5), abs=1e-3))
-    assert why.text.startswith("The display is worth 5.0% of a win to Seat 0")
+    assert why.text.endswith("score 6 points more with candy 15, candy 8 and candy 5.")
 
 
 @pytest.mark.parametrize("bot", [Passer(), OnePly(), "random"])
@@ -98,4 +98,5 @@ def test_a_review_keeps_to_its_evaluator_and_can_be_stored():
     reviewer = ft.bot("mcts:simulations=5", evaluator=lambda state: by_cards(state))
     review = ft.review(game, reviewer, progress=False)
     assert [player.win.start for player in review.players] == [0.5, 0.5]
-    assert "The display is worth 5.0% of a win" in pickle.loads(pickle.dumps(review)).to_html()
+    assert pickle.loads(pickle.dumps(review)).to_html() == review.to_html()
+    assert "A pass would" in review.to_html() or "Unlike a pass" in review.to_html()

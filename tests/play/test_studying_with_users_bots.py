@@ -65,9 +65,10 @@ def test_a_bot_with_analyse_is_ranked_and_explained_by_its_own_evaluator(screen,
 def test_a_bot_without_an_evaluator_is_explained_by_the_network():
     by_network = Ranker()
     by_network.analyse, by_network.evaluator = Ranker().analyse, None
-    own, other = (settled(Study(START, bot)).view.panel.rows[0] for bot in (Ranker(), by_network))
-    assert own.move == other.move
-    assert own.why != other.why
+    opinions = [settled(Study(START, bot)).presenter.opinion for bot in (Ranker(), by_network)]
+    own, other = (each.explain(each.analysis.moves[0], each.analysis) for each in opinions)
+    assert own.action == other.action
+    assert own.display_worth != other.display_worth
 
 
 @pytest.mark.parametrize("screen", [Study, Companion])

@@ -79,7 +79,8 @@ def _port(server, home):
     while server.poll() is None and time.monotonic() < deadline:
         if "is running at" in (home / "server.log").read_text():
             for path in (home / "runtime").glob("jpserver-*.json"):
-                return json.loads(path.read_text())["port"]
+                if text := path.read_text():  # empty while it is being written
+                    return json.loads(text)["port"]
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'server.log').read_text()}")
 

@@ -122,7 +122,7 @@ class Reasoner:
         is_own = part.tower.seat == self._seat
         better, worse = (part.first, part.second) if is_own else (part.second, part.first)
         versions = Versions(part.tower, self._state, better, worse, "your" if is_own else "their")
-        fact = versions.main_fact(part.points if self._differences.in_points else math.inf)
+        fact = versions.main_fact(part.points)
         who, verb = "you" if is_own else self._names[part.tower.seat], ("make", "let")[fact.is_gain]
         if fact.is_gain == is_own:
             return f"Unlike {other}, it {verb}s {who} {fact.words}", fact.cards
