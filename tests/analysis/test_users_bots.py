@@ -67,7 +67,7 @@ def test_an_explanation_has_the_figures_of_its_bots_evaluator():
 def test_an_evaluator_with_no_margins_is_explained_in_chances():
     why = ft.explain(STATE, spec=ft.bot("expectimax:rounds=1", evaluator=by_cards))
     assert (why.unit, why.display_worth) == ("percent", pytest.approx((5, 5), abs=1e-3))
-    assert why.text.endswith("score 6 points more with candy 15, candy 8 and candy 5.")
+    assert why.text.endswith("score 5 points more with candy 15, candy 8 and candy 5.")
 
 
 @pytest.mark.parametrize("bot", [Passer(), OnePly(), "random"])
