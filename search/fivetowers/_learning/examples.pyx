@@ -14,6 +14,7 @@ from .._evaluation.network.network cimport Network
 from .._evaluation.value cimport Value
 from .._planning.auction cimport Sale
 from .._planning.planner cimport Breadth, Outcomes, Planner
+from .._planning.quiescence cimport is_forced
 from .._planning.rivals cimport Chances
 from .._rules.cards cimport count_cards
 from .._rules.chance cimport (
@@ -173,7 +174,10 @@ cdef class SelfPlay:
     cdef int sample(
         self, Target* target, const Position* start, int deals, uint64_t key
     ) except -1 nogil:
-        """Add up the mean of what is expected a round later, or more with the chance lambda."""
+        """Add up the mean of what is expected a round later, or more with the chance lambda.
+
+        A round whose deal is certain is always played, since the network is at its worst there.
+        """
         cdef Random horizons = Random(key)
         cdef Position position
         cdef Chances chances
@@ -189,7 +193,9 @@ cdef class SelfPlay:
                 play_deal(&position, &deal)
                 self.sampler.plan(&position, SAMPLE_BREADTH)
                 self.sampler.write_result(&position, self.sampler.expect(&chances, &value), 0)
-                if random_share(&horizons) >= self.decay or phase_of(&position) == OVER:
+                if phase_of(&position) == OVER:
+                    break
+                if random_share(&horizons) >= self.decay and not is_forced(&position):
                     break
             self.add_expectation(target, &chances, &value, <float>1 / deals)
         return 0
