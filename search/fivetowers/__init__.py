@@ -24,12 +24,14 @@ from ._search.results import Analysis, RankedMove, Unsolvable
 
 if TYPE_CHECKING:
     from ._analysis.rollout import rollout
+    from ._analysis.track_record import TrackRecord
     from ._arena.match import match
     from ._arena.match_result import MatchResult
     from ._arena.suite import SuiteLoss, suite_loss
     from ._arena.tournament import TournamentResult, tournament
     from ._learning.curve import Training
     from ._learning.training import train
+    from ._play.records import track_record
     from ._widgets.explorer import explore
     from ._widgets.study import companion, study
     from ._widgets.table import play
@@ -59,6 +61,7 @@ __all__ = [
     "Step",
     "SuiteLoss",
     "TournamentResult",
+    "TrackRecord",
     "Training",
     "Unsolvable",
     "Value",
@@ -82,6 +85,7 @@ __all__ = [
     "study",
     "suite_loss",
     "tournament",
+    "track_record",
     "train",
 ]
 
@@ -90,11 +94,13 @@ _IMPORTED_WHEN_USED = {
     "MatchResult": "._arena.match_result",
     "SuiteLoss": "._arena.suite",
     "TournamentResult": "._arena.tournament",
+    "TrackRecord": "._analysis.track_record",
     "Training": "._learning.curve",
     "match": "._arena.match",
     "rollout": "._analysis.rollout",
     "suite_loss": "._arena.suite",
     "tournament": "._arena.tournament",
+    "track_record": "._play.records",
     "train": "._learning.training",
     "companion": "._widgets.study",
     "explore": "._widgets.explorer",

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from play_driver import PEOPLE, SCRAP, Simple
+from play_driver import PEOPLE, SCRAP, Simple, last_round
 
 import fivetowers as ft
 from fivetowers._play import referee
@@ -35,7 +35,8 @@ def test_the_table_starts_on_casual_and_the_panel_offers_the_levels_first(open_t
     table = open_table()
     assert chosen(table) == ["Casual"]
     offered = " ".join(table.view.setup.choices)
-    assert offered == "human beginner casual strong master mcts greedy uct random"
+    ladder = " ".join(f"level{number}" for number in range(1, 13))
+    assert offered == f"human beginner casual strong master {ladder} mcts greedy uct random"
 
 
 def test_the_switch_sets_every_bot_with_a_spec_and_keeps_names(open_table):
@@ -106,3 +107,28 @@ def test_a_finished_game_keeps_its_players(open_table):
     assert table.view.notices == ["The game is over: choose the next one's level under Play again."]
     assert chosen(table) == []
     assert names(table) == ["Random 1", "Random 2"]
+
+
+@pytest.mark.parametrize(
+    ("seats", "offered"),
+    [
+        (["human", "casual"], "Up to level 6"),
+        (["level7", "human"], "Down to level 6"),
+        (["human", "master"], None),
+        (["level1", "human"], None),
+    ],
+)
+def test_a_finished_game_offers_the_next_level(open_table, stand_ins, seats, offered):
+    stand_ins.update(level1="greedy", level7="greedy")
+    table = open_table(seats, start=last_round(), seed=2)
+    if seats[0] == "human":
+        table.press("Bid 1")
+        table.work()
+        table.click("candy3")
+        table.press("Confirm")
+    table.work()
+    assert table.view.over
+    assert [label for label in table.controls if "level" in label] == [offered] * bool(offered)
+    if offered:
+        table.press(offered)
+        assert (table.view.round, f"Level {offered[-1]}" in names(table)) == (1, True)

@@ -62,14 +62,14 @@ def serve(home):
 
 
 @contextmanager
-def notebook_page(home):
+def notebook_page(home, touch=False):
     """`play.ipynb`, open in Chromium on a laptop's screen."""
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright, serve(home) as address:
         path = shutil.which("chromium")
         assert path, "this needs `chromium` on PATH"
         browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, has_touch=touch)
         yield Notebook(page, address.format(PLAY_NOTEBOOK.name))
         page.close()
 

@@ -208,7 +208,7 @@ class Explainer:
             turn = State.from_dict(self._opened.to_dict() | {"starter": seat})
             won = [self._after_bids(seat, amount) for amount in legal_bids(turn)[1:]]
             sales = [self._sale(state, self._favourite(state, without)) for state in won]
-            self._sales[seat, without] = [s for s in sales if without not in _powers_used(s.build)]
+            self._sales[seat, without] = [s for s in sales if without not in powers_used(s.build)]
         return self._sales[seat, without]
 
     def _alternatives(self, sale: Purchase, without: str) -> list[Purchase]:
@@ -221,7 +221,7 @@ class Explainer:
         worth = self._sale(sale.state, sale.build).worth
         return {
             power: worth - max(other.worth for other in others)
-            for power in _powers_used(sale.build)
+            for power in powers_used(sale.build)
             if (others := self._alternatives(sale, power))
         }
 
@@ -234,7 +234,7 @@ class Explainer:
         return after.scores()[seat] - self._state.scores()[seat], room
 
 
-def _powers_used(build: Build) -> list[str]:
+def powers_used(build: Build) -> list[str]:
     uses = {
         "tree": any(step.kind == "pay" for step in build.steps),
         "scrap": any(step.kind == "recover" for step in build.steps),

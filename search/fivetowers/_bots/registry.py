@@ -14,6 +14,7 @@ from .._rules.requirements import require_decision
 from .._rules.state import State
 from .._search.results import Analysis, analysis_of_choice, checked_analysis
 from .base import Bot, Policy, RandomPolicy
+from .ladder import LADDER, LadderSearcher
 from .levels import HABITS, HabitSearcher, MasterSearcher
 from .searchers import ExpectimaxSearcher, MctsSearcher, UctSearcher
 from .specs import read_options, split_spec
@@ -28,6 +29,8 @@ BOTS: dict[str, type[Policy]] = {
     "mcts": MctsSearcher,
     **dict.fromkeys(HABITS, HabitSearcher),
     "master": MasterSearcher,
+    **dict.fromkeys(LADDER[:-1], LadderSearcher),
+    LADDER[-1]: MasterSearcher,
 }
 # A search's threads inherit this, so that an evaluator cannot wait there for its own bot.
 _THINKERS = contextvars.ContextVar[tuple[Policy, ...]]("thinkers", default=())

@@ -14,7 +14,7 @@ Event: TypeAlias = Mapping[str, object]  # such as {"do": "bid", "amount": 2}
 
 # Other events count only on the view where they were made: a stale one would be a second move.
 _GOOD_ON_ANY_VIEW = (
-    *("new", "resume", "shelf", "level", "coach", "by", "go", "tab", "stop"),
+    *("new", "resume", "shelf", "progress", "level", "coach", "by", "go", "tab", "stop"),
     *("type", "pick", "enter", "undo"),
 )
 

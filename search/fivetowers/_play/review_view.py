@@ -100,19 +100,22 @@ class Puzzle:
 
     number: int
     count: int
-    move: ReviewedMove
+    move: Verdict
+    evaluator: Evaluator
     attempt: Verdict | None = None
     revealed: Why | None = None
 
-    def reveal(self, names: Sequence[str], evaluator: Evaluator) -> None:
-        self.revealed = Why.of(reason_against(self.move, names, evaluator))
+    def reveal(self, names: Sequence[str]) -> None:
+        self.revealed = Why.of(reason_against(self.move, names, self.evaluator))
 
-    def answer(self, action: Action, evaluator: Evaluator) -> None:
+    def answer(self, action: Action) -> None:
         state, analysis = self.move.state, self.move.analysis
         state.apply(action)
         known = ranking_of(action, analysis)
         self.attempt = (
-            Verdict(state, analysis, known) if known else quick_verdict(state, action, evaluator)
+            Verdict(state, analysis, known)
+            if known
+            else quick_verdict(state, action, self.evaluator)
         )
 
     def panel(self, names: Sequence[str]) -> PuzzlePanel:

@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
 from .._bots.base import Bot
+from .._bots.ladder import LADDER, RUNGS
 
 HUMAN = "human"
 DEFAULT_BOT = "casual"
@@ -31,8 +32,14 @@ LEVELS = (
     BotChoice("strong", "Strong", "Seldom slips, but looks at this round only."),
     BotChoice("master", "Master", "Thinks for a second, several rounds ahead."),
 )
+_LADDER_BLURB = (
+    "On a ladder of 12: "
+    + ", ".join(f"{level.label} is about {RUNGS[level.spec]}" for level in LEVELS)
+    + "."
+)
 BOT_CHOICES = (
     *LEVELS,
+    *(BotChoice(spec, f"Level {RUNGS[spec]}", _LADDER_BLURB) for spec in LADDER),
     BotChoice("mcts", "MCTS", "The tree search behind Master and Suggest."),
     BotChoice("greedy", "Greedy", "Takes what looks best this round."),
     BotChoice("uct", "UCT", "Textbook tree search, guided by random games."),

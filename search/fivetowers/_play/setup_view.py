@@ -4,10 +4,11 @@ import reprlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from .._bots.ladder import RUNGS
 from .._names import unknown
 from .._rules.game import Game
 from .presenter import Event
-from .seats import BOT_CHOICES, DEFAULT_BOT, HUMAN, LEVELS, SEAT_COUNTS, Seat
+from .seats import BOT_CHOICES, DEFAULT_BOT, HUMAN, SEAT_COUNTS, Seat
 
 
 @dataclass
@@ -25,7 +26,7 @@ class Setup:
     seed: str  # JavaScript would round a large number
     seat_counts: tuple[int, ...] = tuple(SEAT_COUNTS)
     default_bot: str = DEFAULT_BOT
-    levels: tuple[str, ...] = tuple(level.spec for level in LEVELS)
+    levels: tuple[str, ...] = tuple(RUNGS)
 
 
 def setup_view(game: Game, seats: Sequence[Seat]) -> Setup:

@@ -43,6 +43,10 @@ class Shelf:
         self.offer: Offer | None = None
         self.view: ShelfView | None = None  # while the list is open
 
+    @property
+    def is_empty(self) -> bool:
+        return not _paths(self.folder)
+
     def offer_latest(self) -> None:
         """Another notebook's games are only in the list."""
         ours = (None, present_notebook())

@@ -125,9 +125,11 @@ class Study(Presenter[StudyView]):
                 move = self._puzzles[number]
                 lines.go(move.index, lines.main)
                 self._forget_place()
-                self.tab, self._puzzle = "moves", Puzzle(number, len(self._puzzles), move)
-            case {"do": "reveal"} if self._puzzle and self.review:
-                self._puzzle.reveal(self.names, self.review.evaluator)
+                assert self.review is not None
+                self.tab = "moves"
+                self._puzzle = Puzzle(number, len(self._puzzles), move, self.review.evaluator)
+            case {"do": "reveal"} if self._puzzle:
+                self._puzzle.reveal(self.names)
             case {"do": "export"} if self.review:
                 return Download("5-towers-review.html", self.review.to_html())
             case {"do": "open" | "simulate" as click} if self.browser:
@@ -201,8 +203,8 @@ class Study(Presenter[StudyView]):
         return self.review.costliest(*self.learners) if self.review else []
 
     def _play(self, action: Action) -> None:
-        if self._puzzle and self.review:
-            self._puzzle.answer(action, self.review.evaluator)
+        if self._puzzle:
+            self._puzzle.answer(action)
         else:
             self.lines.play(action)
             self._arrive()

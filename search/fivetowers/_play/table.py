@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from .._analysis.history import copy_game
+from .._bots.ladder import LADDER
 from .._drawing.position import state_svg
+from .._names import unknown
 from .._rules.actions import Action, Bid, Build
 from .._rules.game import Game
 from .._rules.state import PartialBuild, State, partial_build_from_steps
@@ -14,10 +16,12 @@ from .._storage.files import FilePath
 from .autosave import Autosave, SavedGame, has_persons_move, read_folder, read_saved
 from .coach import Coach
 from .draft import after_click
+from .guided_game import GuidedGame
 from .ledger import Ledger
 from .presenter import Download, Event, Presenter, sentence
+from .progress import Progress
 from .referee import Referee
-from .seats import Seat, Seating, read_seats, seat_names
+from .seats import HUMAN, Seat, Seating, read_seats, seat_names
 from .setup_view import read_form
 from .shelf import Shelf
 from .study import Study
@@ -26,7 +30,7 @@ from .table_view import TableView, table_view
 
 
 class Table(Presenter[TableView | StudyView]):
-    """It takes the arguments of `fivetowers.play`. Its view is a study's during the review."""
+    """It takes the arguments of `fivetowers.play`. Its view is a study's in a review or a drill."""
 
     def __init__(
         self,
@@ -45,7 +49,8 @@ class Table(Presenter[TableView | StudyView]):
             raise ValueError(f"coach is True or False, not {reprlib.repr(coach)}")
         self._coach = Coach(coach)
         self._study: Study | None = None  # of the game that was reviewed last
-        self._reviewing = False
+        self._visit: Study | GuidedGame | None = None  # what is shown in the game's place
+        self._progress: Progress | None = None  # while it is open
         seated = None if seats is None else read_seats(seats)
         if start is None or isinstance(start, State):
             game = Game(len(seated) if seated else None, seed, powers, start, house=house)
@@ -68,6 +73,7 @@ class Table(Presenter[TableView | StudyView]):
             self._seat(saved.game, saved.seats, saved)
         if not isinstance(start, str | os.PathLike):
             self._shelf.offer_latest()
+        self._invites = start is None and self._shelf.is_empty
 
     @property
     def game(self) -> Game:
@@ -83,9 +89,17 @@ class Table(Presenter[TableView | StudyView]):
         match event:
             case {"do": "leave"}:
                 self.rest()
-                self._reviewing = False
-            case _ if self._study and self._reviewing:
-                return self._study.act(event)
+                self._visit = None
+            case {"do": "rematch", "level": str(level)}:
+                self._rematch(level)
+            case _ if self._visit:
+                return self._visit.act(event)
+            case {"do": "learn"}:
+                self._visit, self._invites = GuidedGame(), False
+            case {"do": "progress", "open": bool(is_wanted)}:
+                self._show_progress(is_wanted)
+            case {"do": "drill"} if self._progress:
+                self._visit = self._progress.drills()
             case {"do": "shelf"}:
                 self._shelf.act(event)
             case {"do": "review", "file": str(name)}:
@@ -108,16 +122,18 @@ class Table(Presenter[TableView | StudyView]):
                 self._coach.switch(event)
             case _:
                 self._move(event)
-        self._is_touched |= event["do"] not in ("new", "resume", "shelf", "review", "leave")
+        self._is_touched |= event["do"] in ("level", "coach", "bid", "confirm", "play_on", "undo")
         return None
 
     def compose(self) -> TableView | StudyView:
-        if self._study and self._reviewing:
-            return replace(self._study.compose(), leave={"do": "leave"})
+        if self._visit:
+            return replace(self._visit.compose(), leave={"do": "leave"})
         view = table_view(self._referee, self._coach)
         notices = (self._referee.failure, self._autosave.failure, *self._stand_ins)
         view.notices, view.setup_error = list(filter(None, notices)), self._setup_error
         view.offer, view.shelf = self._shelf.offer, self._shelf.view
+        view.progress = self._progress.view() if self._progress else None
+        view.invites = self._invites and view.focus is not None
         return view
 
     def save(self) -> None:
@@ -126,6 +142,11 @@ class Table(Presenter[TableView | StudyView]):
         is_played = self._is_touched and has_persons_move(game, seats)
         if self._autosave.has_file or is_played or game.state.phase == "over":
             self._autosave.update(Ledger(game), seats, self._coach.switches)
+        if self._progress:
+            try:
+                self._progress.save()
+            except (OSError, ValueError) as error:
+                self._error = f"The solved drills could not be saved. {error}"
 
     @property
     def is_worth_a_picture(self) -> bool:
@@ -133,8 +154,8 @@ class Table(Presenter[TableView | StudyView]):
         return self._referee.game.state.phase == "over" and super().is_worth_a_picture
 
     def picture(self) -> str:
-        if self._study and self._reviewing:
-            return self._study.picture()
+        if isinstance(self._visit, Study):
+            return self._visit.picture()
         return state_svg(self._referee.game.state, seat_names(self._referee.seats))
 
     def _seat(self, game: Game, seats: Sequence[Seat], origin: SavedGame | None = None) -> None:
@@ -153,18 +174,39 @@ class Table(Presenter[TableView | StudyView]):
             if isinstance(seats[index].player, str)
         ]
         self._shelf.close()
+        self._visit = self._progress = None
+        self._invites = False
         self.jobs.cancel()
         self._referee.wake()
 
     def _revise(self) -> None:
         self._revision += 1
 
+    def _rematch(self, level: str) -> None:
+        """A new game like the present one, with this level for each bot that has a spec."""
+        if level not in LADDER:
+            raise ValueError(unknown("level", level, LADDER))
+        present, state = self._referee.seats, self._referee.game.state
+        seats = [Seat(level, seat.name) if seat.bot_name else seat for seat in present]
+        if not any(seat.bot_name for seat in present) or not any(s.is_person for s in present):
+            seats = [next((s for s in present if s.is_person), Seat(HUMAN)), Seat(level)]
+        self._seat(Game(len(seats), None, state.powers, house=state.house), seats)
+
+    def _show_progress(self, is_wanted: bool) -> None:
+        """That of the table's first person."""
+        self.rest()
+        self._progress = self._shelf.view = None
+        if is_wanted:
+            seats = self._referee.seats
+            people = (n for n, seat in zip(seat_names(seats), seats, strict=True) if seat.is_person)
+            self._progress = Progress(self._shelf.folder, next(people, "You"), self.jobs)
+
     def _review(self, game: Game, seats: Sequence[Seat]) -> None:
         if self._study is None or self._study.lines.main.game.to_dict() != game.to_dict():
             self.rest()
             self._study = Study(game, names=seat_names(seats), jobs=self.jobs)
             self._study.learners = [index for index, seat in enumerate(seats) if seat.is_person]
-        self._reviewing = True
+        self._visit = self._study
         self._study.open_tab("review")
 
     def _move(self, event: Event) -> None:
@@ -191,7 +233,7 @@ class Table(Presenter[TableView | StudyView]):
                 referee.retry(replace_bot=choice == "replace_bot")
             case _:
                 raise ValueError("that cannot be done now")
-        self._shelf.offer, self._stand_ins = None, []
+        self._shelf.offer, self._stand_ins, self._invites = None, [], False
 
     def _suggest(self, draft: PartialBuild) -> None:
         """A hint's build comes first, so that the two never disagree."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .._analysis.history import has_begun, legal_bids, moves_of, must_pass, round_number
+from .._bots.ladder import LADDER, RUNGS
 from .._names import counted
 from .._rules.state import State
 from .board_view import Board, Card, board_view
@@ -11,7 +12,8 @@ from .build_view import draft_view, next_step_hint, tally_view
 from .coach import WARNING_CONTROLS, Coach, Why, warning_prompt
 from .controls import Control, Prompt, bid_controls, confirm_control, undo_control
 from .log import LogEntry, log_view
-from .presenter import View
+from .presenter import Event, View
+from .progress import ProgressView
 from .referee import Referee
 from .seats import DEFAULT_BOT, LEVELS, Seat, seat_names
 from .setup_view import Setup, setup_view
@@ -44,6 +46,10 @@ class TableView(View):
     setup_error: str | None = None
     shelf: ShelfView | None = None
     offer: Offer | None = None
+    progress: ProgressView | None = None
+    invites: bool = False  # to the guided game
+    leave: Event | None = None  # the way back from it
+    lights: Why | None = None  # the cards that its step names
 
 
 def table_view(referee: Referee, coach: Coach) -> TableView:
@@ -144,10 +150,25 @@ def _controls(referee: Referee) -> list[Control]:
             Control(f"Let {Seat(DEFAULT_BOT).kind} take over", {"do": "replace_bot"}),
         ]
     elif state.phase == "over" and has_begun(referee.game):
-        controls = [Control("Review game", {"do": "review"})]
+        controls = [Control("Review game", {"do": "review"}), *_next_levels(referee)]
     if referee.person_to_move:
         controls.append(Control("Hint", {"do": "hint"}, key="H", look="quiet"))
     return [*controls, undo_control(referee.can_undo)]
+
+
+def _next_levels(referee: Referee) -> list[Control]:
+    """One rung up after a person has won, and else one down."""
+    seats, winners = referee.seats, referee.game.state.winners()
+    rungs = [RUNGS[seat.bot_name] for seat in seats if seat.bot_name in RUNGS]
+    if not (rungs and any(seat.is_person for seat in seats)):
+        return []
+    step, way = (1, "Up") if any(seats[seat].is_person for seat in winners) else (-1, "Down")
+    controls = [Control("Progress", {"do": "progress", "open": True})]
+    if 1 <= (rung := max(rungs) + step) <= len(LADDER):
+        controls.append(
+            Control(f"{way} to level {rung}", {"do": "rematch", "level": LADDER[rung - 1]})
+        )
+    return controls
 
 
 def _levels(referee: Referee) -> list[Control]:

@@ -73,7 +73,7 @@ export class Screen {
     this.view = this.model.get("_view");
     if (previous.revision === this.view.revision) return this.draw(); // A search has news.
     const sameGame = previous.game === this.view.game && previous.kind === this.view.kind;
-    if (!sameGame) this.panel = null;
+    if (!sameGame || this.view.progress || !this.view.leave !== !previous.leave) this.panel = null;
     this.stopWaiting();
     this.hand.drop();
     this.pointed = null;
@@ -130,6 +130,7 @@ export class Screen {
 
   open(panel) {
     if (this.view.shelf) this.post({ do: "shelf", count: 0 });
+    if (this.view.progress) this.post({ do: "progress", open: false });
     const closed = this.panel;
     this.panel = panel;
     this.hand.drop();

@@ -8,22 +8,25 @@ export function shelfButton(screen) {
   return screen.button({ label: "Saved games", message: { do: "shelf" }, look: "quiet" });
 }
 
+export const LEARN = { label: "Learn in five minutes", message: { do: "learn" } };
+export const PROGRESS = { label: "Your progress", message: { do: "progress", open: true } };
+
 /**
  * @param {Screen} screen
- * @param {{ file: string, summary: string } | undefined} offer
+ * @param {{ offer?: { file: string, summary: string }, invites?: boolean }} view
  */
-export function offerBar(screen, offer) {
-  if (!offer || screen.offerDeclined) return null;
+export function offerBar(screen, { offer, invites }) {
+  if (!(offer || invites) || screen.offerDeclined) return null;
   const decline = () => {
     screen.offerDeclined = true;
     screen.draw();
   };
-  const message = { do: "resume", file: offer.file };
+  const resume = { label: "Resume", message: { do: "resume", file: offer?.file }, look: "primary" };
   return h(
     "div.offer",
     null,
-    h("span", null, h("b", null, "Unfinished game. "), offer.summary),
-    screen.button({ label: "Resume", message, look: "primary" }),
+    h("span", null, h("b", null, offer ? "Unfinished game. " : "New to 5 Towers?"), offer?.summary),
+    screen.button(offer ? resume : LEARN),
     h("button.button.quiet", { onclick: decline }, "Not now"),
   );
 }

@@ -8,6 +8,15 @@ export type Control = { label: string; message: Message; usable?: boolean; look?
 export type HandedText = { number: number; text: string; replaces: boolean };
 export type Why = { text: string; cards: string[]; noted: string[]; figures: string[][] };
 
+export interface Progress {
+  title: string;
+  summary: string;
+  top: number;
+  levels: number[];
+  mistakes: string[][];
+  controls: Control[];
+}
+
 export interface Shelf {
   rows: { file: string; players: string; details: string; controls: Control[] }[];
   empty: string;

@@ -5,7 +5,7 @@ import { whyElements } from "./why.js";
 
 export function topBar(note, ...rest) {
   const logo = h("span.logo", null, icon("skyline"), h("span", null, "5 Towers"));
-  return h("header.top", null, logo, note && h("span.round", null, note), rest);
+  return h("div.top", null, logo, note && h("span.round", null, note), rest);
 }
 
 export function opener(screen, panel, label, prepare) {
@@ -36,7 +36,7 @@ export function actionBar(screen, extra) {
     screen.button(each, each.amount ? [h("small", null, "Bid "), `${each.amount}`] : each.label);
   return h(
     "div.actions",
-    { class: [prompt.yours && "yours", over && "over", warning && "warning"] },
+    { class: [prompt.yours && "yours", over && "over", warning && "warning", screen.view.kind === "table" && screen.view.leave && "guided"] },
     h(
       "div.prompt",
       { role: "status" },

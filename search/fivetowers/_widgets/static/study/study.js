@@ -16,7 +16,7 @@ export function studyPage(screen) {
   const shelf = view.shelf && shelfDialog(screen, view.shelf);
   if (view.form) {
     const top = topBar("Set up the position", h("span.gap"), shelfButton(screen));
-    const offer = offerBar(screen, view.offer);
+    const offer = offerBar(screen, view);
     return { felt: [top, offer, positionForm(screen, view.form), screen.notices()], dialog: shelf };
   }
   const quiet = (label, message) => screen.button({ label, message, look: "quiet" });
@@ -24,14 +24,14 @@ export function studyPage(screen) {
     topBar(
       view.tab !== "review" && view.round > 0 && `Round ${view.round}`,
       h("span.gap"),
-      switchBar(screen, "Views", view.tabs),
+      view.tabs.length > 0 && switchBar(screen, "Views", view.tabs),
       opener(screen, "rules", "Rules"),
       view.companion && [shelfButton(screen), quiet("Edit position", { do: "edit" })],
       view.leave && quiet("Back to table", view.leave),
     ),
     screen.notices(),
     studyBody(screen),
-    view.tab !== "review" && timeline(screen),
+    view.tab !== "review" && view.steps.length > 0 && timeline(screen),
   ];
   const close = () => screen.open(null);
   const dialogs = { rules: rulesDialog, discards: discardsDialog };

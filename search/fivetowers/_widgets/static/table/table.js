@@ -3,10 +3,11 @@ import { dialog, h, icon, percent } from "../dom.js";
 import { actionBar, opener, switchBar, topBar } from "../board/bars.js";
 import { discardsDialog, displayElement, logElement, pilesElement, scoreSheet } from "../board/market.js";
 import { blankForm, newGameDialog } from "./new_game.js";
+import { progressDialog } from "./progress.js";
 import { rulesDialog } from "../board/rules.js";
 import { seatsElement } from "../board/seats.js";
 import { withLights } from "../board/why.js";
-import { offerBar, shelfButton, shelfDialog } from "../shelf.js";
+import { LEARN, PROGRESS, offerBar, shelfButton, shelfDialog } from "../shelf.js";
 
 const COACH_SWITCHES = {
   bar: ["Win-chance bar", "Shows everyone's chance to win, with good play from here."],
@@ -16,7 +17,7 @@ const COACH_SWITCHES = {
 export function tablePage(screen) {
   const { view, hand } = screen;
   const { focus, log, over, levels, chances } = view;
-  const board = withLights(view.board, view.hint);
+  const board = withLights(view.board, view.hint ?? view.lights);
   const fillForm = () => (screen.form = blankForm(view.setup));
   const playAgain = () => {
     fillForm();
@@ -24,27 +25,29 @@ export function tablePage(screen) {
   };
   const heading = h("span.levels-name", { "aria-hidden": "true" }, icon("bot"), "Level");
   const felt = [
-    topBar(
-      `Round ${view.round}`,
-      h("span.gap"),
-      levels.length > 0 && switchBar(screen, "Bot level", levels, heading),
-      opener(screen, "coach", "Coach"),
-      opener(screen, "rules", "Rules"),
-      shelfButton(screen),
-      opener(screen, "new", "New game", fillForm),
-    ),
-    offerBar(screen, view.offer),
+    view.leave
+      ? topBar("The guided game", h("span.gap"), screen.button({ label: "Back to table", message: view.leave, look: "quiet" }))
+      : topBar(
+          `Round ${view.round}`,
+          h("span.gap"),
+          levels.length > 0 && switchBar(screen, "Bot level", levels, heading),
+          opener(screen, "coach", "Coach"),
+          opener(screen, "rules", "Rules"),
+          shelfButton(screen),
+          opener(screen, "new", "New game", fillForm),
+        ),
+    offerBar(screen, view),
     screen.notices(),
     chances && chanceBar(chances, board.seats),
     seatsElement(board.seats, focus, hand),
-    actionBar(screen, over && h("button.button.primary", { onclick: playAgain }, "Play again")),
+    actionBar(screen, over && !view.leave && h("button.button.primary", { onclick: playAgain }, "Play again")),
     h(
       "div.market",
       null,
       over
         ? scoreSheet(board.seats)
         : [pilesElement(board, () => screen.open("discards")), displayElement(board.display, hand)],
-      logElement(log),
+      !view.leave && logElement(log),
     ),
   ];
   return { felt, dialog: tableDialog(screen) };
@@ -53,10 +56,11 @@ export function tablePage(screen) {
 function tableDialog(screen) {
   const { view, form, send, panel, draw: redraw } = screen;
   const close = () => screen.open(null);
+  if (view.progress) return progressDialog(screen, view.progress);
   if (view.shelf) return shelfDialog(screen, view.shelf);
   if (panel === "rules") return rulesDialog(view.board, close);
   if (panel === "discards") return discardsDialog(view.board, close);
-  if (panel === "coach") return coachDialog(view.coach, send, close);
+  if (panel === "coach") return coachDialog(screen, view.coach, send, close);
   return panel === "new" && newGameDialog(view, form, { send, redraw, close });
 }
 
@@ -74,7 +78,7 @@ function chanceBar(chances, seats) {
   return h("div.chances", { role: "group", "aria-label": "win chances" }, chances.map(share));
 }
 
-function coachDialog(coach, send, close) {
+function coachDialog(screen, coach, send, close) {
   const toggle = ([name, [label, blurb]]) =>
     h(
       "label.power.scary",
@@ -91,5 +95,6 @@ function coachDialog(coach, send, close) {
     close,
     h("div.powers", null, Object.entries(COACH_SWITCHES).map(toggle)),
     h("div.lead", null, "Hint is beside your moves. Review game is on the final screen."),
+    h("div.controls", null, screen.button(LEARN), screen.button(PROGRESS)),
   );
 }
