@@ -49,7 +49,7 @@ def test_a_power_is_set_against_the_best_build_without_it():
     start = ft.State.from_dict(start.to_dict() | {"cycle": 2, "discard": start.draw_pile})
     why = ft.explain(start, start.parse("place scrap15, recover candy13"), QUICK)
     assert why.power_gains == {"scrap": 5}  # a card, the tallest tower, and the third of rubble
-    assert "candy 13 in a tower and less rubble, for 5 points" in why.text
+    assert "get candy 13 out of the rubble, for 5 points" in why.text
     paying = state({"tree": [12, 7]}, {}, "candy11 scary4 scrap15 sand2 candy1", [7, 0])
     assert ft.explain(paying, spec=QUICK).text.startswith("Pay tree 7 and tree 12, then build")
 

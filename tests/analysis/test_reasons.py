@@ -49,13 +49,18 @@ def test_reasons_name_the_largest_part_in_few_words(players, count):
     for state, analysis in decisions(players, count):
         reasoner = Explainer(state, NAMES[:players], ft.evaluator()).reasoner
         reason = reasoner.reason(best := analysis.moves[0], analysis)
-        _, why = reason.text.split(". ")
+        order, why = reason.text.split(". ")
         assert len(re.findall(r"(?<!id )(?<!id of )\b\d+", CARD.sub("", reason.text))) <= 3, (
             reason.text
         )
         assert all(
             f"{suit}{value}" in ft.State(players).draw_pile for suit, value in CARD.findall(why)
         )
+        shown = {*state.display, *state.rubble(state.to_move)}
+        shown |= {f"{s}{v}" for s, tower in state.towers(state.to_move).items() for v in tower}
+        assert {f"{suit}{value}" for suit, value in CARD.findall(order)} <= shown
+        if placed := re.search(r"lets you (?:build|recover) (\w+ \d+)", why):
+            assert placed[1] in order, reason.text
         vague += "better placed" in why or "no better than" in why
         other = next((m for m in analysis.moves if m.action == reason.alternative), None)
         if other is None:

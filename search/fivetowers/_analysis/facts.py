@@ -70,6 +70,9 @@ class Versions:
         tower = self._tower
         return tuple((Counter(cards_of(one, tower)) - Counter(cards_of(other, tower))).elements())
 
+    def _in_rubble(self, cards: Iterable[str]) -> bool:
+        return set(cards) <= set(rubble_of(self._now, self._tower)) - set(self._now.display)
+
     def _about_points(self) -> Iterator[Fact]:
         if self._points <= 0:
             return
@@ -80,8 +83,9 @@ class Versions:
         points = counted(self._points, "point")
         if lost:
             torn = len(rubble_of(worse, self._tower)) > len(rubble_of(self._now, self._tower))
-            verb = "tear down" if torn and len(lost) == 1 else "give up"
-            yield Fact(False, f"{verb} {listed(lost)}, which costs {points}", lost)
+            # Not "tear down": the better build may do so too, and then recover the card.
+            words = "lose {} to the rubble" if torn and len(lost) == 1 else "give up {}"
+            yield Fact(False, f"{words.format(listed(lost))}, which costs {points}", lost)
         elif ours.caps > theirs.caps and cards_of(worse, self._tower)[-1:] != [self._cap]:
             doubles = f"cap {self._name} with {listed([self._cap])}, doubling it for {points}"
             yield Fact(True, doubles, (self._cap,))
@@ -89,6 +93,8 @@ class Versions:
             one = f"pair {listed(pair[:1])} with {listed(pair[1:])}, for {points}"
             several = f"score {points} with {listed(more)}, thanks to pairs"
             yield Fact(True, one, pair) if len(more) == 1 else Fact(True, several, more)
+        elif more and self._in_rubble(more):
+            yield Fact(True, f"get {listed(more)} out of the rubble, for {points}", more)
         elif more and ours.rubble > theirs.rubble:
             yield Fact(True, f"have {listed(more)} in a tower and less rubble, for {points}", more)
         elif more:
@@ -110,7 +116,8 @@ class Versions:
                 yield Fact(True, f"have {listed([card])}, to pair with {listed([twin])}", (card,))
         if len(more) > len(less) and cards_of(self._better, tower)[-1] != self._cap:
             if tower.suit == "tree" and "tree" in self._now.powers:
-                verb = "take" if set(more) - set(cards_of(self._now, tower)) else "keep"
+                kept = set(more) & set(cards_of(self._now, tower))
+                verb = "keep" if kept == set(more) else "have" if kept else "take"
                 yield Fact(True, f"{verb} {listed(more)}, which can pay for later bids", more)
             elif better:
                 yield Fact(True, f"add {listed(more)} to a tower that can still grow", more)
@@ -143,14 +150,15 @@ class Versions:
             return Fact(False, f"{closes}, with {cards} still to come", (top,))
         few = f"only {fitting}" if fitting else "none"
         room_left = f"leaving room for {few} of the {counted(coming, f'{suit} card')} to come"
-        return Fact(False, f"put {listed([top])} on top, {room_left}", (top,))
+        verb = "keep" if cards_of(self._now, self._tower)[-1:] == [top] else "put"
+        return Fact(False, f"{verb} {listed([top])} on top, {room_left}", (top,))
 
     def _opening(self, fitting: int) -> Fact:
         gone, coming = self._more(self._now, self._better), len(self._coming)
         cards = gone or self._more(self._better, self._now) or (self._top,)
         every = f"{self._tower.suit} card"
         share = f"every {every}" if fitting == coming else f"{fitting} of the {coming} {every}s"
-        verb = "get rid of" if gone else "build"
+        verb = "get rid of" if gone else "recover" if self._in_rubble(cards) else "build"
         return Fact(True, f"{verb} {listed(cards)}, making room for {share} to come", cards)
 
     @property

@@ -53,17 +53,21 @@ class Reasoner:
         own = next((m for m in (move, played) if m and m.action != best.action), None)
         other = own or self._most_tempting(analysis, ours)
         noted: tuple[str, ...] = ()
-        if other is None or self.ending(other).after == ours.after:
-            why = self._no_difference(analysis, ours, other)
+        is_moot = other is None or self.ending(other).after == ours.after
+        if other is None or is_moot:
+            why, noted = self._no_difference(analysis, ours, other)
         else:
             label = _label(other.action, own is not None, self._scores_more(other, ours))
-            parts = self._differences.parts(ours, self.ending(other))
-            why, noted = self._words_for(parts[0], label)
-        is_advice = move.action == best.action
+            part = self._main_part(ours, other)
+            if part.worth > 0:
+                why, noted = self._words_for(part, label)
+            else:
+                why = _unseen_difference(best, other, label)
+        order, is_advice = self._order(best.action, ours, is_moot), move.action == best.action
         cards = tuple(s.card for s in ours.build.steps) if ours.build else ()
         cards = cards if ours.buyer == self._seat else ()
         return Reason(
-            f"{_headline(self._order(best.action, ours), analysis, other, is_advice)}. {why}.",
+            f"{_headline(order, analysis, other, is_advice)}. {why}.",
             best.action,
             other.action if other else None,
             cards,
@@ -75,17 +79,24 @@ class Reasoner:
         return self._differences.ending(move.line if self._trusts_lines else (move.action,))
 
     def _most_tempting(self, analysis: Analysis, ours: Ending) -> RankedMove | None:
-        """A move that is about as good, or else the best of those that score more at once."""
+        """A move that is about as good, or else the best of those that score more at once.
+
+        One whose drawback shows on the cards comes before one where only the search finds it.
+        """
         best, *others = analysis.moves
         others = [move for move in others[:8] if self.ending(move).after != ours.after]
-        tempting = (m for m in others if is_close(best, m) or self._scores_more(m, ours))
-        return next(tempting, others[0] if others else None)
+        others.sort(key=lambda move: not (is_close(best, move) or self._scores_more(move, ours)))
+        telling = (m for m in others if is_close(best, m) or self._main_part(ours, m).worth > 0)
+        return next(telling, others[0] if others else None)
+
+    def _main_part(self, ours: Ending, other: RankedMove) -> Part:
+        return self._differences.parts(ours, self.ending(other))[0]
 
     def _scores_more(self, move: RankedMove, ours: Ending) -> bool:
         return self.ending(move).after.scores()[self._seat] > ours.after.scores()[self._seat]
 
-    def _order(self, action: Action, ending: Ending) -> str:
-        """What to do."""
+    def _order(self, action: Action, ending: Ending, is_moot: bool) -> str:
+        """What to do. A moot choice is expected to end as its alternative does."""
         if isinstance(action, Build):
             return build_words(action.steps)
         assert isinstance(action, Bid)
@@ -95,28 +106,29 @@ class Reasoner:
         if not action.amount:
             return f"pass, and let {rival} build"
         if ending.buyer != self._seat:
-            return f"bid {action.amount}, so that {rival} has to bid more"
-        paid, torn, taken = (
-            [step.card for step in ending.build.steps if step.kind == kind]
-            for kind in ("pay", "tear", "place")
-        )
+            aim = "in case nobody bids more" if is_moot else f"so that {rival} has to bid more"
+            return f"bid {action.amount}, {aim}"
+        paid, torn, taken, recovered = (_cards_in(ending.build, kind) for kind in ORDERS)
         words = [f"bid {action.amount}", *([f"for {listed(taken)}"] if taken else [])]
         words += [f"paying with {listed(paid)}"] if paid else []
-        return ", ".join(words + ([f"after tearing down {listed(torn)}"] if torn else []))
+        words += [f"after tearing down {listed(torn)}"] if torn else []
+        return ", ".join(words + ([f"and recover {listed(recovered)}"] if recovered else []))
 
-    def _no_difference(self, analysis: Analysis, ours: Ending, other: RankedMove | None) -> str:
-        if len(analysis.moves) == 1 or self._state.phase == "build":
-            return "No other move leads anywhere else" if other else "There is no other choice"
-        if ours.buyer is None:
-            return "Nobody is expected to bid"
-        rival = _capitalised(self._names[ours.buyer])
-        hopes = other is not None and analysis.moves[0].win > other.win
-        return f"{rival} is likely to get the cards either way{', but may slip' * hopes}"
+    def _no_difference(
+        self, analysis: Analysis, ours: Ending, other: RankedMove | None
+    ) -> tuple[str, tuple[str, ...]]:
+        if len(analysis.moves) == 1:
+            return "There is no other choice", ()
+        if ours.buyer is None or ours.build is None:
+            return "Nobody is expected to bid", ()
+        if ours.buyer == self._seat:
+            return "No other move leads anywhere else", ()
+        wanted = _cards_in(ours.build, "place")
+        words = f"{_capitalised(self._names[ours.buyer])} is likely to outbid you anyway"
+        return words + (f", to get {listed(wanted)}" if wanted else ""), wanted
 
     def _words_for(self, part: Part, other: str) -> tuple[str, tuple[str, ...]]:
         """A sentence, and the cards that it names."""
-        if part.worth <= 0:
-            return f"It looks no better than {other} yet, but does better as the game goes on", ()
         if part.tower is None:
             return f"Unlike {other}, it {self._order_words(part)}", ()
         is_own = part.tower.seat == self._seat
@@ -164,6 +176,17 @@ def _headline(order: str, analysis: Analysis, other: RankedMove | None, is_advic
     gain = best.win - other.win
     chance = f", which adds {gain:.0%} to your chance to win" if gain >= 0.005 else ""
     return f"It is better to {order}{proof or chance}"
+
+
+def _unseen_difference(best: RankedMove, other: RankedMove, label: str) -> str:
+    """For when no tower favours the best move."""
+    if is_close(best, other):
+        return f"{_capitalised(label)} comes to much the same"
+    return f"It looks no better than {label} yet, but does better as the game goes on"
+
+
+def _cards_in(build: Build, kind: str) -> tuple[str, ...]:
+    return tuple(step.card for step in build.steps if step.kind == kind)
 
 
 def _proven_result(analysis: Analysis) -> str:
