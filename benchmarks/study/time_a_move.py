@@ -10,7 +10,8 @@ import fivetowers as ft
 from .lab import ALONE, COLOURS, Estimate, Lab, draw, label_times, new_figure, points, table
 
 # By milliseconds: the depths of expectimax that are tried, on the part of the suite for tuning.
-DEPTHS = {3: (1, 2), 30: (2, 3, 4), 300: (4, 6), 3000: (6,)}
+DEPTHS = {3: (1, 2), 30: (2, 3, 4), 300: (2, 3, 4, 6)}
+BUDGETS = (*DEPTHS, 3000)  # the last is too slow to tune, and takes the depth of the one before
 # By milliseconds and players: the longest budget is given only the suite's first games.
 GAMES = {(3000, 2): 36, (3000, 4): 12}
 THREADS_MS, THREADS_WORTH = 30, 1.7
@@ -18,12 +19,15 @@ THREADS_MS, THREADS_WORTH = 30, 1.7
 ByGame = NDArray[np.float64]
 
 
+def expectimax(rounds: int, ms: int) -> str:
+    return f"expectimax:rounds={rounds},seconds={ms / 1000:g}"
+
+
 def best_expectimax(lab: Lab, ms: int, players: int) -> str:
-    specs = [f"expectimax:rounds={rounds},seconds={ms / 1000:g}" for rounds in DEPTHS[ms]]
-    if len(specs) == 1:
-        return specs[0]
-    losses = lab.losses(specs, players, "tune")
-    return min(specs, key=lambda spec: losses[specs.index(spec)].points)
+    tuned_ms = min(ms, max(DEPTHS))
+    depths = DEPTHS[tuned_ms]
+    losses = lab.losses([expectimax(rounds, tuned_ms) for rounds in depths], players, "tune")
+    return expectimax(depths[np.argmin([loss.points for loss in losses])], ms)
 
 
 def by_game(loss: ft.SuiteLoss, players: int) -> ByGame:
@@ -40,7 +44,7 @@ class Curves:
     """Both searches at each budget, for one number of players."""
 
     def __init__(self, lab: Lab, players: int) -> None:
-        self.players, self.budgets = players, [ms for ms in DEPTHS if ms <= lab.longest_ms]
+        self.players, self.budgets = players, [ms for ms in BUDGETS if ms <= lab.longest_ms]
         self.rivals = [best_expectimax(lab, ms, players) for ms in self.budgets]
         self.alone = by_game(*lab.losses([ALONE], players), players)
         self.mcts, self.expectimax = [], []
