@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING
 
 from ._analysis.compare import Comparison, compare
 from ._analysis.explain import Explanation, explain
-from ._analysis.reviewer import review
 from ._analysis.reviewing import Review
 from ._analysis.search_tree import SearchTree
 from ._bots.base import Analyst, Bot
 from ._bots.registry import analyse, bot
 from ._evaluation.answers import BatchEvaluator, Value
 from ._evaluation.observation import observation_names, observe
-from ._learning.self_play import SelfPlayData, self_play
 from ._planning.evaluator import Evaluator, evaluator, shortlist
 from ._rules.actions import Action, Bid, Build, Deal, Step
 from ._rules.errors import IllegalAction, InvalidPosition
@@ -23,6 +21,7 @@ from ._search.endgame import solve
 from ._search.results import Analysis, RankedMove, Unsolvable
 
 if TYPE_CHECKING:
+    from ._analysis.reviewer import review
     from ._analysis.rollout import rollout
     from ._analysis.track_record import TrackRecord
     from ._arena.match import match
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
     from ._arena.suite import SuiteLoss, suite_loss
     from ._arena.tournament import TournamentResult, tournament
     from ._learning.curve import Training
+    from ._learning.self_play import SelfPlayData, self_play
     from ._learning.training import train
     from ._play.records import track_record
     from ._widgets.explorer import explore
@@ -92,12 +92,15 @@ __all__ = [
 # These are slow to import, and a search has no use for them.
 _IMPORTED_WHEN_USED = {
     "MatchResult": "._arena.match_result",
+    "SelfPlayData": "._learning.self_play",
     "SuiteLoss": "._arena.suite",
     "TournamentResult": "._arena.tournament",
     "TrackRecord": "._analysis.track_record",
     "Training": "._learning.curve",
     "match": "._arena.match",
+    "review": "._analysis.reviewer",
     "rollout": "._analysis.rollout",
+    "self_play": "._learning.self_play",
     "suite_loss": "._arena.suite",
     "tournament": "._arena.tournament",
     "track_record": "._play.records",
