@@ -67,6 +67,7 @@ check-native: $(VENV)/.built $(VENV)/.group-test
 check-release: lint lint-js test check-wheel check-installs
 	$(BIN)/python -m pytest -m release
 	$(BIN)/python benchmarks/depth_study.py --quick --out "$$(mktemp -d)"
+	$(BIN)/python benchmarks/game_study.py --quick --out "$$(mktemp -d)"
 	bash .ci/sanitize $(BIN)/python address -m 'not browser' --ignore tests/course
 	bash .ci/sanitize $(BIN)/python thread tests/engine -k 'thread or ctrl_c or faulty'
 

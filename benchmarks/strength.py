@@ -16,7 +16,7 @@ import fivetowers as ft
 
 POWERS = ft.State(2).powers
 RESULTS = Path(__file__).parent / "results"
-SEED = 2026  # of the deals that figures are given for; nothing is trained or tuned on them
+SEED = 2028  # of the deals that figures are given for; nothing is trained or tuned on them
 
 
 def match(

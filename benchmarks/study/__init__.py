@@ -1,1 +1,1 @@
-"""The parts of `depth_study.py`. Each has `run(lab)`, which returns its tables as Markdown."""
+"""The parts of `depth_study.py` and `game_study.py`."""

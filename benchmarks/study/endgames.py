@@ -1,4 +1,4 @@
-"""Error against the exact solver"""
+"""Endgames that the solver has proved."""
 
 import contextlib
 import json
@@ -59,7 +59,8 @@ def win_lost(bot: Any, suite: list[dict[str, Any]]) -> Estimate:
     return Estimate.of_mean(losses)
 
 
-def run(lab: Lab) -> str:
+def endgames(lab: Lab) -> list[str]:
+    """Error against the exact solver"""
     if not SUITE.exists():
         make_suite()
     suite = [json.loads(line) for line in SUITE.read_text().splitlines()]
@@ -82,4 +83,4 @@ def run(lab: Lab) -> str:
         for name in (ALONE, "greedy")
     )
     texts = [table(["Budget", *losses[0]], rows), f"With no look past the round, {alone}."]
-    return "\n\n".join([lab.save(figure, "endgames"), *texts])
+    return [lab.save(figure, "endgames"), *texts]

@@ -1,4 +1,4 @@
-"""The game itself"""
+"""Branching, the first seat, luck against skill, and the powers."""
 
 import itertools
 import math
@@ -87,5 +87,6 @@ def powers(lab: Lab) -> str:
     return table([*head, "Lead over a rival who is unaware of it"], rows)
 
 
-def run(lab: Lab) -> str:
-    return "\n\n".join(part(lab) for part in (branching, first_seat, skill, powers))
+def game(lab: Lab) -> list[str]:
+    """The game itself"""
+    return [part(lab) for part in (branching, first_seat, skill, powers)]

@@ -1,10 +1,13 @@
-"""What the experiments share: resumable matches and losses, and the look of tables and plots."""
+"""What the experiments share: their flags, resumable matches, and the look of tables and plots."""
 
+import argparse
 import math
+import platform
 import re
 import statistics
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,7 +23,6 @@ import fivetowers as ft
 SEED = 2027  # nothing is trained or tuned on these deals
 ALONE = "expectimax:rounds=1"  # the evaluator with no look past the round
 QUICK_SHARE = 1 / 60  # of the games
-QUICK_SUITE_GAMES = 10
 COLOURS = {"mcts": "#2b7de0", "expectimax": "#e0603a", "uct": "#14988c", "other": "#b553c2"}
 POWERS = ft.State(2).powers
 Z_95 = statistics.NormalDist().inv_cdf(0.975)
@@ -52,15 +54,7 @@ class Lab:
     jobs: int | None
     scheduler: str | None
     longest_ms: int
-
-    def losses(
-        self, specs: Sequence[str], players: int, part: str = "report", games: int | None = None
-    ) -> list[ft.SuiteLoss]:
-        """On the suite, a bot to each core. Each is kept in the folder once it is known."""
-        ask = joblib.delayed(joblib.Memory(self.folder, verbose=0).cache(ft.suite_loss))
-        games = QUICK_SUITE_GAMES if self.quick else games
-        tasks = [ask(spec, players, part, games=games, progress=False) for spec in specs]
-        return joblib.Parallel(self.jobs or -1)(tasks)
+    bot: str
 
     def match(
         self,
@@ -107,8 +101,43 @@ class Lab:
         return f"![{figure.get_suptitle()}]({name}.png)"
 
 
-def points(loss: ft.SuiteLoss) -> Estimate:
-    return Estimate(loss.points, loss.high - loss.points)
+def run_study(
+    description: str | None,
+    parts: Sequence[Callable[[Lab], Iterable[str]]],
+    timed_bot: bool = False,
+) -> None:
+    """Each part gives its tables as Markdown, under the heading in its docstring."""
+    by_name, parser = (
+        {p.__name__: p for p in parts},
+        argparse.ArgumentParser(description=description),
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(by_name)}")
+    parser.add_argument("--quick", action="store_true", help="few games, and small budgets only")
+    parser.add_argument("--out", type=Path, help="the folder (default: benchmarks/results/MODE)")
+    parser.add_argument("--jobs", type=int, help="cores to use (default: all)")
+    parser.add_argument("--scheduler", help="work on a Dask cluster instead")
+    parser.set_defaults(bot="mcts", longest=None)
+    if timed_bot:
+        parser.add_argument(
+            "--bot", help="for `time`: a spec, or a file whose class takes seconds="
+        )
+        parser.add_argument("--longest", type=int, metavar="MS", help="leave out longer budgets")
+    given = parser.parse_args()
+    for name in set(given.parts) - set(by_name):
+        parser.error(f"no part is called {name!r}: choose from {', '.join(by_name)}")
+
+    folder = given.out or Path(__file__).parents[1] / "results" / (
+        "quick" if given.quick else "full"
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    started, longest = time.monotonic(), given.longest or (30 if given.quick else 3000)
+    lab = Lab(folder, given.quick, given.jobs, given.scheduler, longest, given.bot or "mcts")
+    for name in given.parts or by_name:
+        text = "\n\n".join(by_name[name](lab))
+        (folder / f"{name}.md").write_text(text + "\n", encoding="utf-8")
+        print(f"## {by_name[name].__doc__}\n\n{text}\n", flush=True)
+    hardware = given.scheduler or f"{given.jobs or joblib.cpu_count()} cores, {platform.machine()}"
+    print(f"{(time.monotonic() - started) / 60:.1f} minutes on {hardware}. Plots are in {folder}.")
 
 
 def margin(match: ft.MatchResult) -> Estimate:

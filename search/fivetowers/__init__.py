@@ -27,7 +27,10 @@ if TYPE_CHECKING:
     from ._arena.match import match
     from ._arena.match_result import MatchResult
     from ._arena.suite import SuiteLoss, suite_loss
-    from ._arena.tournament import TournamentResult, tournament
+    from ._arena.sweep import sweep
+    from ._arena.sweep_result import SweepResult
+    from ._arena.tournament import tournament
+    from ._arena.tournament_result import TournamentResult
     from ._learning.curve import Training
     from ._learning.self_play import SelfPlayData, self_play
     from ._learning.training import train
@@ -60,6 +63,7 @@ __all__ = [
     "State",
     "Step",
     "SuiteLoss",
+    "SweepResult",
     "TournamentResult",
     "TrackRecord",
     "Training",
@@ -84,6 +88,7 @@ __all__ = [
     "solve",
     "study",
     "suite_loss",
+    "sweep",
     "tournament",
     "track_record",
     "train",
@@ -94,7 +99,8 @@ _IMPORTED_WHEN_USED = {
     "MatchResult": "._arena.match_result",
     "SelfPlayData": "._learning.self_play",
     "SuiteLoss": "._arena.suite",
-    "TournamentResult": "._arena.tournament",
+    "SweepResult": "._arena.sweep_result",
+    "TournamentResult": "._arena.tournament_result",
     "TrackRecord": "._analysis.track_record",
     "Training": "._learning.curve",
     "match": "._arena.match",
@@ -102,6 +108,7 @@ _IMPORTED_WHEN_USED = {
     "rollout": "._analysis.rollout",
     "self_play": "._learning.self_play",
     "suite_loss": "._arena.suite",
+    "sweep": "._arena.sweep",
     "tournament": "._arena.tournament",
     "track_record": "._play.records",
     "train": "._learning.training",

@@ -7,11 +7,12 @@ import os
 import pickle
 import reprlib
 import signal
+import sys
 import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import pebble
@@ -22,12 +23,18 @@ Result = TypeVar("Result")
 
 MOST_JOBS = 1024
 CONNECTION_SECONDS = 10
+_NO_WORKERS = "The Dask scheduler has no workers. Waiting for one: start it with `dask worker {}`."
+_LOST = "the Dask scheduler was lost; what was saved so far is kept, and the same call resumes it"
 
 
 class Workers:
     """This process itself, which does each task as it is submitted."""
 
     count = 1
+
+    @property
+    def is_here(self) -> bool:
+        return type(self) is Workers
 
     def submit(self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
         future: Future[Result] = Future()
@@ -37,6 +44,10 @@ class Workers:
     def share(self, value: object) -> object:
         """What to pass to many tasks in the place of a large value, so that it is sent once."""
         return value
+
+    def error_of(self, future: Future[Any]) -> BaseException | None:
+        """What a task that has ended raised. Raises ConnectionError if the workers are lost."""
+        return future.exception()
 
     def died_of(self, error: BaseException | None) -> bool:
         """Whether a task failed because its worker died. Later tasks get a new one."""
@@ -132,17 +143,40 @@ class _Cluster(Workers):
         self._client: Any = scheduler
         self._executor = self._client.get_executor(pure=False)
         self._counted = -float("inf"), 1
+        self.revive()
 
     @property
     def count(self) -> int:  # type: ignore[override]
         """Workers come and go."""
-        if time.monotonic() - self._counted[0] > 2:
-            self._counted = time.monotonic(), max(1, sum(self._client.nthreads().values()))
-        return self._counted[1]
+        self.revive()
+        return max(1, self._counted[1])
 
     def submit(self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
+        self.revive()
         future: Future[Result] = self._executor.submit(task, *arguments)
         return future
+
+    def revive(self) -> None:
+        if self._client.status != "running":
+            raise ConnectionError(_LOST)
+        if time.monotonic() - self._counted[0] > 2:
+            try:
+                threads = sum(self._client.nthreads().values())
+            except (
+                OSError,
+                RuntimeError,
+                AttributeError,
+                CancelledError,
+            ):  # by how far it has shut
+                raise ConnectionError(_LOST) from None
+            if self._counted[1] and not threads:
+                print(_NO_WORKERS.format(self._client.scheduler.address), file=sys.stderr)
+            self._counted = time.monotonic(), threads
+
+    def error_of(self, future: Future[Any]) -> BaseException | None:
+        if future.cancelled() or isinstance(future.exception(), CancelledError):
+            raise ConnectionError(_LOST)
+        return future.exception()
 
     def share(self, value: object) -> object:
         """As a task's result, it outlives any worker; scattered data would not."""
@@ -152,23 +186,33 @@ class _Cluster(Workers):
         return isinstance(error, self._killed)
 
     def close(self) -> None:
-        self._executor.shutdown(wait=False)
+        if self._client.status == "running":
+            self._executor.shutdown(wait=False)
         if self._own_client:
             self._client.close()
 
 
 @contextlib.contextmanager
-def open_workers(jobs: int | None, scheduler: object = None) -> Iterator[Workers]:
-    """`jobs` processes, by default one a core; or those of a Dask scheduler's address or Client."""
+def open_workers(
+    jobs: int | None, scheduler: object = None, apart: bool = False
+) -> Iterator[Workers]:
+    """`jobs` processes, by default one a core; or those of a Dask scheduler's address or Client.
+
+    One job is done in this process, unless it must be `apart`.
+    """
     if scheduler is not None and jobs is not None:
         raise ValueError("a scheduler has its own workers: leave jobs out")
     count = count_jobs(jobs)
     if scheduler is not None:
         workers: Workers = _Cluster(scheduler)
     else:
-        workers = Workers() if count == 1 else Processes(count)
+        workers = Workers() if count == 1 and not apart else Processes(count)
     try:
         yield workers
+    except CancelledError:
+        if scheduler is None:
+            raise
+        raise ConnectionError(_LOST) from None
     finally:
         workers.close()
 

@@ -9,7 +9,7 @@ from typing import Any
 from ._bots.base import Bot
 from ._bots.registry import bot
 from ._bots.specs import read_options
-from ._openspiel.actions import ACTIONS, FINISH, NUMBERS
+from ._environments.actions import ACTIONS, FINISH, NUMBERS
 from ._openspiel.game import SpielGame, SpielState, pyspiel
 from ._rules.actions import Action, Bid, Build, Step
 from ._rules.requirements import require_decision
@@ -84,6 +84,9 @@ class _Adapter(pyspiel.Bot):  # type: ignore[misc]
         super().__init__()
         self._chooser = chooser
         self._plan: tuple[State, tuple[Step, ...]] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return openspiel_bot, (self._chooser,), {"_plan": self._plan}
 
     def restart(self) -> None:
         self._plan = None

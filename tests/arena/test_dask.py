@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -70,3 +71,36 @@ def test_training_by_address_gives_the_same_weights(client, tmp_path):
     ft.train(files[0], games=300, progress=False)
     ft.train(files[1], games=300, progress=False, scheduler=client.scheduler.address)
     assert np.array_equal(*(load_weights(file).matrix for file in files))
+
+
+def test_a_sweep_and_hand_ins_run_on_the_cluster(client, tmp_path):
+    (tmp_path / "ann.py").write_text("def choose(state): return next(state.legal_actions())")
+    there, here = {"scheduler": client, "progress": False}, {"jobs": 1, "progress": False}
+    grid, options = {"simulations": [1, 4]}, {"against": tmp_path, "suite": True, "suite_games": 10}
+    frames = [ft.sweep("uct", grid, deals=2, **options, **at).to_frame() for at in (there, here)]
+    assert frames[0][["elo", "loss"]].equals(frames[1][["elo", "loss"]])
+
+
+def test_no_workers_and_a_lost_scheduler_are_told_and_the_match_resumes(tmp_path, capsys):
+    path, bots = tmp_path / "match.jsonl", ["uct:simulations=30", "greedy"]
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    with (
+        pytest.importorskip("dask").config.set({"distributed.comm.timeouts.connect": "2s"}),
+        distributed.LocalCluster(n_workers=0, **options) as cluster,
+        ThreadPoolExecutor() as pool,
+    ):
+        address = cluster.scheduler_address
+        match = pool.submit(outcome, bots, deals=10**5, scheduler=address, out=path)
+        while "has no workers" not in capsys.readouterr().err:
+            assert not match.done()
+            time.sleep(0.05)
+        cluster.scale(1)
+        while not path.exists() or len(path.read_bytes().splitlines()) < 4:
+            assert not match.done()
+            time.sleep(0.05)
+        cluster.sync(cluster.scheduler.close)
+        with pytest.raises(ConnectionError, match=r"scheduler was lost.*resumes"):
+            match.result()
+    written = path.read_bytes()
+    assert outcome(bots, deals=5, out=path) == outcome(bots, deals=5)
+    assert path.read_bytes().startswith(written)

@@ -1,5 +1,6 @@
 """A bot that fails is reported with its position and seeds, and the match goes on."""
 
+import math
 import multiprocessing
 import os
 import signal
@@ -62,6 +63,7 @@ def test_a_bot_that_raises_or_hangs(how, fault, capsys):
     ("how", "fault"),
     [
         (lambda: os._exit(1), "ended its process"),
+        (lambda: os.abort(), "ended its process"),
         (lambda: sum(range(10**13)), "took more than 1 s"),  # in C, holding the GIL
         (lambda: time.sleep(1000), "took more than 1 s"),
     ],
@@ -71,7 +73,9 @@ def test_a_bot_that_ends_or_freezes_its_worker(how, fault):
         def choose(self, state):
             return ft.Bid(0)
 
-    check_report(play([failing(how), Quiet()], deals=1, move_limit=1, jobs=2), fault)
+    result = play([failing(how), Quiet()], deals=1, move_limit=1, jobs=2)
+    check_report(result, fault)
+    assert f"test_failures.py, line {how.__code__.co_firstlineno}," in next(result.failures()).fault
     assert not multiprocessing.active_children()
 
 
@@ -148,7 +152,59 @@ def test_an_illegal_move_forfeits_with_its_rule():
     result = play([Passer(), Bidder(9)])
     assert (result.bots[0].win_share, result.bots[1].failures) == (1, 8)
     assert "a bid of 9 cannot be met" in next(result.failures()).fault
+    assert "in choose: return ft.Bid(self.amount))" in next(result.failures()).fault
     assert "Bidder(amount=9) failed in 8 games" in repr(result)
+
+
+def test_forfeited_games_have_no_margin():
+    result = play([Passer(), Bidder(9)])
+    assert all(math.isnan(bot.mean_margin) and math.isnan(bot.margin_low) for bot in result.bots)
+    assert result.to_dict()["bots"][0]["mean_margin"] is None
+    assert result.games_frame().margin.isna().all()
+    assert "+0.0" not in repr(result)
+    assert result.plot()._repr_png_()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_constructor_has_a_limit_of_its_own(jobs):
+    class Slow:
+        def __init__(self):
+            time.sleep(0.5)
+
+        def choose(self, state):
+            return ft.Bid(0)
+
+    assert play([Slow, "random"], deals=1, move_limit=0.3, jobs=jobs).bots[0].failures == 0
+    faults = [
+        f.fault for f in play([Slow, "random"], deals=1, start_limit=0.2, jobs=jobs).failures()
+    ]
+    assert [fault.startswith("took more than 0.2 s to start") for fault in faults] == [True, True]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_z_costs_nobody_a_game(tmp_path, jobs):
+    (tmp_path / "script.py").write_text(
+        "import os, signal, time, fivetowers as ft\n"
+        "class Mine:\n"
+        "    def choose(self, state):\n"
+        "        if state.to_move == 0 and not os.path.exists('stopped'):\n"
+        "            os.mkdir('stopped')\n"
+        "            time.sleep(0.3)\n"
+        "            print('stopping', flush=True)\n"
+        "            os.killpg(0, signal.SIGSTOP)\n"
+        "        return ft.Bid(0)\n"
+        f"result = ft.match(Mine, 'random', deals=1, move_limit=1, jobs={jobs}, progress=False)\n"
+        "print(result.bots[0].failures)\n"
+    )
+    options = {"stdout": subprocess.PIPE, "start_new_session": True, "cwd": tmp_path}
+    with subprocess.Popen([sys.executable, "script.py"], **options) as script:
+        assert script.stdout.readline() == b"stopping\n"
+        time.sleep(2.5)
+        os.killpg(script.pid, signal.SIGCONT)
+        try:
+            assert script.stdout.readline() == b"0\n"
+        finally:
+            script.kill()
 
 
 def test_workers_end_quietly_while_tasks_are_waiting(monkeypatch):

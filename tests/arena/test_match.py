@@ -1,11 +1,14 @@
 """Matches: seating, repeatability, statistics and what a result offers."""
 
 import csv
+import functools
 import math
+import random
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
-from contestants import Leader, Passer, outcome, play
+from contestants import Bidder, Leader, Passer, outcome, play
 
 import fivetowers as ft
 
@@ -145,19 +148,78 @@ def test_a_name_stays_text_in_csv_and_plots(tmp_path):
     assert result.plot()._repr_png_().startswith(b"\x89PNG")
 
 
-def test_a_tournament_ranks_resumes_and_takes_new_bots(tmp_path):
-    options = {"deals": 6, "jobs": 1, "progress": False, "out": tmp_path / "games"}
-    two = ft.tournament("greedy", "random", **options)
-    written = (tmp_path / "games" / "0-against-1.jsonl").read_bytes()
-    three = ft.tournament("greedy", "random", "strong", **options)
-    assert (tmp_path / "games" / "0-against-1.jsonl").read_bytes() == written
-    assert two.ratings[1].elo == pytest.approx(two.matches[0, 1].bots[1].elo)
-    greedy, random, strong = three.ratings
-    assert random.elo < greedy.elo == 0 < strong.elo
-    assert three.to_frame().spec.tolist() == ["greedy", "random", "strong"]
-    assert three.plot()._repr_png_().startswith(b"\x89PNG")
-    crowd = ft.tournament("greedy", "random", deals=2, players=3, jobs=1, progress=False)
-    assert list(crowd.matches) == [(0, 1), (1, 0)]
+def test_a_control_character_in_a_name_leaves_an_svg_sound(tmp_path):
+    names = {"\x1b[31mred\0": "greedy", "$x^$": "random"}
+    options = {"deals": 1, "jobs": 1, "progress": False}
+    for result in (ft.match(names, **options), ft.tournament(names, **options)):
+        result.plot().savefig(tmp_path / "plot.svg")
+        assert ElementTree.parse(tmp_path / "plot.svg").getroot().tag.endswith("svg")
+        assert "\x1b" not in repr(result) + result._repr_html_()
+
+
+def test_entrants_have_the_names_given_and_namesakes_are_told_apart():
+    assert play({"Ann": Passer, "Bo": "greedy"}, deals=1).names(1) == ["Bo", "Ann"]
+    namesakes = [type("Bot", (Passer,), {}) for _ in range(3)]
+    assert [bot.spec for bot in play(namesakes, deals=1).bots] == ["Bot", "Bot (2)", "Bot (3)"]
+    twins = play(["random", "random"], deals=1)
+    assert (twins.bots[1].spec, twins.names(0)) == ("random", ["random", "random (2)"])
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_factories_make_a_bot_for_each_game(jobs):
+    def searcher(seed):
+        return ft.bot("uct", simulations=2, seed=seed)
+
+    bots = [searcher, functools.partial(Bidder, amount=0), lambda: "greedy"]
+    result = play(bots, deals=1, jobs=jobs)
+    assert [bot.failures for bot in result.bots] == [0, 0, 0]
+    assert (result.bots[1].spec, result.bots[1].mean_score) == ("Bidder(amount=0)", 0)
+
+
+def test_a_bot_can_learn_its_time_limit():
+    told = []
+
+    class Asking(Passer):
+        def __init__(self, move_limit):
+            told.append(move_limit)
+
+    class Waiting:
+        move_limit = None
+
+        def choose(self, state):
+            told.append(self.move_limit)
+            return ft.Bid(0)
+
+    play([Asking, Waiting()], deals=1, move_limit=7)
+    assert len(told) > 4
+    assert set(told) == {7}
+
+
+@pytest.mark.parametrize(
+    ("source", "draw"),
+    [
+        (random.Random(1), lambda rng, _: rng.random()),
+        (np.random.default_rng(1), lambda rng, _: rng.random()),
+        (np.random.RandomState(1), lambda rng, _: rng.random()),
+        (ft.bot("random"), lambda bot, start: tuple(bot.choose(start) for _ in range(30))),
+    ],
+)
+def test_an_objects_generators_are_seeded_anew_for_each_game(source, draw):
+    draws, start = [], ft.Game(seed=1).state
+
+    class Gambler:
+        def __init__(self):
+            self.parts = {"dice": [source]}
+
+        def choose(self, state):
+            if self.parts:
+                draws.append(draw(self.parts.pop("dice")[0], start))
+            return ft.Bid(0)
+
+    for _ in range(2):
+        play([Gambler(), Passer], deals=3)
+    assert len(set(draws)) == 6
+    assert draws[:6] == draws[6:]
 
 
 @pytest.mark.parametrize(
@@ -166,6 +228,9 @@ def test_a_tournament_ranks_resumes_and_takes_new_bots(tmp_path):
         ({"bots": ["greedy"]}, "at least 2"),
         ({"bots": ["greedy"] * 3, "players": 2}, "3 bots for 2 players"),
         ({"bots": ["gredy", "random"]}, "greedy"),
+        ({"bots": [Bidder, "random"]}, "missing a required argument: 'amount'"),
+        ({"bots": {"": "greedy", "Bo": "random"}}, "a bot's name is some text"),
+        ({"bots": ["nobody.py", "random"]}, "no file or folder nobody.py"),
         ({"deals": 0}, "deals must be a whole number from 1"),
         ({"deals": 2.5}, "deals must be a whole number"),
         ({"jobs": 0}, "jobs must be a whole number from 1"),

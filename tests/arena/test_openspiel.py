@@ -1,6 +1,9 @@
 """The game in OpenSpiel, and the bots of each library in the other's loop."""
 
+import copy
+import hashlib
 import pickle
+import random
 
 import numpy as np
 import pytest
@@ -10,6 +13,9 @@ import fivetowers as ft
 
 pyspiel = pytest.importorskip("pyspiel")
 from fivetowers.openspiel import MCTS, from_openspiel, openspiel_bot, to_openspiel  # noqa: E402
+
+# Digests of every observation in one game, as the first release wrote them.
+RELEASED_OBSERVATIONS = {2: "4ae366a93fc0", 5: "cc1f06f2a557"}
 
 
 @pytest.mark.parametrize(
@@ -65,3 +71,40 @@ def test_our_bots_play_in_its_loop():
 def test_its_search_plays_in_our_arena():
     result = play([MCTS(simulations=2), "strong"], deals=1)
     assert [(bot.failures, bot.win_share) for bot in result.bots] == [(0, 0), (0, 1)]
+
+
+def test_games_states_and_bots_outlive_pickling():
+    game = pyspiel.load_game("five_towers(players=3,sand=False)")
+    game = pickle.loads(pickle.dumps(copy.deepcopy(game)))
+    bots = pickle.loads(pickle.dumps([openspiel_bot("greedy"), *[openspiel_bot("random")] * 2]))
+    state = pickle.loads(pickle.dumps(game.new_initial_state().child(0)))
+    assert (state.dealt, "sand" in from_openspiel(state).powers) == (("candy0",), False)
+    assert sum(pyspiel.evaluate_bots(game.new_initial_state(), bots, 1)) == pytest.approx(1)
+
+
+def test_an_information_state_has_the_position_and_the_way_to_it():
+    states = [to_openspiel(ft.Game(seed=seed).state) for seed in (1, 2)]
+    start = pyspiel.load_game("five_towers").new_initial_state()
+    states += [start, start.child(3).child(4), start.child(4).child(3)]
+    assert len({state.information_state_string(0) for state in states} - {""}) == 5
+    assert str(states[0]) in states[0].observation_string(0)
+
+
+@pytest.mark.parametrize("players", [2, 5])
+def test_the_quick_answers_are_those_that_openspiel_would_give(players):
+    game = pyspiel.load_game(f"five_towers(players={players},full_last_display=True)")
+    state, rng, tensors = game.new_initial_state(), random.Random(0), hashlib.sha256()
+    while True:
+        for question in ("is_chance_node", "legal_actions"):
+            assert getattr(state, question)() == getattr(pyspiel.State, question)(state)
+        for player in range(players):
+            assert state.legal_actions(player) == pyspiel.State.legal_actions(state, player)
+        tensor = state.observation_tensor(1)
+        assert tensor == pyspiel.State.observation_tensor(state, 1)
+        tensors.update(bytes(map(int, tensor)))
+        if state.is_terminal():
+            break
+        legal = state.legal_actions()
+        state.apply_action(legal[int(rng.random() * len(legal))])
+    assert state.rewards() == pyspiel.State.rewards(state)
+    assert tensors.hexdigest()[:12] == RELEASED_OBSERVATIONS[players]

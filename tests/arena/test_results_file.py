@@ -1,7 +1,12 @@
 """Results on disk: resumed, reopened, or refused and left as they are."""
 
+import copy
+import functools
+import gc
 import json
+import pickle
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +16,7 @@ import fivetowers as ft
 from fivetowers._evaluation.network.weights import SHIPPED
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "match-v1.jsonl"
+NEWEST = SAMPLE.with_name("match-v2.jsonl")
 
 
 @pytest.fixture
@@ -38,17 +44,26 @@ def test_a_file_serves_more_deals_or_fewer(path):
     assert path.read_bytes() == five_deals
 
 
-def test_a_version_1_file_still_opens():
-    result = ft.MatchResult.load(SAMPLE)
+@pytest.mark.parametrize("sample", [SAMPLE, NEWEST])
+def test_each_version_still_opens(sample):
+    result = ft.MatchResult.load(sample)
     assert (result.games, [bot.spec for bot in result.bots]) == (6, ["greedy", "random"])
     assert result.bots[0].adjusted is not None
-    scores = [json.loads(line)["scores"] for line in SAMPLE.read_text().splitlines()[1:]]
+    scores = [json.loads(line)["scores"] for line in sample.read_text().splitlines()[1:]]
     assert [result.game(number).state.scores() for number in range(6)] == scores
 
 
 @pytest.mark.parametrize(
     "other",
-    [{"seed": 1}, {"players": 3}, {"powers": []}, {"luck": True}, {"bots": ["random", "greedy"]}],
+    [
+        {"seed": 1},
+        {"players": 3},
+        {"powers": []},
+        {"luck": True},
+        {"bots": ["random", "greedy"]},
+        {"move_limit": 5},
+        {"start_limit": 5},
+    ],
     ids=str,
 )
 def test_other_settings_are_refused(path, other):
@@ -95,8 +110,8 @@ def test_luck_from_two_evaluators_is_never_mixed(path, first, same, other):
 
 def test_the_shipped_networks_luck_adds_no_key_to_the_file(path):
     play(deals=1, luck=True, out=path)
-    ours, released = (json.loads(file.read_text().splitlines()[0]) for file in (path, SAMPLE))
-    assert ours.keys() == released.keys()
+    ours, stored = (json.loads(file.read_text().splitlines()[0]) for file in (path, NEWEST))
+    assert ours.keys() == stored.keys()
 
 
 def test_an_entrants_model_is_known_by_its_contents(path):
@@ -127,11 +142,16 @@ def test_an_object_is_known_by_its_code_and_its_contents(path):
     ("old", "new", "cause"),
     [
         (b'"format"', b'"my notes"', "does not hold a match's results"),
-        (b'"version":1', b'"version":2', "version 2 .* upgrade"),
+        (b'"version":2', b'"version":3', "version 3 .* upgrade"),
+        (b'"version":2', b'"version":"2"', "a whole number without quotes, not '2'"),
+        (b'"game":1,', b'"game":1,' + b" " * 70_000, "line 3: the line is longer than the limit"),
+        (b'"game":1,', b'"game":1,,', "line 3: the line is cut off, or is not JSON"),
+        (b'"game":1,', b'"g\xe9":1,', "line 3: the line is not in UTF-8"),
         (b'"library":"', b'"library":"0.0.', r"other settings \(library "),
         (b'"players":2', b'"players":9', "line 1: the number of players"),
         (b'"game":1,', b'"game":"1",', "line 3: this is not the result"),
     ],
+    ids=lambda part: repr(part)[:30],
 )
 def test_a_damaged_or_foreign_file_is_refused_and_kept(path, old, new, cause):
     outcome(out=path)
@@ -140,3 +160,131 @@ def test_a_damaged_or_foreign_file_is_refused_and_kept(path, old, new, cause):
     with pytest.raises(ValueError, match=cause):
         outcome(out=path)
     assert path.read_bytes() == damaged
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.rstrip(),
+        lambda text: text + b"\n  \n",
+        lambda text: b"\n" + text.replace(b"\n", b"\n\n"),
+        lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"),
+    ],
+)
+def test_a_file_as_an_editor_saves_it_has_every_game_and_goes_on(path, saved):
+    play(deals=2, out=path)
+    path.write_bytes(edited := saved(path.read_bytes()))
+    assert ft.MatchResult.load(path).games == 4
+    assert outcome(out=path) == outcome()
+    assert path.read_bytes().startswith(edited)
+    assert path.read_bytes().count(b'"game"') == ft.MatchResult.load(path).games == 8
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_is_named(path, encoding):
+    path.write_text(SAMPLE.read_text(), encoding)
+    with pytest.raises(ValueError, match="is in UTF-16"):
+        ft.MatchResult.load(path)
+
+
+@pytest.mark.parametrize("lost", [0, 4])
+def test_a_gap_costs_only_its_deal_and_is_mentioned(path, lost):
+    whole = play(deals=6, out=path)
+    frame, last = whole.games_frame(), whole.game(11).history
+    lines = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join(lines[: lost + 1] + lines[lost + 2 :]))
+    result = ft.MatchResult.load(path)
+    assert (result.games, result.missing, result.game(11).history) == (10, (lost,), last)
+    assert result.games_frame().equals(frame[frame.deal != lost // 2].reset_index(drop=True))
+    assert f"gap: 1 game missing (number {lost})" in repr(result)
+    assert result.plot()._repr_png_()
+    with pytest.raises(ValueError, match=f"game {lost} is missing"):
+        result.game(lost)
+    play(deals=6, out=path)
+    assert ft.MatchResult.load(path).missing == ()
+
+
+@pytest.mark.parametrize("kept", [False, True])
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_copy_outlives_the_original_and_its_file(path, copied, kept):
+    result = play(out=path if kept else None)
+    frame, twin = result.games_frame(), copied(result)
+    path.unlink(missing_ok=True)
+    del result
+    gc.collect()
+    assert twin.games_frame().equals(frame)
+
+
+BOT = """
+import random
+import my_helper
+LIMITS = {"bid": [1]}
+luck = random.Random()
+def cap(extra=0): return LIMITS["bid"][0] + extra
+class Base:
+    boldness = 1
+    @staticmethod
+    def shyness(): return 0
+class Mine(Base):
+    def __init__(self, *, depth=1): self.depth = depth
+    def choose(self, state):
+        import my_late_helper
+        luck.random()
+        assert cap() + self.boldness + self.shyness() + my_helper.weight() + my_late_helper.SIZE
+        return next(state.legal_actions())
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("+ extra", "- extra"),
+        ("extra=0", "extra=1"),
+        ("depth=1", "depth=2"),
+        ("boldness = 1", "boldness = 2"),
+        ("return 0", "return 1"),
+        ("[1]}", "[2]}"),
+        ("return 7", "return 88"),
+        ("SIZE = 1", "SIZE = 22"),
+    ],
+)
+def test_any_edit_that_a_bot_can_see_is_noticed(path, tmp_path, monkeypatch, old, new):
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def defined(old="", new=""):
+        helpers = {"my_helper": "def weight(): return 7", "my_late_helper": "SIZE = 1"}
+        for name, code in helpers.items():
+            (tmp_path / f"{name}.py").write_text(code.replace(old, new))
+            sys.modules.pop(name, None)
+        exec(compile(BOT.replace(old, new), "cell", "exec"), names := {"__name__": "notebook"})
+        return [names["Mine"], "random"]
+
+    assert play(defined(), deals=1, out=path).bots[0].failures == 0
+    assert play(defined("import random", "# a remark\nimport random"), out=path).games == 8
+    with pytest.raises(ValueError, match="a bot has been edited"):
+        play(defined(old, new), out=path)
+
+
+def test_a_factory_is_known_by_its_arguments_and_a_name_by_its_spec(path):
+    def shy(amount):
+        return ft.bot("uct", simulations=amount)
+
+    for first, other in [
+        (functools.partial(shy, 1), functools.partial(shy, 2)),
+        ("greedy", "casual"),
+    ]:
+        path.unlink(missing_ok=True)
+        play({"Ann": first, "Bo": "random"}, deals=1, out=path)
+        with pytest.raises(ValueError, match="a bot has been edited"):
+            play({"Ann": other, "Bo": "random"}, out=path)
+
+
+def test_what_a_bot_changes_as_it_plays_is_no_edit(path):
+    class Counting(Passer):
+        seen = []  # noqa: RUF012
+
+        def choose(self, state):
+            self.seen.append(state.cycle)
+            return super().choose(state)
+
+    assert [play([Counting, "random"], deals=n, out=path).games for n in (1, 2, 3)] == [2, 4, 6]

@@ -1,11 +1,12 @@
 """The intervals match known values, and cover the truth as often as they claim."""
 
+import itertools
 import math
 
 import numpy as np
 import pytest
 
-from fivetowers._arena.ratings import Pairing, fit_ratings
+from fivetowers._arena.ratings import Table, fit_ratings
 from fivetowers._arena.statistics import Samples, elo_of, share_of, sprt_of
 
 
@@ -22,10 +23,29 @@ def test_a_means_interval_is_students(count, t):
     assert samples([-1, 1] * (count // 2)).mean_interval() == pytest.approx((-reach, reach), 1e-3)
 
 
-def test_two_bots_ratings_are_the_elo_of_their_share():
-    rating = fit_ratings("ab", [Pairing(1, 0, 2, 1100, 10 / 11, 0.01)])[1]
-    half_width = 1.959964 * 0.01 * 400 / math.log(10) / (10 / 121)
-    assert rating[1:] == pytest.approx((400, 400 - half_width, 400 + half_width))
+def table(bots, players, wins_by_deal):
+    shares = np.array(wins_by_deal) / players
+    return Table(bots, players, [samples(column) for column in shares.T.tolist()])
+
+
+def test_with_many_games_two_bots_ratings_are_the_elo_of_their_share():
+    deals = [[2, 0]] * 10_000 + [[1, 1]] * 2000 + [[0, 2]] * 100  # independent games, won 10 to 1
+    rating = fit_ratings("ab", [table((1, 0), 2, deals)])[1]
+    half_width = 1.959964 * 400 / math.log(10) / math.sqrt(24_200 * 10 / 121)
+    assert rating[1:] == pytest.approx((400, 400 - half_width, 400 + half_width), abs=0.2)
+
+
+def test_a_clean_sweep_is_far_ahead_for_certain():
+    _, elo, low, high = fit_ratings("ab", [table((1, 0), 2, [[2, 0]] * 100)])[1]
+    assert 500 < low < 700 < elo == pytest.approx(1040, abs=1)
+    assert elo < high < math.inf
+
+
+def test_a_bot_that_no_game_links_to_the_anchor_has_no_rating():
+    tables = [table(pair, 2, [[2, 0], [1, 1]]) for pair in [(0, 1), (2, 3)]]
+    ratings = fit_ratings("abcde", tables, anchor=3)
+    assert [math.isnan(each.elo) for each in ratings] == [True, True, False, False, True]
+    assert ratings[2].elo > 0 == ratings[3].elo
 
 
 def test_one_sample_bounds_nothing():
@@ -65,16 +85,30 @@ def test_the_sequential_test_errs_about_5_times_in_100(elo, right):
     assert 0.93 < verdicts.count(right) / len(verdicts) < 0.985
 
 
-@pytest.mark.parametrize("players", [2, 4])
-def test_ratings_cover_the_truth_95_times_in_100(players):
-    rng, elos, covered = np.random.default_rng(players), [0, 150, -80], []
-    for _ in range(300):
-        pairings = []
-        for bot, rival in [(0, 1), (1, 2), (2, 0)]:
-            chance = share_of(elos[bot] - elos[rival], 1, players)
-            wins = samples(rng.binomial(players, chance, 150) / players)
-            error = wins.agresti_coull()[1]
-            pairings.append(Pairing(bot, rival, players, 150 * players, wins.mean, error))
-        ratings = fit_ratings("abc", pairings)
+@pytest.mark.parametrize(
+    ("elos", "players", "size", "deals", "shared_luck"),
+    [
+        ([0, 150, -80], 2, 2, 150, 0),
+        ([0, 150, -80], 4, 2, 150, 0),
+        ([0, 30, -50], 2, 2, 40, 0.6),  # the deal decides, so the two games of most are split
+        ([0, 900], 2, 2, 100, 0),  # a clean sweep one time in three
+        ([0, 700, 1400], 2, 2, 20, 0),
+        ([0, 100, 200, 300, 400, 500], 2, 2, 3, 0),
+        ([0, 200, -100, 50, 400], 3, 3, 15, 0),  # mixed tables
+    ],
+)
+def test_ratings_cover_the_truth_95_times_in_100(elos, players, size, deals, shared_luck):
+    rng, covered = np.random.default_rng(players), []
+    for _ in range(600 // (len(elos) - 1)):
+        tables = []
+        for bots in itertools.combinations(range(len(elos)), size):
+            strengths = 10 ** (np.array(elos)[list(bots)] / 400)
+            strengths[-1] *= players - size + 1
+            chances = strengths / strengths.sum()
+            # Deals that are split by luck, and others that make up for them in the mean.
+            wins = rng.multinomial(players, (chances - shared_luck / 2) / (1 - shared_luck), deals)
+            wins[rng.random(deals) < shared_luck] = 1
+            tables.append(table(bots, players, wins))
+        ratings = fit_ratings("abcdef"[: len(elos)], tables)
         covered += [r.low <= elo <= r.high for r, elo in zip(ratings[1:], elos[1:], strict=True)]
-    assert 0.92 < np.mean(covered) < 0.99
+    assert 0.92 < np.mean(covered) < 0.995

@@ -56,7 +56,9 @@ def test_weaker_bots_lose_more(players):
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_the_two_parts_share_no_position(players):
-    report, tune = ({case.state for case in _read_suite(players, part)[1]} for part in PARTS)
+    report, tune = (
+        {case.state for game in _read_suite(players, part) for case in game} for part in PARTS
+    )
     assert min(len(report), len(tune)) > 100
     assert not report & tune
 

@@ -1,16 +1,21 @@
 """`fivetowers match`."""
 
 import json
+import os
+import resource
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from fivetowers._cli import main
 
 COMMAND = [sys.executable, "-m", "fivetowers", "match"]
+SAMPLES = Path(__file__).parents[1] / "samples"
 MY_BOT = """
 import time
 class Slow:
@@ -64,7 +69,7 @@ def test_the_same_command_resumes_after_ctrl_c_and_after_a_kill(tmp_path):
         (["greedy", "mcts:secnods=1", "--deals=1"], "did you mean 'seconds'"),
         (["greedy", "mcts:fast", "--deals=1"], "key=value"),
         (["greedy", "nowhere:Bot", "--deals=1"], "No module named 'nowhere'"),
-        (["greedy", "json:dumps", "--deals=1"], "an object with choose(state)"),
+        (["greedy", "json:codecs", "--deals=1"], "an object with choose(state)"),
         (["greedy", "random", "--deals=1", "--plot=plot.doc"], ".png"),
         (["greedy", "random", "--deals=1", "--out=same", "--csv=same"], "a file of their own"),
     ],
@@ -73,3 +78,68 @@ def test_a_mistake_is_one_line(arguments, cause, capsys):
     assert main(["match", *arguments]) == 2
     [line] = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_bots_prints_go_to_standard_error(tmp_path, jobs):
+    (tmp_path / "chatty.py").write_text(
+        "import os\nprint('loading')\n"
+        + MY_BOT.replace("time.sleep(0.002)", "print('thinking ∞'); os.write(1, b'raw')")
+    )
+    command = [*COMMAND, "chatty:Slow", "random", "--deals=1", "--json", "--jobs", jobs]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, env=environment)
+    assert json.loads(run.stdout)["bots"][0]["failures"] == 0
+    assert all(word in run.stderr for word in (b"loading", b"thinking", b"raw"))
+
+
+def test_a_narrow_encoding_loses_neither_the_result_nor_the_csv(tmp_path):
+    command = [*COMMAND, "strong", "random", "--deals=2", "--jobs=1", "--csv=r.csv"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert b"to +inf)" in subprocess.check_output(command, cwd=tmp_path, env=environment)
+    assert len((tmp_path / "r.csv").read_text().splitlines()) == 9
+
+
+def test_on_a_full_disk_the_old_plot_stays_and_is_named(tmp_path):
+    def fill_up():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+
+    (tmp_path / "old.png").write_bytes(b"whole")
+    command = [*COMMAND, "greedy", "random", "--deals=1", "--jobs=1", "--plot=old.png"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, preexec_fn=fill_up)
+    assert (run.returncode, run.stderr.endswith(b"'old.png'\n")) == (2, True)
+    assert [(f.name, f.read_bytes()) for f in tmp_path.iterdir()] == [("old.png", b"whole")]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "analyse game.json --html game.json",
+        "analyse game.json --html link.json",
+        "analyse game.json --bot mcts:weights=my.weights --html my.weights",
+        "match mcts:weights=my.weights random --deals 1 --csv my.weights",
+        "match my_slow_bot:Slow random --deals 1 --csv my_slow_bot.py",
+        "tournament . random --deals 1 --html my_slow_bot.py",
+        "sweep mcts weights=my.weights --csv ./my.weights",
+    ],
+)
+def test_no_command_overwrites_what_it_reads(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "my_slow_bot", raising=False)
+    shutil.copy(SAMPLES / "game-v1.json", "game.json")
+    shutil.copy(SAMPLES / "weights-v2.weights", "my.weights")
+    os.link("game.json", "link.json")
+    Path("my_slow_bot.py").write_text(MY_BOT)
+    before = {file: file.read_bytes() for file in tmp_path.glob("*.*")}
+    assert main(command.split()) == 2
+    assert "would overwrite" in capsys.readouterr().err
+    assert {file: file.read_bytes() for file in tmp_path.glob("*.*")} == before
+
+
+def test_analyse_tells_a_matchs_results_and_opens_one_of_its_games(capsys):
+    results = str(SAMPLES / "match-v1.jsonl")
+    assert main(["analyse", results]) == 2
+    assert "a match's results" in capsys.readouterr().err
+    assert main(["analyse", results, "--game=1", "--json", "--bot=mcts:simulations=2"]) == 0
+    assert json.loads(capsys.readouterr().out)["phase"] == "over"

@@ -20,6 +20,8 @@ def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
     names = {"__name__": "__main__"}
     try:
         for example in examples(page):
+            if "fivetowers.pettingzoo" in example:
+                pytest.importorskip("pettingzoo")
             if "import pyspiel" in example:
                 pytest.importorskip("pyspiel")  # it has no wheel for some systems
             exec(compile(example, page.name, "exec"), names)

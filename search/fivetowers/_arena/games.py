@@ -1,22 +1,25 @@
 """Playing one game of a match."""
 
-import math
-import pickle
+import functools
 import time
-import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import metadata
-from mmap import mmap
 
 from .._bots.base import Bot
 from .._bots.registry import BuiltInBot
 from .._planning.evaluator import Evaluator
 from .._rules.errors import IllegalAction
 from .entrants import Entrant
+from .hand_ins.running import NotLoaded
+from .hand_ins.sources import kind_of
 from .luck import with_luck
+from .own_code import described, place_of_answer, place_of_error
 from .records import GameRecord, Settings
+from .stopwatch import SHORTEST_PAUSE, Stopwatch
 
-_TOO_SLOW = "took more than {:g} s for a move"
+TOO_SLOW, ENDED = "took more than", "ended its"
+BOT_MADE = b"+"
 
 
 @dataclass(frozen=True)
@@ -25,15 +28,18 @@ class Lineup:
 
     settings: Settings
     entrants: tuple[Entrant, ...]
-    limits: tuple[float, ...]  # seconds for a move, by bot
+    move_limits: tuple[float, ...]  # by bot
+    start_limit: float
     luck: Evaluator | None  # measures the luck of the deals
+    is_roll_call: bool = False  # the first bot is only made, and `history` names its class
 
-    def forfeit_if_late(self, record: GameRecord, seconds: float) -> GameRecord | None:
-        """The game's result, if the move that `record` waits for may not take so long."""
-        if record.failed_seat is None:
-            return None
-        limit = self.limits[self.settings.seating(record.game)[record.failed_seat]]
-        return record._replace(failure=_TOO_SLOW.format(limit)) if seconds > limit else None
+    def lateness(self, game: int, seat: int, is_starting: bool, seconds: float) -> str | None:
+        """The fault, if the bot in that seat may not take so long."""
+        if is_starting:
+            limit, what = self.start_limit, "to start"
+        else:
+            limit, what = self.move_limits[self.settings.seating(game)[seat]], "for a move"
+        return f"{TOO_SLOW} {limit:g} s {what}" if seconds > limit else None
 
     def check_installation(self) -> None:
         """Another machine may have another version, or other weights under the same path."""
@@ -42,6 +48,7 @@ class Lineup:
             raise ValueError("a worker has another version of fivetowers, or other weights")
 
 
+@functools.cache
 def library_version() -> str:
     try:
         return metadata.version("fivetowers")
@@ -49,67 +56,117 @@ def library_version() -> str:
         return "not installed"
 
 
+def is_costly(record: GameRecord) -> bool:
+    """Whether a bot stalled or died, which wastes far more time than another forfeit."""
+    return (record.failure or "").startswith((TOO_SLOW, ENDED))
+
+
+class Interrupted(BaseException):
+    """Stops a bot that is late. It is not an Exception, so that the bot is unlikely to catch it."""
+
+
 class Playing:
-    """One game. Another thread may watch it."""
+    """One game. A signal handler or another thread may watch it.
 
-    def __init__(self, lineup: Lineup, number: int) -> None:
-        self._lineup, self._settings, self._number = lineup, lineup.settings, number
-        self._game = self._settings.new_game(number)
-        self._seating = self._settings.seating(number)
-        self._asked_at = math.inf  # when the bot that is thinking began
-        self._bots: dict[int, Bot] = {}
+    `tell` is given each step, in case the process hangs or dies. Only a worker has one.
+    """
+
+    def __init__(
+        self,
+        lineup: Lineup,
+        number: int,
+        stopwatch: Stopwatch,
+        tell: Callable[[bytes], object] | None = None,
+    ) -> None:
+        self._lineup, self._number, self._stopwatch, self._tell = lineup, number, stopwatch, tell
+        self._game = lineup.settings.new_game(number)
+        self._seating = lineup.settings.seating(number)
+        self._asked: tuple[int, float] | None = None  # the seat that is thinking, and since when
+        self._bots: list[Bot] = []
         self._history: list[str] = []
-        self._moves = [0] * self._settings.players
-        self._seconds = [0.0] * self._settings.players
+        self._moves = [0] * len(self._seating)
+        self._seconds = [0.0] * len(self._seating)
 
-    def play(self, trace: mmap | None = None) -> GameRecord:
-        """`trace` is kept up to date with the record, in case the process hangs or dies."""
-        while True:
-            if trace:
-                trace.seek(0)
-                trace.write(pickle.dumps(tuple(self.record())))
-            if (seat := self._game.state.to_move) is None:
-                return with_luck(self.record(), self._game, self._lineup.luck)
-            fault, self._asked_at = self._move(seat), math.inf
-            if fault:
-                return self.record()._replace(failure=fault)
+    def play(self) -> GameRecord:
+        try:
+            fault = self._make_bots() or self._make_moves()
+        except Interrupted as late:
+            fault = f"{late}{place_of_error(late)}"
+        except NotLoaded as reason:
+            fault = str(reason)
+        except BaseException as error:
+            # Workers ignore Ctrl-C, so there it is the bot's own doing.
+            if self._asked is None or (isinstance(error, KeyboardInterrupt) and not self._tell):
+                raise
+            when = " as it started" if self._is_starting else ""
+            fault = f"raised {described(error)}{when}"
+        record, self._asked = self.record(fault), None
+        if fault or self._lineup.is_roll_call:
+            return record
+        return with_luck(record, self._game, self._lineup.luck)
 
-    def record(self) -> GameRecord:
-        """The game so far. Were it to stop here, the seat to move would be the one that failed."""
-        bots = [self._bots.get(seat) for seat in range(self._settings.players)]
+    def record(self, fault: str | None) -> GameRecord:
+        """The game so far. A fault is that of the seat which was last asked."""
+        simulations = [bot.simulations if isinstance(bot, BuiltInBot) else 0 for bot in self._bots]
         return GameRecord(
             self._number,
             self._game.state.scores(),
             list(self._moves),
-            list(self._seconds),
-            [bot.simulations if isinstance(bot, BuiltInBot) else 0 for bot in bots],
+            [round(seconds, 6) for seconds in self._seconds],
+            simulations + [0] * (len(self._seating) - len(simulations)),
             ";".join(self._history),
-            failed_seat=self._game.state.to_move,
+            failure=fault,
+            failed_seat=self._asked[0] if fault and self._asked else None,
         )
 
-    def forfeit_if_late(self) -> GameRecord | None:
-        return self._lineup.forfeit_if_late(self.record(), time.perf_counter() - self._asked_at)
+    def lateness(self) -> str | None:
+        if (asked := self._asked) is None:
+            return None
+        seconds = self._stopwatch.since(asked[1])
+        return self._lineup.lateness(self._number, asked[0], self._is_starting, seconds)
 
-    def _move(self, seat: int) -> str | None:
-        """Returns what went wrong."""
-        index, self._asked_at = self._seating[seat], time.perf_counter()
-        try:
-            if seat not in self._bots:
-                seed = self._settings.bot_seed(self._number, seat)
-                self._bots[seat] = self._lineup.entrants[index].fresh(seed)
-            started = time.perf_counter()
-            action = self._bots[seat].choose(self._game.state)
-            self._seconds[seat] = round(self._seconds[seat] + time.perf_counter() - started, 6)
-        except (Exception, SystemExit) as error:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            what = "".join(traceback.format_exception_only(error)).strip()[:1000]
-            return f"raised {what} (in {frame.name}, line {frame.lineno})"
-        if time.perf_counter() - self._asked_at > self._lineup.limits[index]:
-            return _TOO_SLOW.format(self._lineup.limits[index])
-        try:
-            self._game.play(action)
-        except IllegalAction as error:
-            return f"played an illegal move: {error}"
-        self._history.append(str(action))
-        self._moves[seat] += 1
+    @property
+    def _is_starting(self) -> bool:
+        return len(self._bots) < len(self._seating)
+
+    def _make_bots(self) -> str | None:
+        lineup = self._lineup
+        for seat, index in enumerate(self._seating):
+            seed = lineup.settings.bot_seed(self._number, seat)
+            self._asked = seat, (started := time.perf_counter())
+            made = lineup.entrants[index].fresh(seed, lineup.move_limits[index])
+            if time.perf_counter() - started > lineup.start_limit and (fault := self.lateness()):
+                return fault
+            self._asked = None
+            self._bots.append(made)
+            if self._tell:
+                self._tell(BOT_MADE)
+        return None
+
+    def _make_moves(self) -> str | None:
+        """Returns what went wrong. With quick bots, this loop is most of the arena's own cost."""
+        if self._lineup.is_roll_call:
+            self._history.append(kind_of(self._bots[0]))
+            return None
+        game, bots, tell, now = self._game, self._bots, self._tell, time.perf_counter
+        moves, seconds, note = self._moves, self._seconds, self._history.append
+        surely_in_time = min(SHORTEST_PAUSE, *self._lineup.move_limits)
+        while (seat := (state := game.state).to_move) is not None:
+            self._asked = seat, (started := now())
+            action = bots[seat].choose(state)
+            if (taken := now() - started) > surely_in_time:
+                if fault := self.lateness():
+                    return fault
+                taken = self._stopwatch.since(started)
+            try:
+                game.play(action)
+            except IllegalAction as error:
+                self._asked = seat, now()
+                where = place_of_answer(functools.partial(bots[seat].choose, state), action)
+                return f"played an illegal move: {error}{where}"
+            note(text := str(action))
+            moves[seat] += 1
+            seconds[seat] += taken
+            if tell:
+                tell(f"{text};".encode())
         return None

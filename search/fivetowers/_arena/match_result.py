@@ -1,9 +1,12 @@
 """A match's result. It holds the totals, and reads the games from their file when asked."""
 
 import dataclasses
+import itertools
 import json
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from .._checks import whole_number
@@ -14,14 +17,15 @@ from .._storage.files import FilePath
 from .records import GameRecord
 from .results_file import ResultsFile
 from .statistics import SPRT_BOUND, Sprt
-from .summary import BotResult, Scoreboard
-from .tables import aligned, html_table, with_interval, write_csv
+from .summary import BotResult, Scoreboard, Tally
+from .tables import NO_FIGURE, aligned, as_json, html_table, with_interval, write_csv
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
 MOST_DEALS = 10**9
+MOST_MISSING = 10**6
 
 
 @dataclass(frozen=True)
@@ -46,9 +50,13 @@ class MatchResult:
     """`bots` has a `BotResult` for each bot, in the order given."""
 
     __module__ = "fivetowers"
+    # These two stand in for what older pickles lack.
+    _counted: Sequence[int] | None = None
+    missing: tuple[int, ...] = ()
 
     def __init__(self, file: ResultsFile, scoreboard: Scoreboard) -> None:
         self._file, self._settings, self._tallies = file, file.settings, scoreboard.tallies
+        self._counted = scoreboard.counted
         self.deals: int = scoreboard.deals
         self.games: int = scoreboard.deals * file.settings.players
         self.bots: tuple[BotResult, ...] = tuple(tally.result() for tally in scoreboard.tallies)
@@ -58,22 +66,38 @@ class MatchResult:
     def load(cls, path: FilePath) -> Self:
         """Every whole deal of a results file, from this version of the library or an older one."""
         file = ResultsFile(path)
-        scoreboard = Scoreboard(file.settings, MOST_DEALS)
+        found, seats = {record.game for record in file.records()}, file.settings.players
+        begun = sorted({game // seats for game in found})
+        whole = [
+            deal for deal in begun if found.issuperset(range(deal * seats, (deal + 1) * seats))
+        ]
+        scoreboard = Scoreboard(file.settings, whole)
         for record in file.records():
             scoreboard.add(record)
         if not scoreboard.deals:
             raise ValueError(f"{file.path} holds no whole deal yet")
-        return cls(file, scoreboard)
+        result = cls(file, scoreboard)
+        gaps = (game for game in range(whole[-1] * seats) if game not in found)
+        result.missing = tuple(itertools.islice(gaps, MOST_MISSING))
+        return result
+
+    @property
+    def path(self) -> Path:
+        """The results file."""
+        return self._file.path
 
     def game(self, number: int) -> Game:
         """Game `number`, counted from 0, for `study` or `review`."""
-        number = whole_number("the game's number", number, 0, self.games - 1)
-        record = next(each for each in self._file.records() if each.game == number)
-        return record.replay(self._settings)
+        last = (self._deals()[-1] + 1) * self._settings.players - 1
+        number = whole_number("the game's number", number, 0, last)
+        for record in self._file.records():
+            if record.game == number:
+                return record.replay(self._settings)
+        raise ValueError(f"game {number} is missing from {self._file.path}")
 
     def names(self, number: int) -> list[str]:
         """The bot in each seat of that game."""
-        return [self._settings.bots[bot] for bot in self._settings.seating(number)]
+        return [self._settings.names[bot] for bot in self._settings.seating(number)]
 
     def failures(self) -> Iterator[Failure]:
         for record in self._records():
@@ -86,13 +110,13 @@ class MatchResult:
     def to_dict(self) -> dict[str, Any]:
         """The totals, as `fivetowers match --json` prints them."""
         bots = [
-            dataclasses.asdict(bot) | {"adjusted": bot.adjusted and bot.adjusted._asdict()}
-            for bot in self.bots
+            dataclasses.asdict(bot)
+            | {"adjusted": bot.adjusted and bot.adjusted._asdict(), "name": name}
+            for bot, name in zip(self.bots, self._settings.names, strict=True)
         ]
         sprt = self.sprt and self.sprt._asdict() | {"verdict": self.sprt.verdict}
         totals = {"games": self.games, "deals": self.deals, "players": self._settings.players}
-        text = json.dumps(totals | {"bots": bots, "sprt": sprt})
-        return dict(json.loads(text, parse_constant=lambda _: None))  # JSON has no infinity
+        return as_json(totals | {"bots": bots, "sprt": sprt})
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each bot."""
@@ -118,7 +142,7 @@ class MatchResult:
         """The first bot's win share as the games came in, and its margins."""
         from .plots import match_figure  # slow to import
 
-        return match_figure(self._settings, self.deals, self._records())
+        return match_figure(self._settings, self._deals(), self._records())
 
     def __repr__(self) -> str:
         return "\n".join([self._title(), aligned(self._rows()), *self._notes()])
@@ -132,12 +156,13 @@ class MatchResult:
 
     def _rows(self) -> list[list[str]]:
         rows = [["bot", "wins", "Elo", "score", "margin", "ms a move", "simulations"]]
-        for bot in self.bots:
+        for bot, name in zip(self.bots, self._settings.names, strict=True):
             wins = with_interval(bot.win_share, bot.low, bot.high, ".1%")
             elo = with_interval(bot.elo, bot.elo_low, bot.elo_high, "+.0f")
             margin = with_interval(bot.mean_margin, bot.margin_low, bot.margin_high, "+.1f")
             effort = [f"{bot.seconds_per_move * 1000:.2f}", f"{bot.simulations_per_move:,.0f}"]
-            rows.append([bot.spec, wins, elo, f"{bot.mean_score:.1f}", margin, *effort])
+            score = NO_FIGURE if math.isnan(bot.mean_score) else f"{bot.mean_score:.1f}"
+            rows.append([name, wins, elo, score, margin, *effort])
             if fair := bot.adjusted:
                 wins, margin = with_interval(*fair[:3], ".1%"), with_interval(*fair[3:], "+.1f")
                 rows.append(["  luck-adjusted", wins, "", "", margin, "", ""])
@@ -156,19 +181,28 @@ class MatchResult:
                 None: "undecided",
             }[test.verdict]
             yield f"SPRT of {first.spec}: {finding} (LLR {test.llr:.2f}, bounds ±{SPRT_BOUND:.2f})."
-        for bot in self.bots:
+        for bot, name in zip(self.bots, self._settings.names, strict=True):
             if bot.failures:
-                yield f"{bot.spec} failed in {counted(bot.failures, 'game')}, and forfeited."
+                yield f"{name} failed in {counted(bot.failures, 'game')}, and forfeited."
+        if self.missing:
+            shown = ", ".join(map(str, self.missing[:5])) + ", ..." * (len(self.missing) > 5)
+            yield (
+                f"The file has a gap: {counted(len(self.missing), 'game')} missing "
+                f"(number {shown}). Only whole deals count; resume the match to fill the gap."
+            )
+
+    def _deals(self) -> Sequence[int]:
+        return self._counted or range(self.deals)
 
     def _records(self) -> Iterator[GameRecord]:
         """The games that count, each once and in order."""
-        scoreboard = Scoreboard(self._settings, self.deals)
+        scoreboard = Scoreboard(self._settings, self._deals())
         for record in self._file.records():
             yield from scoreboard.add(record)
 
     def _seat_rows(self) -> Iterator[dict[str, object]]:
         for record in self._records():
-            wins = record.wins()
+            wins, is_finished = record.wins(), record.failure is None
             for seat, bot in enumerate(self._settings.seating(record.game)):
                 yield {
                     "game": record.game,
@@ -178,7 +212,7 @@ class MatchResult:
                     "spec": self._settings.bots[bot],
                     "win": wins[seat],
                     "score": record.scores[seat],
-                    "margin": record.margin(seat),
+                    "margin": record.margin(seat) if is_finished else None,
                     "moves": record.moves[seat],
                     "seconds": record.seconds[seat],
                     "simulations": record.simulations[seat],
@@ -186,3 +220,7 @@ class MatchResult:
                     "margin_luck": record.margin_luck and record.margin_luck[seat],
                     "failure": record.failure if record.failed_seat in (seat, None) else None,
                 }
+
+
+def tallies_of(result: MatchResult) -> list[Tally]:
+    return result._tallies  # noqa: SLF001

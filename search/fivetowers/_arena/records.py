@@ -1,7 +1,8 @@
 """What a match is, and what is kept of each game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from .._rules.deck import derived_seed
 from .._rules.game import Game
@@ -21,6 +22,12 @@ class Settings:
     seed: int
     luck: bool
     luck_evaluator: str = ""  # its fingerprint, unless it is the shipped network
+    move_limit: float | None = None  # version 1 of the results file has neither limit
+    start_limit: float | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return told_apart(self.bots)
 
     def seating(self, game: int) -> list[int]:
         """The index of the bot in each seat. The last bot fills spare seats."""
@@ -50,6 +57,10 @@ class GameRecord(NamedTuple):
     failure: str | None = None  # why the game stopped short
     failed_seat: int | None = None
 
+    @classmethod
+    def unplayed(cls, game: int, seats: int) -> Self:
+        return cls(game, [0] * seats, [0] * seats, [0.0] * seats, [0] * seats, "")
+
     def wins(self) -> list[float]:
         """A bot that fails forfeits, and the scores as they stand decide among the others."""
         seats = [seat for seat in range(len(self.scores)) if seat != self.failed_seat]
@@ -65,3 +76,15 @@ class GameRecord(NamedTuple):
         for text in filter(None, self.history.split(";")):
             game.play(game.state.parse(text))
         return game
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """The second "Bot" becomes "Bot (2)"."""
+    taken, distinct = set(names), list[str]()
+    for name in names:
+        new, count = name, 1
+        while new in distinct or (count > 1 and new in taken):
+            count += 1
+            new = f"{name} ({count})"
+        distinct.append(new)
+    return distinct

@@ -1,24 +1,24 @@
 """A match's results on disk, as JSON lines: the settings, then a line for each game."""
 
 import dataclasses
-import json
 import math
 import os
 import tempfile
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
 from .._checks import whole_number
 from .._rules.deck import checked_seed
 from .._rules.state import State
+from .._storage import lines
 from .._storage.files import FilePath, write_bytes
 from .records import GameRecord, Settings
 
 FORMAT = "fivetowers-match"
-VERSION = 1
-_MAX_LINE_BYTES = 2**16
+VERSION = 2
+_NOT_IN_VERSION_1 = ("move_limit", "start_limit")
 
 
 class ResultsFile:
@@ -26,65 +26,72 @@ class ResultsFile:
         """Open a file that exists."""
         self.path = Path(path).expanduser().absolute()
         self.settings = self._read_settings()
-        self._whole_bytes = 0
 
     @classmethod
     def begin(cls, path: FilePath | None, settings: Settings) -> Self:
         """Start a file, or check that the one there is this match's. None makes a temporary one."""
-        temporary = path is None
+        if path is not None and is_begun(path := Path(path).expanduser()):
+            file = cls(path)
+            file.refuse_other(settings)
+            return file
+        file = cls.__new__(cls)
+        file.settings = settings
+        header = {"format": FORMAT, "version": VERSION} | vars(settings)
+        content = lines.encoded([header | {"luck_evaluator": settings.luck_evaluator or None}])
         if path is None:
-            handle, path = tempfile.mkstemp(".jsonl", "fivetowers-match-")
-            os.close(handle)
-        path = Path(path).expanduser()
-        if not path.is_file() or path.stat().st_size == 0:
-            header = {"format": FORMAT, "version": VERSION} | dataclasses.asdict(settings)
-            write_bytes(path, _line(header | {"luck_evaluator": settings.luck_evaluator or None}))
-        file = cls(path)
-        if temporary:
-            weakref.finalize(file, path.unlink, missing_ok=True)
-        for field in dataclasses.fields(Settings):
-            found, wanted = getattr(file.settings, field.name), getattr(settings, field.name)
-            if found != wanted:
-                raise ValueError(
-                    f"{path} is from a match with other settings ({field.name} {found!r}, "
-                    f"not {wanted!r}): name another file"
-                )
+            file.keep_temporarily(content)
+        else:
+            write_bytes(path, content)
+            file.path = Path(path).absolute()
         return file
+
+    def differences(self, settings: Settings) -> list[str]:
+        return [
+            field.name
+            for field in dataclasses.fields(Settings)
+            if (found := getattr(self.settings, field.name)) != getattr(settings, field.name)
+            and not (found is None and field.name in _NOT_IN_VERSION_1)
+        ]
+
+    def refuse_other(self, settings: Settings, but_for: Iterable[str] = ()) -> None:
+        for name in self.differences(settings):
+            if name not in but_for:
+                found, wanted = getattr(self.settings, name), getattr(settings, name)
+                edited = "; a bot has been edited" * (name == "code")
+                raise ValueError(
+                    f"{self.path} is from a match with other settings ({name} {found!r}, "
+                    f"not {wanted!r}{edited}): keep the new results somewhere else"
+                )
 
     def records(self) -> Iterator[GameRecord]:
         """In the order written. Two runs at once may have written a game twice."""
-        with self.path.open("rb") as file:
-            whole_bytes = len(file.readline())
-            for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE_BYTES), b""), 2):
-                if not line.endswith(b"\n") and len(line) < _MAX_LINE_BYTES:
-                    break
-                whole_bytes += len(line)
-                yield self._read_record(line, number)
-        self._whole_bytes = whole_bytes
+        if self._read_settings() != self.settings:
+            raise ValueError(f"{self.path} now holds the games of another match")
+        for number, entry in lines.entries(self.path):
+            yield self._read_record(entry, number)
 
-    def drop_torn_line(self) -> None:
-        """What a killed process left half written, once `records` has been read to its end."""
-        if 0 < self._whole_bytes < self.path.stat().st_size:
-            os.truncate(self.path, self._whole_bytes)
+    def append(self, records: Iterable[GameRecord]) -> None:
+        lines.append(self.path, (record._asdict() for record in records))
 
-    def append(self, record: GameRecord) -> None:
-        with self.path.open("ab") as file:
-            file.write(_line(record._asdict()))
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has the games too, since the file may be temporary, or on another machine."""
+        content = self.path.read_bytes() if self.path.is_file() else None
+        return {"path": self.path, "settings": self.settings, "content": content}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.path, self.settings = state["path"], state["settings"]
+        if content := state.get("content"):
+            self.keep_temporarily(content)
+
+    def keep_temporarily(self, content: bytes) -> None:
+        handle, name = tempfile.mkstemp(".jsonl", "fivetowers-match-")
+        self.path = Path(name)
+        weakref.finalize(self, self.path.unlink, missing_ok=True)
+        with os.fdopen(handle, "wb") as file:
+            file.write(content)
 
     def _read_settings(self) -> Settings:
-        with self.path.open("rb") as file:
-            line = file.readline(_MAX_LINE_BYTES)
-        try:
-            found = json.loads(line) if line.endswith(b"\n") else None
-        except (ValueError, RecursionError):
-            found = None
-        if not isinstance(found, dict) or found.pop("format", None) != FORMAT:
-            raise ValueError(f"{self.path} does not hold a match's results")
-        if (version := found.pop("version", None)) != VERSION:
-            raise ValueError(
-                f"{self.path} has version {version!r:.20} of the format, and this fivetowers "
-                f"reads version {VERSION}: upgrade fivetowers"
-            )
+        found = lines.read_header(self.path, FORMAT, range(1, VERSION + 1), "a match's results")
         try:
             fields: Any = {k: tuple(v) if type(v) is list else v for k, v in found.items()}
             settings = Settings(**fields)
@@ -97,13 +104,13 @@ class ResultsFile:
             raise ValueError(f"{self.path}, line 1: {error}") from None
         return settings
 
-    def _read_record(self, line: bytes, number: int) -> GameRecord:
+    def _read_record(self, entry: Any, number: int) -> GameRecord:
         try:
-            record = GameRecord(**json.loads(line))
+            record = GameRecord(**entry)
             whole_number("game", record.game, 0, math.inf)
             if self._is_sound(record):
                 return record
-        except (ValueError, TypeError, OverflowError, RecursionError):
+        except (ValueError, TypeError, OverflowError):
             pass
         raise ValueError(f"{self.path}, line {number}: this is not the result of a game")
 
@@ -120,6 +127,5 @@ class ResultsFile:
         )
 
 
-def _line(entry: dict[str, Any]) -> bytes:
-    known = {key: value for key, value in entry.items() if value is not None}
-    return (json.dumps(known, separators=(",", ":")) + "\n").encode()
+def is_begun(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0

@@ -26,13 +26,18 @@ class Samples:
 
     @property
     def mean(self) -> float:
-        return self.total / self.count
+        return self.total / self.count if self.count else math.nan
+
+    @property
+    def scatter(self) -> float:
+        """The sum of the squared deviations from the mean."""
+        return max(self.squares - self.total * self.mean, 0.0)
 
     def mean_interval(self) -> tuple[float, float]:
         """Student's interval. One sample bounds nothing."""
         if self.count < 2:
-            return -math.inf, math.inf
-        variance = max(self.squares - self.total * self.mean, 0.0) / (self.count - 1)
+            return (-math.inf, math.inf) if self.count else (math.nan, math.nan)
+        variance = self.scatter / (self.count - 1)
         standard_error = math.sqrt(variance / self.count)
         half_width = float(special.stdtrit(self.count - 1, 0.975)) * standard_error
         return self.mean - half_width, self.mean + half_width

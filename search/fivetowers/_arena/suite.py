@@ -4,7 +4,7 @@ import functools
 import gzip
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -149,30 +149,45 @@ def suite_loss(
         part: "tune" for choosing settings, and "report" for the figures that you publish.
         games: Use only the positions of the first so many games.
     """
-    player, evaluator, rows = bot(spec), Evaluator(), []
+    player, chosen = bot(spec), chosen_cases(players, part, games)
+    cases = [case for game in chosen for case in game]
+    bar = tqdm(cases, unit="position", leave=False, disable=not progress)
+    answers = [answer(player, label_of(player), case) for case in bar]
+    return loss_of(label_of(player), len(chosen), answers)
+
+
+def chosen_cases(players: int, part: str, games: int | None) -> list[list[Case]]:
+    """By game."""
     if part not in PARTS:
         raise ValueError(unknown("part", part, PARTS))
     if whole_number("players", players, 2, 5) not in (2, 4):
         raise ValueError(f"the suite has positions for 2 and for 4 players, not for {players}")
-    stored, cases = _read_suite(players, part)
-    games = stored if games is None else whole_number("games", games, 10, stored)
-    wanted = [case for case in cases if case.game < games]
-    for case in tqdm(wanted, unit="position", leave=False, disable=not progress):
-        started = time.perf_counter()
-        action = player.choose(case.state)
-        seconds = time.perf_counter() - started
-        check_move(case.state, action, label_of(player))
+    stored = _read_suite(players, part)
+    return stored if games is None else stored[: whole_number("games", games, 10, len(stored))]
+
+
+def answer(player: Bot, name: str, case: Case) -> tuple[Case, Action, float]:
+    """With the seconds that it took."""
+    started = time.perf_counter()
+    action = player.choose(case.state)
+    seconds = time.perf_counter() - started
+    check_move(case.state, action, name)
+    return case, action, seconds
+
+
+def loss_of(name: str, games: int, answers: Iterable[tuple[Case, Action, float]]) -> SuiteLoss:
+    evaluator, rows = Evaluator(), []
+    for case, action, seconds in answers:
         win, points = case.loss(action, evaluator).tolist()
         rows.append(Row(case.game, case.weight, case.state, action, win, points, seconds))
-    return SuiteLoss(label_of(player), games, tuple(rows))
+    return SuiteLoss(name, games, tuple(rows))
 
 
 @functools.cache
-def _read_suite(players: int, part: str) -> tuple[int, list[Case]]:
+def _read_suite(players: int, part: str) -> list[list[Case]]:
     """`benchmarks/build_suite.py` writes these files."""
     suite = json.loads(gzip.decompress((SUITES / f"{players}-players-{part}.json.gz").read_bytes()))
-    games = suite["games"]
-    return len(games), [_case(number, each) for number, game in enumerate(games) for each in game]
+    return [[_case(number, each) for each in game] for number, game in enumerate(suite["games"])]
 
 
 def _case(game: int, stored: Mapping[str, Any]) -> Case:

@@ -1,11 +1,12 @@
 """What a match's games add up to."""
 
-from collections.abc import Iterator
+import bisect
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from .records import GameRecord, Settings
-from .statistics import Z_95, Samples, Sprt, elo_of, sprt_of
+from .statistics import Samples, Sprt, elo_of, sprt_of
 
 
 class Adjusted(NamedTuple):
@@ -30,7 +31,7 @@ class BotResult:
     elo: float  # over the other bots
     elo_low: float
     elo_high: float
-    mean_score: float
+    mean_score: float  # this and the margins are of finished games, and NaN without any
     mean_margin: float  # points ahead of the best other seat
     margin_low: float
     margin_high: float
@@ -54,24 +55,33 @@ class Tally:
 
     def add(self, deal: list[GameRecord]) -> None:
         wins = score = margin = win_luck = margin_luck = 0.0
+        finished = 0
         for record in deal:
+            shares = record.wins()
             for seat, bot in enumerate(self._settings.seating(record.game)):
-                if bot == self._bot:
-                    wins += record.wins()[seat]
+                if bot != self._bot:
+                    continue
+                wins += shares[seat]
+                win_luck += record.win_luck[seat] if record.win_luck else 0
+                self._moves += record.moves[seat]
+                self._seconds += record.seconds[seat]
+                self._simulations += record.simulations[seat]
+                self._failures += record.failed_seat == seat
+                if record.failure is None:
+                    finished += 1
                     score += record.scores[seat]
                     margin += record.margin(seat)
-                    win_luck += record.win_luck[seat] if record.win_luck else 0
                     margin_luck += record.margin_luck[seat] if record.margin_luck else 0
-                    self._moves += record.moves[seat]
-                    self._seconds += record.seconds[seat]
-                    self._simulations += record.simulations[seat]
-                    self._failures += record.failed_seat == seat
-        games, places = len(deal), len(deal) * self.seats
-        self.wins.add(wins / games)
-        self.adjusted_wins.add((wins - win_luck) / games)
-        self._scores.add(score / places)
-        self._margins.add(margin / places)
-        self._adjusted_margins.add((margin - margin_luck) / places)
+        self.wins.add(wins / len(deal))
+        self.adjusted_wins.add((wins - win_luck) / len(deal))
+        if finished:
+            self._scores.add(score / finished)
+            self._margins.add(margin / finished)
+            self._adjusted_margins.add((margin - margin_luck) / finished)
+
+    @property
+    def moves(self) -> int:
+        return self._moves
 
     def result(self) -> BotResult:
         players, wins, moves = self._settings.players, self.wins, max(self._moves, 1)
@@ -92,12 +102,10 @@ class Tally:
             adjusted=self._adjusted() if self._settings.luck else None,
         )
 
-    def best_share(self) -> tuple[float, float]:
-        """The win share and its standard error, adjusted for luck if that keeps it in 0 to 1."""
+    @property
+    def is_adjusted_within_bounds(self) -> bool:
         low, high = self.adjusted_wins.mean_interval()
-        if self._settings.luck and 0 < low < high < 1:
-            return (low + high) / 2, (high - low) / 2 / Z_95
-        return self.wins.mean, self.wins.agresti_coull()[1]
+        return self._settings.luck and 0 < low < high < 1
 
     def _adjusted(self) -> Adjusted:
         wins, margins = self.adjusted_wins, self._adjusted_margins
@@ -111,14 +119,21 @@ class Scoreboard:
     """Takes games in any order, and counts whole deals in theirs.
 
     So the sums, and where the sequential test stops, do not depend on which worker was quicker.
+    `wanted` are the numbers of the deals, rising, or how many there are.
     """
 
     def __init__(
-        self, settings: Settings, most_deals: int, bounds: tuple[float, float] | None = None
+        self,
+        settings: Settings,
+        wanted: int | Sequence[int],
+        bounds: tuple[float, float] | None = None,
     ) -> None:
-        self._players, self._most_deals, self._bounds = settings.players, most_deals, bounds
+        self._players, self._bounds = settings.players, bounds
+        self._wanted = range(wanted) if isinstance(wanted, int) else wanted
         self.tallies = [Tally(settings, bot) for bot in range(len(settings.bots))]
-        self.deals, self.has_failures = 0, False
+        self.deals, self.is_complete = 0, not self._wanted
+        self.first_failure: dict[int | None, GameRecord] = {}  # by bot
+        self._seating = settings.seating
         self._early: dict[int, GameRecord] = {}
 
     @property
@@ -126,8 +141,9 @@ class Scoreboard:
         return self._bounds and sprt_of(self.tallies[0].wins, *self._bounds, self._players)
 
     @property
-    def is_complete(self) -> bool:
-        return self.deals >= self._most_deals or bool(self.sprt and self.sprt.verdict)
+    def counted(self) -> Sequence[int]:
+        """The numbers of the deals."""
+        return self._wanted[: self.deals]
 
     @property
     def games(self) -> int:
@@ -136,23 +152,35 @@ class Scoreboard:
 
     def missing(self) -> Iterator[int]:
         """The games that are still to be played."""
-        known = set(self._early)
-        numbers = range(self.deals * self._players, self._most_deals * self._players)
-        return (number for number in numbers if number not in known)
+        known, deals = set(self._early), () if self.is_complete else self._wanted[self.deals :]
+        return (game for deal in deals for game in self._games_of(deal) if game not in known)
 
     def add(self, record: GameRecord) -> list[GameRecord]:
         """Returns the games that are counted as a result."""
-        counted: list[GameRecord] = []
-        self.has_failures |= record.failure is not None
-        if self.deals <= record.game // self._players < self._most_deals and not self.is_complete:
-            self._early.setdefault(record.game, record)
+        deal, counted = record.game // self._players, list[GameRecord]()
+        place = bisect.bisect_left(self._wanted, deal, self.deals)
+        if self.is_complete or place == len(self._wanted) or self._wanted[place] != deal:
+            return counted
+        self._early.setdefault(record.game, record)
         while not self.is_complete:
-            numbers = range(self.deals * self._players, (self.deals + 1) * self._players)
-            if any(number not in self._early for number in numbers):
+            numbers = self._games_of(self._wanted[self.deals])
+            if not all(map(self._early.__contains__, numbers)):
                 break
-            deal = [self._early.pop(number) for number in numbers]
-            for tally in self.tallies:
-                tally.add(deal)
-            self.deals += 1
-            counted += deal
+            self._count(games := [self._early.pop(number) for number in numbers])
+            counted += games
         return counted
+
+    def _count(self, deal: list[GameRecord]) -> None:
+        for tally in self.tallies:
+            tally.add(deal)
+        for record in deal:
+            if record.failure is not None:
+                seat = record.failed_seat
+                bot = None if seat is None else self._seating(record.game)[seat]
+                self.first_failure.setdefault(bot, record)
+        self.deals += 1
+        sprt = self.sprt
+        self.is_complete = self.deals == len(self._wanted) or bool(sprt and sprt.verdict)
+
+    def _games_of(self, deal: int) -> range:
+        return range(deal * self._players, (deal + 1) * self._players)

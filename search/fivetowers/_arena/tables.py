@@ -2,16 +2,21 @@
 
 import csv
 import io
+import json
+import math
 from collections.abc import Iterable, Mapping, Sequence
-from html import escape
+from typing import Any
 
+from .._drawing.svg import escaped, printable
 from .._storage.files import FilePath, write_bytes
 
+NO_FIGURE = "none"
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """The first column to the left, and the others to the right."""
+    rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
@@ -25,23 +30,36 @@ def html_table(title: str, rows: Sequence[Sequence[str]], notes: Iterable[str]) 
     def line(tag: str, name: str, *cells: str) -> str:
         figures = "".join(f"<{tag}>{_unbroken(cell)}</{tag}>" for cell in cells)
         style = "text-align: left; white-space: pre-wrap"
-        return f'<tr><{tag} style="{style}">{escape(name)}</{tag}>{figures}</tr>'
+        return f'<tr><{tag} style="{style}">{escaped(name)}</{tag}>{figures}</tr>'
 
     head, body = line("th", *rows[0]), "".join(line("td", *row) for row in rows[1:])
     return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><table><caption>{escape(title)}</caption>'
+        f'<div class="tex2jax_ignore mathjax_ignore"><table><caption>{escaped(title)}</caption>'
         f"<thead>{head}</thead><tbody>{body}</tbody></table>"
-        f"{''.join(f'<p>{escape(note)}</p>' for note in notes)}</div>"
+        f"{''.join(f'<p>{escaped(note)}</p>' for note in notes)}</div>"
     )
 
 
 def _unbroken(cell: str) -> str:
     """A narrow cell may wrap before its interval, but not within it."""
-    return escape(cell).replace(" to ", "\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}")
+    return escaped(cell).replace(" to ", "\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}")
 
 
 def with_interval(figure: float, low: float, high: float, form: str) -> str:
+    if math.isnan(figure):
+        return NO_FIGURE
     return f"{figure:{form}} ({low:{form}} to {high:{form}})".replace("inf", "∞")
+
+
+def milliseconds(seconds: float) -> str:
+    if math.isnan(seconds):
+        return NO_FIGURE
+    return f"{seconds * 1000:,.2f}" if seconds >= 1e-5 else "<0.01"
+
+
+def as_json(content: Mapping[str, object]) -> dict[str, Any]:
+    """JSON has neither infinity nor NaN."""
+    return dict(json.loads(json.dumps(content), parse_constant=lambda _: None))
 
 
 def write_csv(path: FilePath, rows: Iterable[Mapping[str, object]]) -> None:
@@ -56,5 +74,7 @@ def write_csv(path: FilePath, rows: Iterable[Mapping[str, object]]) -> None:
 
 def _as_text(cell: object) -> object:
     """A spreadsheet would run a name such as "=1+1"; an apostrophe keeps it text."""
+    if isinstance(cell, float) and math.isnan(cell):
+        return None
     is_formula = isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS)
     return f"'{cell}" if is_formula else cell

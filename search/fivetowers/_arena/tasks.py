@@ -1,55 +1,80 @@
 """What a worker is asked to do: play some games, in such a way that a bot can be given up."""
 
+import contextlib
 import functools
-import mmap
+import io
+import marshal
 import pickle
 import signal
+import sys
 import threading
 import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from pathlib import Path
-from typing import cast
+from types import CodeType, FrameType
+from typing import Any
 
+import cloudpickle
 import pebble.concurrent
 
-from .games import Lineup, Playing
+from .games import Interrupted, Lineup, Playing, is_costly
 from .records import GameRecord
+from .stopwatch import Stopwatch
+from .trace import start_of_game, tracing
 
-POLL_SECONDS = 0.2
-_TRACE_BYTES = 2**16  # as for a line of the results file
-
-
-def play_in_process(parcel: bytes, numbers: list[int], trace: Path) -> list[GameRecord]:
-    """The parent reads the game under way from `trace`, and kills this process if it stalls."""
-    lineup = unpickled(parcel)
-    with trace.open("r+b") as file:
-        file.truncate(_TRACE_BYTES)
-        with mmap.mmap(file.fileno(), _TRACE_BYTES) as memory:
-            return [Playing(lineup, number).play(memory) for number in numbers]
+POLL_SECONDS = 0.1
+LONGEST_TASK = 1.0  # seconds; the rest of a batch that proves slow is handed out again
 
 
-def play_here(lineup: Lineup, numbers: list[int]) -> list[GameRecord]:
-    """In the caller's own process, which is not ours to kill."""
+def play_in_process(parcel: bytes, numbers: list[int], folder: Path) -> list[GameRecord]:
+    """The parent reads the game under way from `folder`, and kills this process if it stalls."""
+    lineup = unpickled_lineup(parcel)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A bot loses no game by what it prints, and no print is lost when the worker is ended.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    with tracing(folder, len(numbers)) as tell:
+        return play_here(lineup, numbers, tell)
+
+
+def play_here(
+    lineup: Lineup, numbers: list[int], tell: Callable[[bytes], object] | None = None
+) -> list[GameRecord]:
+    """May stop before the last of the games."""
     is_main = threading.current_thread() is threading.main_thread()
-    play = _play_with_alarm if is_main and hasattr(signal, "setitimer") else _play_on_thread
-    return [play(Playing(lineup, number)) for number in numbers]
+    has_alarm = is_main and hasattr(signal, "setitimer")
+    records: list[GameRecord] = []
+    playing: Playing | None = None
+
+    def ring(_signal: int, frame: FrameType | None) -> None:
+        if playing and _is_in_a_bot(frame) and (fault := playing.lateness()):
+            raise Interrupted(fault)
+
+    started = time.monotonic()
+    with Stopwatch() as stopwatch, _ringing(ring) if has_alarm else contextlib.nullcontext():
+        for number in numbers:
+            if tell:
+                tell(start_of_game(number))
+            playing = Playing(lineup, number, stopwatch, tell)
+            records.append(playing.play() if has_alarm or tell else _play_on_thread(playing))
+            if is_costly(records[-1]) or time.monotonic() - started > LONGEST_TASK:
+                break
+    return records
 
 
-class _TooLate(BaseException):
-    """Not an Exception, so that a bot is unlikely to catch it."""
+def _is_in_a_bot(frame: FrameType | None) -> bool:
+    """Anywhere else, nothing would catch the interruption."""
+    while frame and frame.f_code.co_name not in ("_make_bots", "_make_moves"):
+        frame = frame.f_back
+    return frame is not None
 
 
-def _play_with_alarm(playing: Playing) -> GameRecord:
-    def ring(*_: object) -> None:
-        if forfeit := playing.forfeit_if_late():
-            raise _TooLate(forfeit)
-
+@contextlib.contextmanager
+def _ringing(ring: Callable[[int, FrameType | None], None]) -> Iterator[None]:
     started, handler = time.monotonic(), signal.signal(signal.SIGALRM, ring)
     left, interval = signal.setitimer(signal.ITIMER_REAL, POLL_SECONDS, POLL_SECONDS)
     try:
-        return playing.play()
-    except _TooLate as late:
-        return cast(GameRecord, late.args[0])
+        yield
     finally:  # the caller may have an alarm of their own
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
@@ -62,16 +87,39 @@ def _play_on_thread(playing: Playing) -> GameRecord:
     """A bot that is late is left behind, since nothing can stop a thread."""
     outcome: Future[GameRecord] = pebble.concurrent.thread(playing.play)()
     while not wait([outcome], POLL_SECONDS).done:
-        if forfeit := playing.forfeit_if_late():
-            return forfeit
+        if fault := playing.lateness():
+            return playing.record(fault)
     return outcome.result()
 
 
-@functools.lru_cache(maxsize=2)
-def unpickled(content: bytes) -> Lineup:
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """cloudpickle sends by value what a notebook or a script has defined."""
+
+    def reducer_override(self, thing: object) -> Any:
+        if isinstance(thing, CodeType):  # it would drop the file's name, which a failure shows
+            return marshal.loads, (marshal.dumps(thing),)
+        return super().reducer_override(thing)
+
+
+def pickled(content: object) -> bytes:
     try:
-        lineup: Lineup = pickle.loads(content)
+        _Pickler(buffer := io.BytesIO()).dump(content)
+        return buffer.getvalue()
+    except (pickle.PicklingError, TypeError) as error:
+        raise ValueError(
+            f"a bot or an evaluator cannot be sent to a worker ({error}): use jobs=1"
+        ) from error
+
+
+def unpickled(content: bytes) -> Any:
+    try:
+        return pickle.loads(content)
     except ImportError as error:  # as for the module of a `%%cython` cell
         raise ValueError(f"a worker cannot import a bot's code ({error}): use jobs=1") from None
+
+
+@functools.lru_cache(maxsize=4)
+def unpickled_lineup(content: bytes) -> Lineup:
+    lineup: Lineup = unpickled(content)
     lineup.check_installation()
     return lineup

@@ -1,93 +1,179 @@
-"""A tournament: a match for each pair of bots, and one Elo scale."""
+"""A tournament: many matches, and one Elo scale."""
 
-import itertools
-from collections.abc import Iterable
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from tqdm.auto import tqdm
+import dataclasses
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from .._checks import whole_number
-from .._names import DEFAULT_POWERS
+from .._names import DEFAULT_POWERS, unknown
 from .._planning.evaluator import EvaluatorLike
-from .._rules.deck import checked_seed, derived_seed
+from .._rules.deck import derived_seed
 from .._rules.state import State
 from .._storage.files import FilePath
-from .._workers import open_workers
-from .match import MOVE_LIMIT, make_lineup, play_match, read_entrants
-from .match_result import MOST_DEALS, MatchResult
-from .ratings import Pairing, Rating, fit_ratings
-from .tables import aligned, with_interval, write_csv
+from .._workers import Workers, open_workers
+from .conditions import MOVE_LIMIT, Conditions
+from .dispatch import Job, play_all
+from .entrants import Entrant, playing_here, read_entrants
+from .match import TOO_FEW
+from .match_result import MOST_DEALS
+from .ratings import Table, fit_ratings
+from .records import told_apart
+from .running import Match, matches_in, play_matches, stem_for
+from .schedules import Fixture, Keys, gauntlet, mixed_tables, round_robin
+from .tournament_result import Remarks, TournamentResult
+from .withdrawals import Withdrawals
 
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.figure import Figure
-
-
-@dataclass(frozen=True, repr=False)
-class TournamentResult:
-    """`ratings` are in the order given. `matches` are by the places of their bots in that order."""
-
-    __module__ = "fivetowers"
-    ratings: tuple[Rating, ...]
-    matches: dict[tuple[int, int], MatchResult]
-
-    def to_frame(self) -> "pd.DataFrame":
-        """A row for each bot."""
-        import pandas as pd  # slow to import
-
-        return pd.DataFrame(self.ratings)
-
-    def to_csv(self, path: FilePath) -> None:
-        write_csv(path, (rating._asdict() for rating in self.ratings))
-
-    def plot(self) -> "Figure":
-        from .plots import ratings_figure  # slow to import
-
-        return ratings_figure(self.ratings)
-
-    def __repr__(self) -> str:
-        games = sum(match.games for match in self.matches.values())
-        ranked = sorted(self.ratings, key=lambda rating: -rating.elo)
-        rows = [[spec, with_interval(elo, low, high, "+.0f")] for spec, elo, low, high in ranked]
-        return f"{games:,} games, with 95% intervals\n{aligned([['bot', 'Elo'], *rows])}"
+Played = dict[tuple[int, ...], Match]
 
 
 def tournament(
     *bots: Any,
     deals: int = 100,
     players: int = 2,
+    against: Any = None,
+    mixed: bool = False,
+    anchor: str | None = None,
     powers: Iterable[str] = DEFAULT_POWERS,
     house: Iterable[str] = (),
     seed: int = 0,
     luck: bool | EvaluatorLike = False,
     move_limit: float = MOVE_LIMIT,
+    start_limit: float | None = None,
     out: FilePath | None = None,
     jobs: int | None = None,
     scheduler: Any = None,
     progress: bool = True,
 ) -> TournamentResult:
-    """Play a `match` between each pair of bots, and rate them with the first at 0.
+    """Play a `match` between each pair of bots, and rate them. This is no sandbox.
 
-    With more than two players, each of a pair plays once alone against a table of the other.
-    `out` is a folder, with a file for each match. Bots that are added at the end resume it too.
+    Args:
+        bots: As for `match`. A folder stands for the scripts and notebooks in it.
+        players: With more than two, each of a pair plays once alone against a table of the other.
+        against: A bot or several: a gauntlet, in which the others play only these.
+        mixed: With 3 to 5 players, seat different bots together in place of pairs.
+        anchor: The name of the bot at 0 Elo. The default is the first of `against`, or else the
+            first that is not a file.
+        out: A folder, with a file for each match. The same call resumes from it, and plays only
+            the games of bots that are new or have changed.
     """
-    entrants, start = read_entrants(bots), State(players, powers, house)
-    deals, seed = whole_number("deals", deals, 1, MOST_DEALS), checked_seed(seed)
-    pairs = itertools.combinations if start.players == 2 else itertools.permutations
-    lineups = {}
-    for one, other in pairs(range(len(entrants)), 2):
-        pair, own_seed = (entrants[one], entrants[other]), derived_seed(seed, one, other)
-        lineups[one, other] = make_lineup(pair, start, own_seed, luck, move_limit)
-    folder = None if out is None else Path(out).expanduser()
-    matches, pairings = {}, []
-    with open_workers(jobs, scheduler) as workers:
-        if folder is not None:
-            folder.mkdir(parents=True, exist_ok=True)
-        for one, other in tqdm(lineups, unit="match", leave=False, disable=not progress):
-            file = folder and folder / f"{one}-against-{other}.jsonl"
-            result, tally = play_match(lineups[one, other], deals, None, file, workers, progress)
-            matches[one, other] = result
-            pairings.append(Pairing(one, other, start.players, result.games, *tally.best_share()))
-    return TournamentResult(tuple(fit_ratings([e.label for e in entrants], pairings)), matches)
+    own = len(read_entrants(bots)) if against is not None else None
+    entrants = _distinct(read_entrants([*bots, *([] if against is None else [against])]))
+    levels = range(len(entrants) if own is None else own, len(entrants))
+    if len(entrants) < 2 or own == 0:
+        raise ValueError(TOO_FEW)
+    conditions = Conditions.read(State(players, powers, house), seed, luck, move_limit, start_limit)
+    deals, names = whole_number("deals", deals, 1, MOST_DEALS), [each.label for each in entrants]
+    if against is not None and not levels:
+        raise ValueError("against names no bot")
+    if mixed and (levels or players == 2):
+        raise ValueError("mixed tables need 3 to 5 players, and do not go with a gauntlet")
+    if anchor is not None and anchor not in names:
+        raise ValueError(unknown("anchor", anchor, names))
+    for entrant in entrants:
+        entrant.check(players)
+
+    def schedule(keys: Keys) -> list[Fixture]:
+        if levels:
+            return gauntlet(keys, levels)
+        return mixed_tables(keys, players) if mixed else round_robin(keys, players)
+
+    with open_workers(jobs, scheduler, any(each.is_on_disk for each in entrants)) as workers:
+        remarks = _call_the_roll(entrants, conditions, workers)
+        keys = {
+            index: entrant.label if entrant.is_named or _has_names(entrants) else str(index)
+            for index, entrant in enumerate(entrants)
+            if remarks[index].error is None
+        }
+        event = _Event(entrants, conditions, deals, out, workers, progress)
+        played = event.play(schedule, keys)
+        rated = event.without_spoilers(schedule, keys, played) if mixed else played
+
+    results = {table: match.result() for table, match in (played | rated).items()}
+    remarks = [each._replace(fault=event.fault_of(bot)) for bot, each in enumerate(remarks)]
+    zero = names.index(anchor) if anchor else _anchor(entrants, levels, remarks, rated)
+    ratings = fit_ratings(names, [Table.of(table, results[table]) for table in rated], zero)
+    return TournamentResult(tuple(ratings), results, zero, tuple(remarks), out is not None)
+
+
+@dataclasses.dataclass
+class _Event:
+    entrants: Sequence[Entrant]
+    conditions: Conditions
+    deals: int
+    out: FilePath | None
+    workers: Workers
+    progress: bool
+    withdrawals: Withdrawals = dataclasses.field(default_factory=Withdrawals)
+    played: Played = dataclasses.field(default_factory=dict)
+
+    def play(self, schedule: Callable[[Keys], list[Fixture]], keys: Keys) -> Played:
+        fixtures = schedule(keys)
+        new, lineups = [each for each in fixtures if each.bots not in self.played], []
+        for bots, deals_of in new:
+            seed = derived_seed(self.conditions.seed, *(keys[bot] for bot in deals_of))
+            lineup = self.conditions.lineup(tuple(self.entrants[bot] for bot in bots), seed)
+            lineups.append(("-against-".join(stem_for(keys[bot]) for bot in bots), lineup))
+        matches = matches_in(self.out, lineups, self.deals, self.withdrawals)
+        play_matches(matches, self.workers, self.progress, self.withdrawals)
+        self.played |= {each.bots: match for each, match in zip(new, matches, strict=True)}
+        return {each.bots: self.played[each.bots] for each in fixtures}
+
+    def fault_of(self, bot: int) -> str | None:
+        firsts = (
+            match.scoreboard.first_failure.get(table.index(bot))
+            for table, match in self.played.items()
+            if bot in table
+        )
+        first = next((record.failure for record in firsts if record), None)
+        return self.withdrawals.reason(self.entrants[bot].label) or first
+
+    def without_spoilers(
+        self, schedule: Callable[[Keys], list[Fixture]], keys: Keys, played: Played
+    ) -> Played:
+        """A forfeit ends the game for all, so one who never finishes gives up its seat."""
+        finishers, forfeiters = set[int](), set[int]()
+        for table, match in played.items():
+            result = match.result()
+            forfeiters |= {bot for bot, r in zip(table, result.bots, strict=True) if r.failures}
+            if sum(each.failures for each in result.bots) < result.games:
+                finishers.update(table)
+        if not (spoilers := forfeiters - finishers):
+            return played
+        rest = {bot: key for bot, key in keys.items() if bot not in spoilers}
+        return self.without_spoilers(schedule, rest, self.play(schedule, rest))
+
+
+def _distinct(entrants: Sequence[Entrant]) -> list[Entrant]:
+    labels = told_apart([entrant.label for entrant in entrants])
+    return [dataclasses.replace(e, label=label) for e, label in zip(entrants, labels, strict=True)]
+
+
+def _has_names(entrants: Sequence[Entrant]) -> bool:
+    """Then a spec is known by its text, since a late hand-in would move it down the list."""
+    return any(entrant.is_named for entrant in entrants)
+
+
+def _call_the_roll(
+    entrants: Sequence[Entrant], conditions: Conditions, workers: Workers
+) -> list[Remarks]:
+    """Make each user's bot once, so that one which cannot start is given no games."""
+    remarks, jobs = [Remarks()] * len(entrants), {}
+    for index, entrant in enumerate(entrants):
+        if not entrant.built_in:
+            lineup = conditions.lineup((entrant, Entrant.of("random")), conditions.seed)
+            jobs[Job(dataclasses.replace(lineup, is_roll_call=True), iter([0]))] = index
+    with playing_here(entrants if workers.is_here else ()):
+        for job, [record] in play_all(jobs, workers):
+            kind = record.history if entrants[jobs[job]].is_on_disk else None
+            remarks[jobs[job]] = Remarks(error=record.failure, plays_as=kind or None)
+    return remarks
+
+
+def _anchor(
+    entrants: Sequence[Entrant], levels: Sequence[int], remarks: Sequence[Remarks], rated: Played
+) -> int:
+    def unfitness(bot: int) -> tuple[bool, ...]:
+        is_hand_in = entrants[bot].is_on_disk
+        return bot not in levels, is_hand_in, is_hand_in and remarks[bot].fault is not None
+
+    return min(sorted({bot for table in rated for bot in table}), key=unfitness, default=0)

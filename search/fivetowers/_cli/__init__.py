@@ -9,12 +9,15 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from . import analyse, match, play, train
+from . import analyse, match, play, sweep, tournament, train
+from .outputs import spell_out_what_cannot_be_printed
 
 _COMMANDS = {
     "play": (play, "Open the game in JupyterLab."),
     "analyse": (analyse, "Rank the moves of a position, review a game, or follow a real one."),
     "match": (match, "Play a match between bots."),
+    "tournament": (tournament, "Rate many bots, such as a folder of hand-ins."),
+    "sweep": (sweep, "Measure a bot at each setting of its options."),
     "train": (train, "Train the evaluator by self-play."),
 }
 _INTERRUPTED = 130
@@ -27,6 +30,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
+    spell_out_what_cannot_be_printed()
     parser = _Parser(
         prog="fivetowers", description="Play the card game 5 Towers.", allow_abbrev=False
     )

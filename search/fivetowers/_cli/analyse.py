@@ -16,12 +16,15 @@ from .._bots.registry import analyse, evaluator_of
 from .._names import numbered_seats
 from .._rules.game import Game
 from .._rules.state import State
+from .entrants import files_of_spec
 from .following import follow
 from .options import declare_rules
+from .outputs import check_outputs
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", metavar="FILE", help="a saved game or a position")
+    parser.add_argument("--game", type=int, metavar="N", help="if FILE holds a match's results")
     parser.add_argument("--bot", metavar="SPEC", help="the search to ask (default: mcts)")
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--html", type=Path, metavar="OUT", help="write the game's review there")
@@ -40,7 +43,14 @@ def _analyse(arguments: argparse.Namespace) -> None:
     _check_flags(arguments)
     spec = arguments.bot or "mcts"
     search_bot(spec)
-    if arguments.file is None:
+    # --save may name FILE: a game that is followed goes on in its own file.
+    own_file = [Path(arguments.file)] if arguments.file and not arguments.follow else []
+    check_outputs(arguments, [*own_file, *files_of_spec(spec)])
+    if arguments.game is not None:
+        from .._arena.match_result import MatchResult  # slow to import
+
+        game = MatchResult.load(arguments.file).game(arguments.game)
+    elif arguments.file is None:
         game = Game(arguments.players, 0, arguments.powers, None, "manual", arguments.house)
     else:
         game = read_game(arguments.file, deals="manual")
@@ -66,6 +76,8 @@ def _check_flags(arguments: argparse.Namespace) -> None:
         raise ValueError("FILE has its own players, powers and house rules: leave those flags out")
     if arguments.follow and (arguments.json or arguments.html):
         raise ValueError("--follow talks with you, so it takes neither --json nor --html")
+    if arguments.game is not None and arguments.file is None:
+        raise ValueError("--game goes with a FILE of a match's results")
     if arguments.save and not arguments.follow:
         raise ValueError("--save goes with --follow")
 

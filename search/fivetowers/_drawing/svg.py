@@ -38,13 +38,18 @@ class Picture(NamedTuple):
         return Picture(max(self.width, other.width), self.height + other.height, shapes)
 
 
+def printable(words: object) -> str:
+    """XML has no way to write a control character, and a terminal would obey it."""
+    return "".join(each if each.isprintable() else " " for each in str(words))
+
+
 def escaped(words: object) -> str:
-    """Safe in SVG and HTML. XML has no way to write a control character."""
-    return html.escape("".join(each if each.isprintable() else " " for each in str(words)))
+    """Safe in SVG and HTML."""
+    return html.escape(printable(words))
 
 
 def clipped(words: object, length: int) -> str:
-    whole = str(words)
+    whole = printable(words)
     return whole if len(whole) <= length else whole[: length - 1] + "…"
 
 

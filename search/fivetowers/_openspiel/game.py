@@ -1,21 +1,22 @@
 """The game and its states, as OpenSpiel wants them."""
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from .._names import CARD_NAMES, DEFAULT_POWERS, HOUSE_RULES, POWERS, card_number
+from .._environments.actions import ACTIONS
+from .._environments.encoding import as_list, legal_numbers, may_be_dealt, next_cards
+from .._names import CARD_NAMES, DEFAULT_POWERS, HOUSE_RULES, POWERS
 from .._rules.actions import Bid, Deal, Step
 from .._rules.errors import IllegalAction
 from .._rules.state import State
-from .actions import ACTIONS, FINISH, NUMBERS
-from .observer import Observer
+from .observer import Observer, observed
 
 try:
     import pyspiel as pyspiel
 except ImportError:
     raise ImportError("this needs OpenSpiel: pip install open_spiel") from None
 
+_CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 _DEFAULTS = {"players": 2} | {name: name in DEFAULT_POWERS for name in (*POWERS, *HOUSE_RULES)}
 _TYPE = pyspiel.GameType(
     short_name="five_towers",
@@ -61,8 +62,11 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def of(state: State) -> "SpielGame":
         switches = {name: name in state.powers for name in POWERS}
         switches |= {name: name in state.house for name in HOUSE_RULES}
-        game: SpielGame = pyspiel.load_game("five_towers", {"players": state.players, **switches})
-        return game
+        return load_game({"players": state.players, **switches})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """OpenSpiel's own way would leave out what Python has added."""
+        return load_game, (self.get_parameters(),)
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self, self.start)
@@ -74,6 +78,12 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         if params:
             raise ValueError(f"the observer takes no parameters, but was given {params}")
         return Observer(self.num_players(), recalls=bool(kind and kind.perfect_recall))
+
+
+def load_game(parameters: Mapping[str, Any]) -> SpielGame:
+    """Pickles call this by name, so it stays in this module."""
+    game: SpielGame = pyspiel.load_game("five_towers", dict(parameters))
+    return game
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
@@ -89,9 +99,9 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         self.build = position.start_build() if position.phase == "build" else None
 
     def current_player(self) -> int:
-        if self.position.to_move is not None:
-            return self.position.to_move
-        return int(pyspiel.PlayerId.TERMINAL if self.is_terminal() else pyspiel.PlayerId.CHANCE)
+        if (seat := self.position.to_move) is not None:
+            return seat
+        return _TERMINAL if self.is_terminal() else _CHANCE
 
     def is_terminal(self) -> bool:
         return self.position.phase == "over"
@@ -103,16 +113,26 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         ]
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        """The discards come in at the reshuffle, and to fill up a last display."""
-        draw, dealt = Counter(self.position.draw_pile), Counter(self.dealt)
-        left = draw - dealt or draw + Counter(self.position.discard) - dealt
-        return sorted((card_number(card), count / left.total()) for card, count in left.items())
+        return next_cards(self.position, self.dealt)
 
     def _legal_actions(self, _player: int) -> list[int]:
-        if self.build is None:
-            return [NUMBERS[bid] for bid in self.position.legal_actions()]
-        steps = sorted(NUMBERS[step] for step in self.build.legal_steps())
-        return steps if self.build.owed else [*steps, FINISH]
+        return legal_numbers(self.position, self.build)
+
+    # OpenSpiel would answer these four itself, by calling back into Python many times over.
+
+    def is_chance_node(self) -> bool:
+        return self.position.phase == "deal"
+
+    def rewards(self) -> list[float]:
+        return self.returns()
+
+    def legal_actions(self, player: int | None = None) -> list[int]:
+        if (seat := self.position.to_move) is None:
+            return list(super().legal_actions(*[player] * (player is not None)))
+        return self._legal_actions(seat) if player in (None, seat) else []
+
+    def observation_tensor(self, player: int | None = None) -> list[float]:
+        return as_list(observed(self, self.current_player() if player is None else player))
 
     def _apply_action(self, number: int) -> None:
         if self.position.phase == "deal":
@@ -129,7 +149,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
             self._arrive(self.position.apply(self.build.finish()))
 
     def _deal(self, card: int) -> None:
-        if card not in dict(self.chance_outcomes()):
+        if not may_be_dealt(self.position, self.dealt, card):
             raise IllegalAction(f"card {card} cannot be dealt here")
         self.dealt += (CARD_NAMES[card],)
         if len(self.dealt) == self.position.deal_size:

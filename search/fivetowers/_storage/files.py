@@ -47,6 +47,11 @@ def read_json(path: FilePath) -> Any:
     with Path(path).expanduser().open("rb") as file:
         content = file.read(max_bytes + 1)
     try:
+        if b"fivetowers-match" in content[:100].replace(b"\0", b""):
+            raise ValueError(
+                "this is a match's results, with many games: choose one with "
+                "`fivetowers analyse FILE --game N` or MatchResult.load(path).game(n)"
+            )
         if len(content) > max_bytes:
             raise ValueError(f"the file is larger than the limit of {MAX_JSON_MEGABYTES} MB")
         return _decode(content)

@@ -1,0 +1,1 @@
+"""The game as reinforcement learning sees it: numbered actions, and a tensor."""
