@@ -1,6 +1,6 @@
 """The cost of tournaments and sweeps, and the speed of the environments. Needs every extra."""
 
-import itertools
+import math
 import random
 import statistics
 import subprocess
@@ -58,20 +58,27 @@ def hand_in(folder: str, programs: list[str]) -> None:
         Path(folder, "in", f"student {number}.py").write_text(program)
 
 
-def overhead() -> None:
+def over_bare_games(program: str) -> tuple[float, float]:
     """On one worker, with the games written to disk and the ratings fitted."""
-    games = 2 * DEALS * len(list(itertools.combinations(range(ENTRANTS), 2)))
+    exec(program, names := {"__name__": "trivial"})
+    with tempfile.TemporaryDirectory() as folder:
+        hand_in(folder, [program] * ENTRANTS)
+        options = {"deals": DEALS, "jobs": 1, "out": f"{folder}/called", "progress": False}
+        called = seconds_of(ft.tournament, [names["Trivial"]] * ENTRANTS, **options)
+        bare = seconds_of(bare_games, names["Trivial"], 2 * DEALS * math.comb(ENTRANTS, 2))
+        typed = seconds_of(command, folder, "--jobs=1", "--out=typed", "--html=board.html")
+    return called / bare, typed / bare
+
+
+def overhead() -> None:
     for name, bid in BIDS.items():
-        exec(program := TRIVIAL.format(bid=bid), names := {"__name__": "trivial"})
-        with tempfile.TemporaryDirectory() as folder:
-            hand_in(folder, [program] * ENTRANTS)
-            options = {"deals": DEALS, "jobs": 1, "out": f"{folder}/called", "progress": False}
-            bare = seconds_of(bare_games, names["Trivial"], games)
-            called = seconds_of(ft.tournament, [names["Trivial"]] * ENTRANTS, **options)
-            typed = seconds_of(command, folder, "--jobs=1", "--out=typed", "--html=board.html")
-        for way, taken in [("ft.tournament", called), ("the command", typed)]:
-            figure = f"{taken / bare:.2f}x ({taken:.1f} s against {bare:.1f} s, {games:,} games)"
-            report(f"{way}, {name} bots, over bare games", figure, "under 2x", taken < 2 * bare)
+        runs = [over_bare_games(TRIVIAL.format(bid=bid)) for _ in range(3)]
+        for way, ratios in zip(
+            ["ft.tournament", "the command"], zip(*runs, strict=True), strict=True
+        ):
+            least, ratio, most = sorted(ratios)
+            figure = f"{ratio:.2f}x ({least:.2f} to {most:.2f} in 3 runs)"
+            report(f"{way}, {name} bots, over the bare games", figure, "under 2x", ratio < 2)
 
 
 def broken() -> None:

@@ -47,6 +47,8 @@ def env(
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
+    agent_selection: str
+    _build: PartialBuild | None
     metadata: ClassVar[dict[str, Any]] = {
         "name": "five_towers_v0",
         "render_modes": ["ansi", "human"],
@@ -138,7 +140,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         """To the next decision of an agent, or to the end."""
         while (seat := (state := self.game.state).to_move) in self._bots:
             self.game.play(self._bots[seat].choose(state))
-        self._build: PartialBuild | None = state.start_build() if state.phase == "build" else None
+        self._build = state.start_build() if state.phase == "build" else None
         if seat is not None:
             self.agent_selection = self._names[seat]
             return

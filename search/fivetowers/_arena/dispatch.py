@@ -6,7 +6,7 @@ import multiprocessing
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
 from dataclasses import dataclass, field
 
@@ -128,7 +128,7 @@ class _Pace:
 
 def play_all(
     jobs: Iterable[Job], workers: Workers, walkover: Walkover | None = None
-) -> Iterator[tuple[Job, list[GameRecord]]]:
+) -> Generator[tuple[Job, list[GameRecord]], None, None]:
     """The games, as they end. Closing the workers drops the rest."""
     waiting, tasks, pace = deque(jobs), list[_Task](), _Pace()
     with Stopwatch() as stopwatch:
@@ -140,8 +140,8 @@ def play_all(
                 if not (batch := list(itertools.islice(job.numbers, size))):
                     vars(waiting.popleft()).pop("parcel", None)  # it may hold a large model
                 elif walkover and walkover(job.lineup, batch[0]):
-                    rest = itertools.chain(batch, job.numbers)
-                    yield job, list(filter(None, (walkover(job.lineup, each) for each in rest)))
+                    lost = (walkover(job.lineup, each) for each in (*batch, *job.numbers))
+                    yield job, list(filter(None, lost))
                 else:
                     tasks.append(_Task(workers, job, batch))
             workers.revive()

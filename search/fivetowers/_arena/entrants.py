@@ -216,7 +216,9 @@ def _copy_with_new_seeds(model: Bot, seed: int | None) -> Any:
     """A plain copy would draw the same numbers in every game."""
     copies: dict[int, Any] = {}
     made = copy.deepcopy(model, copies)
-    for each in copies.values() if seed is not None else ():
+    if seed is None:
+        return made
+    for each in copies.values():
         if isinstance(each, random.Random):
             each.seed(derived_seed(seed, each.getrandbits(62)))
         elif isinstance(each, np.random.RandomState):

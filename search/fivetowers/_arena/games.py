@@ -98,8 +98,8 @@ class Playing:
             # Workers ignore Ctrl-C, so there it is the bot's own doing.
             if self._asked is None or (isinstance(error, KeyboardInterrupt) and not self._tell):
                 raise
-            when = " as it started" if self._is_starting else ""
-            fault = f"raised {described(error)}{when}"
+            is_told = self._is_starting and not self._lineup.is_roll_call
+            fault = f"{'could not start, and ' * is_told}raised {described(error)}"
         record, self._asked = self.record(fault), None
         if fault or self._lineup.is_roll_call:
             return record

@@ -12,6 +12,8 @@ from pathlib import Path
 from traceback import FrameSummary
 from types import FrameType
 
+from .._drawing.svg import clipped
+
 _LIBRARIES = tuple(
     os.path.join(folder, "")
     for folder in (
@@ -37,7 +39,7 @@ def place(frames: Sequence[FrameSummary]) -> str:
         return ""
     frame = own[-1]
     function = "" if frame.name == "<module>" else f", in {frame.name}"
-    line = f": {frame.line:.100}" if frame.line else ""
+    line = f": {clipped(frame.line, 100)}" if frame.line else ""
     return f" ({Path(frame.filename).name}, line {frame.lineno}{function}{line})"
 
 

@@ -150,7 +150,7 @@ class _Model:
         own = np.bincount(seats, expected.ravel(), bots)
         won = np.bincount(seats, (self._weights[:, None] * self._shares).ravel(), bots)
         mixed = np.bincount(self._pairs, (expected[:, :, None] * chances[:, None]).ravel(), bots**2)
-        return own - won, np.diag(own + _RIDGE) - mixed.reshape(bots, bots)
+        return np.asarray(own - won, float), np.diag(own + _RIDGE) - mixed.reshape(bots, bots)
 
 
 def _of_the_rest(shares: Floats) -> Floats:

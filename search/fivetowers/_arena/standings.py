@@ -28,7 +28,8 @@ class Standing(NamedTuple):
     def trouble(self) -> str | None:
         if self.error:
             return f"could not be loaded: it {self.error}"
-        return self.fault and f"forfeited {counted(self.forfeits, 'game')}: it {self.fault}"
+        games = counted(self.forfeits, "game") + (". In the first," if self.forfeits > 1 else ":")
+        return self.fault and f"forfeited {games} it {self.fault}"
 
 
 class Board(NamedTuple):

@@ -23,7 +23,7 @@ class Withdrawals:
             self._faults.setdefault(bot, []).append(record.failure.partition(_WITHDRAWN)[0])
 
     def reason(self, bot: str) -> str | None:
-        faults = self._faults.get(bot, ())
+        faults = self._faults.get(bot, [])
         if len(faults) < MOST_COSTLY_FAILURES or bot in self._has_finished:
             return None
         return f"{faults[0]}{_WITHDRAWN} after {MOST_COSTLY_FAILURES} such games"
