@@ -32,10 +32,6 @@ def top() -> None:
     step(12, 120)
 
 
-def top_of_four() -> None:
-    match(["level12", "level11"], 200, 0.25, players=4, luck=True)
-
-
 def judged_level(level: int, trial: int) -> float:
     games = []
     for number in range(GAMES_JUDGED):
@@ -60,5 +56,5 @@ def track_record() -> None:
 
 
 if __name__ == "__main__":
-    parts = [two, four, top, top_of_four, track_record]
+    parts = [two, four, top, track_record]
     run_parts(__doc__, {part.__name__.replace("_", "-"): part for part in parts})

@@ -4,12 +4,14 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
 import time
 import urllib.error
 import urllib.request
+from pathlib import Path
 
 import pytest
 from jupyterlab.labapp import LabApp
@@ -18,11 +20,12 @@ from fivetowers._cli import main
 
 
 @pytest.fixture
-def launches(monkeypatch, tmp_path):
+def launches(monkeypatch, tmp_path, tmp_path_factory):
     """The flags of each JupyterLab that would have started."""
     calls = []
     monkeypatch.setattr(LabApp, "launch_instance", lambda argv: calls.append(argv))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path_factory.mktemp("jupyter")))
     return calls
 
 
@@ -34,6 +37,24 @@ def test_notebooks_are_copied_but_never_over_the_users(launches, tmp_path):
     assert main(["play"]) == 0
     assert notebook.read_text() == "mine"
     assert len(launches) == 2
+
+
+def test_older_lessons_are_kept_and_the_newer_ones_are_put_beside_them(launches, tmp_path, capsys):
+    released = Path(__file__).parents[1] / "released" / "0adc7c7" / "tutorials"
+    shutil.copytree(released, tmp_path / "old")
+    assert main(["play", "--dir", "old"]) == 0
+    [newer] = (tmp_path / "old").glob("newer-lessons-*")
+    assert re.search(
+        rf"newer versions of 1-the-game.*{re.escape(str(newer))}", capsys.readouterr().err
+    )
+    for file in released.iterdir():
+        assert (tmp_path / "old" / file.name).read_bytes() == file.read_bytes()
+        assert (newer / file.name).read_bytes() != file.read_bytes()
+
+    answered = newer / "1-the-game.ipynb"
+    answered.write_bytes(answered.read_bytes().replace(b"my_build = ...", b"my_build = 1"))
+    assert main(["play", "--dir", str(newer)]) == 0
+    assert capsys.readouterr().err == ""
 
 
 def test_other_flags_go_to_jupyterlab(launches, tmp_path):

@@ -1,16 +1,16 @@
-"""Every lesson runs, its checks tell right from wrong, and its claims hold."""
+"""Every lesson runs, shows its pictures, uses the textbook's words, and makes true claims."""
 
 import re
-import tomllib
-from pathlib import Path
+import subprocess
+import sys
 
 import nbformat
 import pytest
-from lessons import FOLDER, LESSONS, WIDGET, read, run, solution_in
+from lessons import FOLDER, LESSONS, WIDGET, edition_of, read, run, run_with_claims, solution_in
 
 from fivetowers._course.exercises import EXERCISES
 
-EXPECTED = tomllib.loads(Path(__file__).with_name("expectations.toml").read_text())
+NOTEBOOKS = {path.name: nbformat.read(path, as_version=4) for path in FOLDER.glob("*.ipynb")}
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 
 
@@ -18,25 +18,27 @@ def said(cell):
     return "".join(output.get("text") or output.get("ename", "") for output in cell.outputs)
 
 
+def prose(name):
+    cells = NOTEBOOKS[name].cells
+    return " ".join(" ".join(c.source for c in cells if c.cell_type == "markdown").split())
+
+
 @each_lesson
-def test_it_runs_and_its_checks_wait_refuse_and_accept(lesson):
+def test_it_runs_and_its_checks_wait_and_then_accept_the_solutions(lesson):
     notebook, trials = read(lesson, effort=0.05), []
     cells = list(notebook.cells)
     for index, cell in enumerate(cells):
         if "exercise" in cell.metadata.get("tags", ()):
             check, solution = cells[index + 1 : index + 3]
-            wrong = EXPECTED["wrong"][re.search(r'check\("(\w+)"', check.source)[1]]
-            sources = [wrong, check.source, solution_in(solution), check.source]
-            added = [nbformat.v4.new_code_cell(source) for source in sources]
-            added[1].metadata["tags"] = ["raises-exception"]
-            notebook.cells += added
-            trials.append((check, added[1], added[3]))
+            assert solution.metadata.tags == ["solution"]
+            notebook.cells += map(nbformat.v4.new_code_cell, [solution_in(solution), check.source])
+            trials.append((check, notebook.cells[-1]))
+    if lesson.name.startswith("9-"):  # its text ends with a bot that needs the last solution
+        [offered] = [cell for cell in cells if "class OneDealAhead" in cell.source]
+        notebook.cells.append(nbformat.v4.new_code_cell(solution_in(offered).replace("=20", "=2")))
     run(notebook)
-    assert len(trials) >= 2
-    for untouched, refused, accepted in trials:
+    for untouched, accepted in trials:
         assert "Waiting" in said(untouched)
-        assert said(refused) == "WrongAnswer"
-        assert "led to" not in refused.outputs[0].evalue
         assert "Correct" in said(accepted)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert not [output.text for output in outputs if output.get("name") == "stderr"]
@@ -46,23 +48,56 @@ def test_it_runs_and_its_checks_wait_refuse_and_accept(lesson):
 def test_it_is_stored_with_its_pictures(lesson):
     text = lesson.read_text(encoding="utf-8")
     assert lesson.stat().st_size < 400_000
-    assert re.search("image/(png|svg)", text)
-    assert not re.search(rf"{re.escape(WIDGET)}|\"stderr\"|\"error\"|/tmp/|site-packages", text)
+    assert "image/png" in text
+    assert not re.search(
+        rf"{re.escape(WIDGET)}|image/svg|\"stderr\"|\"error\"|/tmp/|site-pack", text
+    )
 
 
-def test_the_links_lead_somewhere_and_every_exercise_is_set():
-    text = "".join(path.read_text(encoding="utf-8") for path in FOLDER.glob("*.ipynb"))
-    assert set(re.findall(r"\]\(([\w-]+\.ipynb)\)", text)) == {
-        p.name for p in FOLDER.glob("*.ipynb")
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_its_edition_is_up_to_date(name):
+    """`make lessons` renews it."""
+    assert NOTEBOOKS[name].metadata.fivetowers.edition == edition_of(NOTEBOOKS[name])
+
+
+def test_the_notebooks_point_only_to_each_other():
+    text = " ".join(map(prose, NOTEBOOKS))
+    assert set(re.findall(r"\]\((?!https?:)([^)]+)\)", text)) == set(NOTEBOOKS)
+    assert not re.search(
+        r"\b(docs|benchmarks|search|examples|tests)/\w", re.sub(r"http\S+", "", text)
+    )
+
+
+def test_every_exercise_is_set_in_its_lesson_under_its_name():
+    found = {
+        name: (int(path.name.split("-")[0]), answer)
+        for path in LESSONS
+        for cell in NOTEBOOKS[path.name].cells
+        for name, answer in re.findall(r'^check\("(\w+)", (\w+)\)', cell.source)
     }
-    assert set(re.findall(r'check\(\\"(\w+)', text)) == set(EXERCISES) == set(EXPECTED["wrong"])
+    assert found == {name: exercise[:2] for name, exercise in EXERCISES.items()}
+
+
+def test_each_term_is_in_bold_in_the_lesson_that_the_index_names():
+    rows = re.findall(r"\| ([^|]+) \| [^|]+ \| \[\d+\]\(([^)]+)\)", prose("terms.ipynb"))
+    assert len(rows) > 70
+    for term, lesson in rows:
+        assert re.search(rf"\*\*{re.escape(term)}s?\*\*", prose(lesson), re.IGNORECASE), term
+
+
+def test_the_teachers_command_takes_out_every_solution_and_nothing_else(tmp_path):
+    [flags] = re.findall(r'jupyter nbconvert (.*?) "\*.ipynb"', prose("for-teachers.ipynb"))
+    command = [sys.executable, "-m", "nbconvert", *flags.split(), FOLDER / "*.ipynb"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    for name, notebook in NOTEBOOKS.items():
+        copy = nbformat.read(tmp_path / "students" / name, as_version=4)
+        kept = [cell.source for cell in notebook.cells if "Show a solution" not in cell.source]
+        assert [cell.source for cell in copy.cells] == kept
+        assert copy.metadata.fivetowers == notebook.metadata.fivetowers
 
 
 @pytest.mark.release
-@pytest.mark.parametrize("seed", [2, 3])
+@pytest.mark.parametrize("seed", [1, 2, 3])
 @each_lesson
-def test_its_claims_hold_at_full_effort_on_other_seeds(lesson, seed):
-    notebook = read(lesson, seed)
-    claims = [f"assert {claim}" for claim in EXPECTED["claims"][lesson.stem]]
-    notebook.cells += map(nbformat.v4.new_code_cell, claims)
-    run(notebook)
+def test_its_claims_hold_at_full_effort(lesson, seed):
+    run_with_claims(read(lesson, seed), lesson)

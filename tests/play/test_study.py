@@ -1,7 +1,13 @@
 """The study board."""
 
+import itertools
+import json
+import math
+import typing
+from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from play_driver import SCRAP, Driver, short_game
 
@@ -9,10 +15,12 @@ import fivetowers as ft
 from fivetowers._play import played_out
 from fivetowers._play.explorer import Explorer
 from fivetowers._play.study import Study
+from fivetowers.course import Watcher
 
 QUICK = "mcts:simulations=30"
 ENDLESS = "mcts:seconds=1000"
 GAME = short_game()
+LESSON_5 = Path(__file__).parents[2] / "tutorials" / "5-mcts-from-scratch.ipynb"
 START = ft.Game(seed=3).state
 
 
@@ -131,10 +139,56 @@ def test_each_view_has_a_picture_in_which_names_stay_text(tab):
     assert ("visits" if tab == "tree" else "<b>&") in "".join(picture.itertext())
 
 
+@pytest.mark.parametrize("players", [2, 4])
+def test_the_explorer_names_the_rule_that_chose_each_step(players):
+    explorer, rules = Explorer(ft.Game(players, 3).state, "mcts:margin_weight=0"), set()
+    for _ in range(150):
+        siblings = explorer.tree.children()
+        explorer.handle({"do": "simulate"})
+        simulation, text = explorer._browser.simulation, explorer.view().tree.steps["Select"]
+        taken, best = simulation.before[0], max(node.value for node in siblings)
+        if simulation.rules[0] == "leader":
+            assert taken.value == pytest.approx(best, abs=1e-6)
+            assert f"“{taken.action}” looks best" in text
+        else:
+            assert f"“{taken.action}” is the most hopeful challenger" in text
+        assert "value + explore" not in text
+        rules.update(simulation.rules)
+    assert rules == {"leader", "challenger", *["likely reply"] * (players > 2)}
+
+
+def test_a_long_run_goes_on_to_its_end_unless_it_is_stopped():
+    explorer = Explorer(START, "uct")
+    explorer.handle({"do": "run", "simulations": 100_000})
+    assert explorer.view().tree.controls[-1].label == "Stop"
+    explorer.jobs.run_all()
+    assert (explorer.tree.simulations, explorer.view().tree.running) == (100_000, False)
+    explorer.handle({"do": "run", "simulations": 10**9})
+    explorer.handle({"do": "stop"})
+    explorer.jobs.run_all()
+    assert 100_000 < explorer.tree.simulations < 10**6
+
+
+def test_the_watcher_shows_another_game_in_its_own_words():
+    cells = json.loads(LESSON_5.read_bytes())["cells"]
+    names = {"np": np, "math": math, "islice": itertools.islice, "NamedTuple": typing.NamedTuple}
+    for source in ("".join(cell["source"]) for cell in cells):
+        if source.startswith(("class Node", "class Pig")):
+            exec(source.partition("\nrng, ")[0], names)
+    explorer, shown = Explorer(Watcher(names["MCTS"](names["Pig"]()))), ""
+    for _ in range(60):
+        explorer.handle({"do": "simulate"})
+        tree = explorer.view().tree
+        shown += str([*tree.steps.values(), *(column.title for column in tree.columns)])
+    assert "deal" not in shown
+    assert all(words in shown for words in ("Seat 0 to move", "drawn at random", "value + explore"))
+
+
 def test_the_explorer_marks_the_path_of_a_simulation():
     explorer = Driver(Explorer(START, "uct"))
     assert explorer.view.tree.columns == []
     explorer.send({"do": "run", "simulations": 100})
+    explorer.presenter.jobs.run_all()
     explorer.send({"do": "simulate"})
     tree = explorer.view.tree
     steps = [node.step for column in tree.columns for node in column.nodes if node.step]

@@ -18,6 +18,7 @@ from .._bots.pondering import LONGEST_PROOF_SECONDS, Pondering, mcts_bot
 from .._bots.registry import BuiltInBot, evaluator_of
 from .._planning.evaluator import steady_value
 from .._planning.luck import luck_of_deals
+from .._progress import progress_bar
 from .._rules.actions import Deal
 from .._rules.deck import derived_seed
 from .._rules.game import Game
@@ -53,10 +54,9 @@ def review(
         names: What to call the players.
         progress: Whether to show a progress bar.
     """
-    from tqdm.auto import tqdm  # slow to import
 
     form = "Reviewing {percentage:3.0f}%|{bar}|"
-    with tqdm(total=1, bar_format=form, leave=False, disable=not progress) as bar:
+    with progress_bar(total=1, bar_format=form, leave=False, disable=not progress) as bar:
         return review_game(game, spec, names, lambda share: bar.update(share - bar.n))
 
 

@@ -20,6 +20,7 @@ from .._checks import whole_number
 from .._planning.evaluator import source_of
 from .._planning.planner import Planner
 from .._planning.playouts import play_samples
+from .._progress import progress_bar
 from .._rules.actions import Action
 from .._rules.deck import checked_seed, derived_seed
 from .._rules.requirements import require_decision
@@ -71,12 +72,13 @@ def rollout(
             every seat.
         jobs: How many threads work. The default is one for each core.
     """
-    from tqdm.auto import tqdm  # slow to import
 
     games = whole_number("games", games, 1, MOST_GAMES)
     count_jobs(jobs)
     rolling = Rollout(state, seed, moves, rounds, spec)
-    with tqdm(None, "Rolling out", games, leave=False, unit="game", disable=not progress) as bar:
+    with progress_bar(
+        None, "Rolling out", games, leave=False, unit="game", disable=not progress
+    ) as bar:
         rolling.run(games, jobs, lambda: bar.update(rolling.games - bar.n))
     return rolling.analysis()
 

@@ -27,7 +27,7 @@ class TreeNode(NamedTuple):
 
     path: tuple[int, ...]  # from the root: each node's number among its siblings
     action: Any  # that leads here
-    kind: str  # "bid", "build" or "deal"
+    kind: str  # "bid", "build" or "deal"; in another game, "move" or "chance"
     seat: int  # whose figures these are: who chooses the move or, for a deal, the root's player
     visits: int
     prior: float  # the evaluator's first opinion
@@ -44,6 +44,7 @@ class Simulation:
     added: int  # nodes, on this path or beside it
     wins: tuple[float, ...]  # the evaluation, for each seat
     after: tuple[TreeNode, ...]  # the same nodes, once that is backed up
+    rules: tuple[str, ...] = ()  # by which selection chose each of its nodes
 
 
 @runtime_checkable
@@ -95,12 +96,12 @@ class SearchTree:
     def step(self) -> Simulation:
         """Run one simulation, and tell what it did."""
         with self._lock:
-            path, selected, added, wins, before, after = simulate_once(self._search)
+            path, rules, added, wins, before, after = simulate_once(self._search)
         before_nodes, after_nodes = (
             tuple(_node(path[:depth], row) for depth, row in enumerate(rows))
             for rows in (before, after)
         )
-        return Simulation(before_nodes, selected, added, tuple(wins), after_nodes)
+        return Simulation(before_nodes, len(rules), added, tuple(wins), after_nodes, tuple(rules))
 
     def count_children(self, path: Sequence[int] = ()) -> int:
         with self._lock:

@@ -8,8 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from tqdm.auto import tqdm
-
+from .._progress import progress_bar
 from .._rules.deck import derived_seed
 from .._storage import lines
 from .._storage.files import FilePath
@@ -75,7 +74,9 @@ def play_matches(
     entrants = {id(each): each for match in matches for each in match.lineup.entrants}
     with (
         playing_here(entrants.values() if workers.is_here else ()),
-        tqdm(total=total, initial=done, unit="game", leave=False, disable=not progress) as bar,
+        progress_bar(
+            total=total, initial=done, unit="game", leave=False, disable=not progress
+        ) as bar,
         contextlib.closing(
             play_all(jobs, workers, withdrawals.walkover if withdrawals else None)
         ) as games,

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm.auto import tqdm
 
 from .._bots.base import Bot
 from .._bots.registry import bot, label_of
 from .._checks import whole_number
 from .._names import unknown
 from .._planning.evaluator import Evaluator
+from .._progress import progress_bar
 from .._rules.actions import Action
 from .._rules.state import State
 from .._search.results import check_move
@@ -151,7 +151,7 @@ def suite_loss(
     """
     player, chosen = bot(spec), chosen_cases(players, part, games)
     cases = [case for game in chosen for case in game]
-    bar = tqdm(cases, unit="position", leave=False, disable=not progress)
+    bar = progress_bar(cases, unit="position", leave=False, disable=not progress)
     answers = [answer(player, label_of(player), case) for case in bar]
     return loss_of(label_of(player), len(chosen), answers)
 

@@ -7,8 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from tqdm.auto import tqdm
-
+from .._progress import progress_bar
 from .._rules.state import State
 from .._storage import lines
 from .._storage.files import FilePath, write_bytes
@@ -116,7 +115,9 @@ def suite_losses(
     total = suite.games * len(sheets)
     with (
         playing_here(entrants if workers.is_here else ()),
-        tqdm(total=total, initial=total - len(wanted), leave=False, disable=not progress) as bar,
+        progress_bar(
+            total=total, initial=total - len(wanted), unit="game", leave=False, disable=not progress
+        ) as bar,
     ):
         for sheet, game, answers in _ask_all(iter(wanted), suite, conditions.move_limit, workers):
             sheet.add(game, answers)

@@ -81,7 +81,7 @@ def sweep(
     ]
     with open_workers(jobs, scheduler, any(each.is_on_disk for each in everyone)) as workers:
         matches = matches_in(out, lineups, deals)
-        play_matches(matches, workers, progress)
+        play_matches(matches, workers, progress and bool(matches))
         losses = positions and suite_losses(entrants, positions, conditions, out, workers, progress)
     for match in matches:
         match.tell_failures(most=1)

@@ -48,7 +48,9 @@ def sweep_figure(
         if is_timed and len(lines) == 1 and along in options[0]:
             for place, setting, row in zip(places, options, figures, strict=True):
                 words = _text(f"{along}={setting[along]}")
-                axes.annotate(words, (place, row[keys[0]]), (6, -12), textcoords="offset points", size=8)
+                axes.annotate(
+                    words, (place, row[keys[0]]), (6, -12), textcoords="offset points", size=8
+                )
             axes.margins(x=0.25)
         axes.axhline(0, color=FAINT, linestyle="--", linewidth=1)
         axes.set_ylabel(label, parse_math=False)

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from . import analyse, match, play, sweep, tournament, train
+from . import analyse, grade, match, play, sweep, tournament, train
 from .outputs import spell_out_what_cannot_be_printed
 
 _COMMANDS = {
@@ -18,6 +18,7 @@ _COMMANDS = {
     "match": (match, "Play a match between bots."),
     "tournament": (tournament, "Rate many bots, such as a folder of hand-ins."),
     "sweep": (sweep, "Measure a bot at each setting of its options."),
+    "grade": (grade, "Mark the exercises in a folder of students' notebooks."),
     "train": (train, "Train the evaluator by self-play."),
 }
 _INTERRUPTED = 130

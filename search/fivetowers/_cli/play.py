@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from .._names import unknown
-from .._storage.files import write_bytes
+from .notebooks import copy_notebooks
 
 MISTAKE = 2  # the exit status
 
@@ -28,7 +28,7 @@ def _play(arguments: argparse.Namespace) -> None:
 
     folder = Path(os.path.abspath(os.path.expanduser(arguments.dir)))
     flags = _jupyter_flags(folder, arguments.other_flags)
-    _copy_notebooks(folder)
+    copy_notebooks(folder)
     try:
         LabApp.launch_instance(argv=flags)  # type: ignore[no-untyped-call]
     except SystemExit as stop:
@@ -67,21 +67,3 @@ def _jupyter_setting(flag: str) -> str:
     if "." not in name and f"--{name}" not in known:
         raise ValueError(unknown("flag", f"--{name}", dict.fromkeys(known)))
     return name.rpartition(".")[2].replace("-", "_")
-
-
-def _copy_notebooks(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"--dir needs a folder, and {folder} is a file")
-    folder.mkdir(parents=True, exist_ok=True)
-    for notebook in sorted(_tutorials().glob("*.ipynb")):
-        if not os.path.lexists(copy := folder / notebook.name):
-            write_bytes(copy, notebook.read_bytes())
-
-
-def _tutorials() -> Path:
-    """A wheel has the notebooks inside the package; a checkout has them beside the source."""
-    package = Path(__file__).resolve().parents[1]
-    for folder in (package / "_tutorials", package.parent.parent / "tutorials"):
-        if (folder / "play.ipynb").is_file():
-            return folder
-    raise FileNotFoundError("play.ipynb is missing from this installation: install it again")

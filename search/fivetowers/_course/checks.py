@@ -1,10 +1,10 @@
 """Checking an exercise, and saying what is wrong with an answer."""
 
-import reprlib
 from typing import Any
 
 from .._names import unknown
 from .exercises import EXERCISES
+from .trials import Raised
 
 
 class WrongAnswer(AssertionError):
@@ -18,16 +18,21 @@ def check(exercise: str, answer: Any) -> None:
     """Print whether the answer is right or still to be written. Raise `WrongAnswer` otherwise."""
     if exercise not in EXERCISES:
         raise ValueError(unknown("exercise", exercise, EXERCISES))
+    print(
+        "✓ Correct."
+        if is_right(exercise, answer)
+        else "… Waiting for your answer, in the cell above."
+    )
+
+
+def is_right(exercise: str, answer: Any) -> bool:
+    """False if it is still to be written. Raises `WrongAnswer`."""
     try:
-        if answer is Ellipsis:
-            raise NotImplementedError
-        fault = next(EXERCISES[exercise](answer), None)
+        fault = None if answer is Ellipsis else next(EXERCISES[exercise].faults(answer), None)
     except NotImplementedError:
-        print("… Waiting for your answer, in the cell above.")
-        return
-    except Exception as error:
-        given = "Your answer" if callable(answer) else reprlib.repr(answer)
-        raise WrongAnswer(f"{given} led to {type(error).__name__}: {error}") from error
+        return False
+    except Raised as error:
+        raise WrongAnswer(str(error)) from error.__cause__
     if fault is not None:
         raise WrongAnswer(fault)
-    print("✓ Correct.")
+    return answer is not Ellipsis

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._analysis.search_tree import Simulation, TreeNode
+from .._rules.state import State
 
 
 class Watcher:
@@ -55,7 +56,11 @@ class Watcher:
         wins = search.evaluate(path[-1].state)
         search.back_up(path, wins)
         after = self._describe_path(path)
-        return Simulation(before, selected, self.nodes - nodes, tuple(map(float, wins)), after)
+        rules = tuple(
+            "upper bound" if n.state.to_move is not None else "chance" for n in path[:selected]
+        )
+        figures = tuple(map(float, wins))
+        return Simulation(before, selected, self.nodes - nodes, figures, after, rules)
 
     def __repr__(self) -> str:
         return f"<Watcher of {type(self._search).__name__}: {self.simulations:,} simulations>"
@@ -76,10 +81,12 @@ class Watcher:
     def _describe(self, parent: Any, path: tuple[int, ...]) -> TreeNode:
         action, child = list(parent.children.items())[path[-1]]
         is_chance = parent.state.to_move is None
-        seat = self._search.root.state.to_move if is_chance else parent.state.to_move
+        seat = (self._search.root.state.to_move or 0) if is_chance else parent.state.to_move
         value = bonus = math.nan
         if child.visits:
             value = float(child.wins[seat] / child.visits)
             bonus = math.nan if is_chance else float(self._search.bonus(parent, child))
-        kind = "deal" if is_chance else parent.state.phase
+        kind = "chance" if is_chance else "move"
+        if isinstance(parent.state, State):
+            kind = parent.state.phase
         return TreeNode(path, action, kind, seat, child.visits, math.nan, value, bonus)

@@ -11,6 +11,7 @@ from .._bots.registry import make_bot
 from .._checks import whole_number
 from .._evaluation.observation import observe
 from .._planning.evaluator import Evaluator
+from .._progress import progress_bar
 from .._rules.deck import checked_seed, derived_seed
 from .._rules.game import Game
 from .._rules.state import State
@@ -41,13 +42,12 @@ def self_play(
     house: Iterable[str] | None = None,
 ) -> SelfPlayData:
     """Let a bot play every seat. A spec with no seed gets a new one for each seat and game."""
-    from tqdm.auto import tqdm  # slow to import
 
     games, seed = whole_number("games", games, 1, 10**9), checked_seed(seed)
     start = Game(players, 0, powers, deals="manual", house=house).state
     make_bot(spec, 0)  # a wrong spec fails before the progress bar is drawn
     observations, results, numbers, judge = [], [], [], Evaluator("heuristic")
-    for number in tqdm(range(games), unit="game", disable=not progress):
+    for number in progress_bar(range(games), unit="game", disable=not progress):
         *positions, end = _between_rounds(spec, start, derived_seed("self_play", seed, number))
         views = np.stack([observe(positions, seat) for seat in range(start.players)], axis=1)
         observations.append(views.reshape(-1, views.shape[-1]))

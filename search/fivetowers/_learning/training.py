@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tqdm.auto import tqdm
 
 from .._checks import real_number, whole_number
 from .._evaluation.heuristic import Heuristic
@@ -28,6 +27,7 @@ from .._evaluation.network.weights import (
     save_weights,
     shipped_weights,
 )
+from .._progress import progress_bar
 from .._rules.deck import checked_seed, derived_seed
 from .._rules.position_dict import read_seats
 from .._storage.files import FilePath, write_bytes
@@ -112,7 +112,7 @@ def train(
         playing = pool if scheduler is None else stack.enter_context(open_workers(jobs, scheduler))
         weights = _resume(path, recipe) if path.exists() else _begin(path, recipe)
         played: int = weights.training["played"]
-        bar = tqdm(total=recipe.games, initial=played, unit="game", disable=not progress)
+        bar = progress_bar(total=recipe.games, initial=played, unit="game", disable=not progress)
         stack.enter_context(bar)
         while played < recipe.games:
             span = range(played, min(played + stretch, recipe.games))

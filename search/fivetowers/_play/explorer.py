@@ -6,16 +6,28 @@ from dataclasses import dataclass
 from .._analysis.pictures import tree_picture
 from .._analysis.search_tree import Explorable, SearchTree, Simulation, TreeNode
 from .._bots.base import Bot
+from .._drawing.svg import clipped
 from .._names import counted, numbered_seats
 from .._rules.state import State
 from .controls import Control
+from .jobs import Job
 from .log import Words, action_words
 from .presenter import Event, Presenter, View, finite
 
 ROWS = 7  # of a column: the most visited
 COLUMNS_AHEAD = 5  # beyond the chosen path, along the most visited children
-LONGEST_RUN_SECONDS = 1.0
+SECONDS_A_TURN = 0.02  # for which a run holds the screen's lock
 SIMULATE = Control("One simulation", {"do": "simulate"}, key="O", look="primary")
+_RULES = {
+    "upper bound": "has the highest value + explore",
+    "widening": "is the next in turn of the deals kept, as no new one is due",
+    "chance": "was drawn at random",
+    "leader": "looks best, and no challenger has fewer samples",
+    "challenger": "is the most hopeful challenger of the best move, and has fewer samples",
+    "asked for": "is the move that you asked about, and has fewer samples than the best",
+    "likely reply": "has the fewest visits for how likely this rival is to bid it",
+}
+_NOUNS = {"chance": "outcome of chance"}
 
 Column = tuple[list[TreeNode], int]  # and the row that the next column belongs to
 
@@ -111,9 +123,12 @@ class TreeBrowser:
             if self.simulation and node.path in traced:
                 view.step = "selected" if len(node.path) <= self.simulation.selected else "expanded"
                 view.before = _node_view(traced[node.path], first, view.chosen)
-        title = "Chance" if first.kind == "deal" else f"{self._names[first.seat]} to {first.kind}"
+        is_chance = first.kind in ("deal", "chance")
+        title = "Chance" if is_chance else f"{self._names[first.seat]} to {first.kind}"
         more = self.tree.count_children(first.path[:-1]) - len(nodes)
-        return ColumnView(title, first.kind, more, views)
+        return ColumnView(
+            title, {"chance": "deal", "move": "bid"}.get(first.kind, first.kind), more, views
+        )
 
     def _steps(self, simulation: Simulation) -> dict[str, str]:
         selected, path = simulation.selected, simulation.after
@@ -125,15 +140,25 @@ class TreeBrowser:
             "Back up": "Each node on the path gains a visit.",
         }
         if selected:
-            texts["Select"] = f"Value and exploration lead {counted(selected, 'step')} down."
+            texts["Select"] = f"It goes {counted(selected, 'step')} down. {_reasons(simulation)}"
         if simulation.added:
             added = counted(simulation.added, "node")
-            texts["Expand"] = f"It adds {added}, and ends on a new {path[-1].kind}."
+            texts["Expand"] = (
+                f"It adds {added}, and ends on a new {_NOUNS.get(path[-1].kind, path[-1].kind)}."
+            )
         if path:
             old, new = simulation.before[0].value, path[0].value
             was = f"from {old:.2%} " if old >= 0 else ""
             texts["Back up"] += f" The value of the first goes {was}to {new:.2%}."
         return texts
+
+
+def _reasons(simulation: Simulation) -> str:
+    """A sentence for each rule that was used, about the first move that it chose."""
+    first_uses: dict[str, str] = {}
+    for node, rule in zip(simulation.before, simulation.rules, strict=False):
+        first_uses.setdefault(rule, f"“{clipped(node.action, 28)}” {_RULES[rule]}.")
+    return " ".join(first_uses.values())
 
 
 def _node_view(node: TreeNode, first: TreeNode, chosen: bool) -> NodeView:
@@ -160,14 +185,28 @@ class Explorer(Presenter[ExplorerView]):
     def act(self, event: Event) -> None:
         match event:
             case {"do": "run", "simulations": int(count)}:
-                self.tree.run(count, LONGEST_RUN_SECONDS)
-                self._browser.simulation = None
+                self.jobs.cancel("search")
+                self._browser.simulation, goal = None, self.tree.simulations + count
+                self.tree.run(count, SECONDS_A_TURN)
+                if self.tree.simulations < goal:
+                    self.jobs.add("search", lambda job: self._run(job, goal))
+            case {"do": "stop"}:
+                self.jobs.cancel("search")
             case _:
                 self._browser.act(event)
 
     def compose(self) -> ExplorerView:
         runs = [Control(f"Run {n:,}", {"do": "run", "simulations": n}) for n in (10, 100, 10_000)]
-        return ExplorerView(tree=self._browser.panel(runs))
+        running = self.jobs.are_pending("search")
+        stop = Control("Stop", {"do": "stop"})
+        return ExplorerView(tree=self._browser.panel(runs + [stop] * running, running))
+
+    def _run(self, job: Job, goal: int) -> None:
+        while True:
+            with job.turn():
+                if self.tree.simulations >= goal:
+                    return
+                self.tree.run(goal - self.tree.simulations, SECONDS_A_TURN)
 
     def picture(self) -> str:
         return self._browser.picture()

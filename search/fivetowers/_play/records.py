@@ -9,6 +9,7 @@ from .._analysis.reading import read_game
 from .._analysis.track_record import TrackRecord, judged_moves
 from .._checks import whole_number
 from .._names import unknown
+from .._progress import progress_bar
 from .._rules.game import Game
 from .._storage.files import FilePath
 from .autosave import SavedGame, is_autosave, read_saved
@@ -33,7 +34,6 @@ def track_record(
             or else 0.
         name: The player's name in saved games, in place of a seat. Games without them are left out.
     """
-    from tqdm.auto import tqdm  # slow to import
 
     if seat is not None and name is not None:
         raise ValueError("give the player's seat or their name, not both")
@@ -43,7 +43,7 @@ def track_record(
     if name is not None and not places:
         nameless = "these games have no names: give a seat"
         raise ValueError(unknown("player", name, sorted(names)) if names else nameless)
-    bar = tqdm(places, unit="game", leave=False, disable=not progress)
+    bar = progress_bar(places, unit="game", leave=False, disable=not progress)
     if not (judged := tuple(filter(None, (judged_moves(*place) for place in bar)))):
         raise ValueError("there is nothing to judge: the player has made no choice in these games")
     return TrackRecord(judged)

@@ -10,6 +10,7 @@ from .._rules.convert cimport action_object
 from .._rules.position cimport Position, play
 from .._rules.state cimport state_of
 from .mcts cimport Search
+from .rounds cimport RoundSearch
 from .tree cimport Node, is_decision
 
 import heapq
@@ -32,8 +33,8 @@ def children_at(Search search not None, path, int most):
 def simulate_once(Search search not None):
     """Run `Search.simulate`'s steps, and tell what each did.
 
-    Returns the path, how much of it selection chose, the nodes added, each seat's chance to win
-    as evaluated, and the figures of the path's nodes before and after backing that up.
+    Returns the path, the rule of each step that selection chose, the nodes added, each seat's
+    chance to win as evaluated, and the figures of the path's nodes before and after backing that up.
     """
     cdef Value value
     cdef int depth
@@ -41,7 +42,8 @@ def simulate_once(Search search not None):
         raise ValueError("the search has not begun")
     search.require_idle()
     search.select()
-    selected, nodes = search.depth, search.tree.nodes
+    rules = [rule_at(search, depth) for depth in range(search.depth)]
+    nodes = search.tree.nodes
     search.expand()
     before = describe_path(search)
     search.evaluate(&value)
@@ -49,7 +51,20 @@ def simulate_once(Search search not None):
     search.back_up(&value)
     search.simulations += 1
     path = [search.path[depth].number for depth in range(1, search.depth + 1)]
-    return path, selected, search.tree.nodes - nodes, wins, before, describe_path(search)
+    return path, rules, search.tree.nodes - nodes, wins, before, describe_path(search)
+
+
+cdef str rule_at(Search search, int depth):
+    """Which case of `choose_child` took this step of the path."""
+    cdef const Node* parent = search.path[depth]
+    cdef const Node* child = search.path[depth + 1]
+    if not isinstance(search, RoundSearch):
+        return "upper bound" if is_decision(parent) else "widening"
+    if (<RoundSearch>search).is_unsure(parent):
+        return "likely reply"
+    if child == search.best_child(parent):
+        return "leader"
+    return "asked for" if child == search.insisted else "challenger"
 
 
 cdef const Node* node_at(Search search, object path, Position* position) except NULL:

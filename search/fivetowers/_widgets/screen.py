@@ -17,6 +17,16 @@ from .assets import script, stylesheet
 PACE_SECONDS = 0.7  # the least time that a move nobody clicked takes, so that a person can follow
 SECONDS_A_VIEW = 0.25  # while a job runs
 _PICTURE = "image/svg+xml"
+# Reopened with no kernel, a widget is an empty output that says "model not found". This hides it.
+_DEAD = ".jp-OutputArea-child:has(> .jupyter-widgets):not(:has(> .jupyter-widgets *))"
+_NEXT = "+ .jp-OutputArea-child"
+_WHEN_DEAD = (
+    f"<style>.jp-OutputArea-child:has(.ft-asleep), {_DEAD}:has({_NEXT} {_NEXT} .ft-asleep) "
+    "{ display: none !important }"
+    f"{_DEAD} {_NEXT} {_NEXT}:has(.ft-asleep) {{ display: flex !important }}"
+    ".ft-asleep { display: block !important }</style>"
+    '<p class="ft-asleep" style="display: none">This is a picture. Run the cell to use it.</p>'
+)
 
 # The screens of a kernel share its cores, so one that starts to search stops the others.
 _searching: weakref.WeakSet[Presenter[View]] = weakref.WeakSet()
@@ -97,6 +107,7 @@ class Screen(anywidget.AnyWidget):
             display(widget, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
             name = f"fivetowers-{self.model_id}"
             self._still = display(self._still_bundle(), raw=True, display_id=name)  # type: ignore[no-untyped-call]
+            display({"text/html": _WHEN_DEAD}, raw=True)  # type: ignore[no-untyped-call]
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         widget, metadata = super()._repr_mimebundle_(**options) or ({}, {})

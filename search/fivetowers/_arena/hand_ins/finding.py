@@ -23,7 +23,7 @@ def find_hand_ins(path: Path) -> list[tuple[str, HandIn]]:
     if not whole.exists():
         raise ValueError(f"there is no file or folder {path}")
     if whole.is_dir():
-        files, folder = _without_helpers(list(_code_files(whole))), whole
+        files, folder = _without_helpers(list(code_files(whole))), whole
     else:
         files, folder = [whole] * (whole.suffix.lower() in SUFFIXES), whole.parent
     if not files:
@@ -39,7 +39,7 @@ def find_hand_ins(path: Path) -> list[tuple[str, HandIn]]:
     return [(name(file), HandIn.read(file)) for file in files]
 
 
-def _code_files(folder: Path) -> Iterator[Path]:
+def code_files(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir(), key=lambda path: (path.name.casefold(), path.name)):
         if path.name.startswith((".", "__")):  # such as .ipynb_checkpoints and __MACOSX
             continue
@@ -47,7 +47,7 @@ def _code_files(folder: Path) -> Iterator[Path]:
             if path.suffix.lower() in SUFFIXES:
                 yield path
         elif not path.is_symlink() and not (path / "pyvenv.cfg").exists():
-            yield from _code_files(path)
+            yield from code_files(path)
 
 
 def _without_helpers(files: list[Path]) -> list[Path]:

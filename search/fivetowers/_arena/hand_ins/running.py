@@ -11,6 +11,7 @@ from .reading import Cell
 
 # Statements that use these are for a person who is watching.
 _LIBRARY_TRIALS = {"match", "tournament", "sweep", "suite_loss", "play", "study", "companion"}
+_LIBRARY_TRIALS |= {"check", "check_hand_in", "explore", "review", "slider"}
 _INTERACTIVE = {"input", "display", "get_ipython", "breakpoint"}
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DEFINITIONS = (*_FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom)

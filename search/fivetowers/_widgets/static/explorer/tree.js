@@ -7,7 +7,7 @@ const NODE_FIGURES = {
   visits: "Simulations that went through this node",
   prior: "The evaluator's first opinion: the chooser's chance to win",
   value: "The chooser's chance to win, as the search has it now",
-  explore: "The exploration term: what selection adds to the value of a move that is little tried",
+  explore: "The exploration term: how much better a move that is little tried may be than it looks",
 };
 
 export function explorerPage(screen) {
@@ -41,7 +41,10 @@ export function treeElements(screen, tree) {
 }
 
 function treeColumn(screen, { title, kind, nodes, more }, depth) {
-  const figures = Object.entries(NODE_FIGURES).map(([name, title]) => h("span", { title }, name));
+  const isGiven = (name) => name !== "prior" || nodes.some((node) => node.prior != null);
+  const figures = Object.entries(NODE_FIGURES).map(([name, title]) =>
+    h("span", { title }, isGiven(name) ? name : ""),
+  );
   return h(
     "div.column",
     { class: `of-${kind}s`, "data-key": depth, role: "group", "aria-label": title },
@@ -53,7 +56,7 @@ function treeColumn(screen, { title, kind, nodes, more }, depth) {
 }
 
 function treeNode(screen, node) {
-  const figure = (share, sign = "") => (share == null ? "–" : sign + percent(share, 1));
+  const figure = (share, sign = "") => (share == null ? "" : sign + percent(share, 1));
   const visits = node.visits.toLocaleString("en");
   const was = node.before && `Before: visits ${node.before.visits}, ${figure(node.before.value)}`;
   return h(

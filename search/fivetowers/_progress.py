@@ -1,0 +1,13 @@
+"""Progress bars. They are text, since a widget is an error once its notebook has been reopened."""
+
+import sys
+from typing import Any
+
+
+def progress_bar(*arguments: Any, **options: Any) -> Any:
+    """It takes tqdm's arguments."""
+    from tqdm import tqdm  # slow to import
+
+    if "ipykernel" in sys.modules:  # a notebook shows standard error in red
+        options = {"file": sys.stdout, "ncols": 80, "mininterval": 0.25} | options
+    return tqdm(*arguments, **options)
