@@ -149,7 +149,9 @@ def test_an_object_is_known_by_its_code_and_its_contents(path):
         (b'"game":1,', b'"g\xe9":1,', "line 3: the line is not in UTF-8"),
         (b'"library":"', b'"library":"0.0.', r"other settings \(library "),
         (b'"players":2', b'"players":9', "line 1: the number of players"),
-        (b'"game":1,', b'"game":"1",', "line 3: this is not the result"),
+        (b'"game":1,', b'"game":"1",', "line 3: this is not the result.*its number"),
+        (b'"game":1,', b"", "line 3: .* it lacks 'game'"),
+        (b'"scores"', b'"score"', "line 2: .* did you mean 'scores'"),
     ],
     ids=lambda part: repr(part)[:30],
 )

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from .._checks import whole_number
+from .._names import unknown
 from .._rules.deck import checked_seed
 from .._rules.state import State
 from .._storage import lines
@@ -105,14 +106,15 @@ class ResultsFile:
         return settings
 
     def _read_record(self, entry: Any, number: int) -> GameRecord:
+        cause = f"it needs a text for its history, and {self.settings.players} numbers in each list"
         try:
             record = GameRecord(**entry)
             whole_number("game", record.game, 0, math.inf)
             if self._is_sound(record):
                 return record
         except (ValueError, TypeError, OverflowError):
-            pass
-        raise ValueError(f"{self.path}, line {number}: this is not the result of a game")
+            cause = _odd_keys(entry) or cause
+        raise ValueError(f"{self.path}, line {number}: this is not the result of a game: {cause}")
 
     def _is_sound(self, record: GameRecord) -> bool:
         seats = self.settings.players
@@ -125,6 +127,16 @@ class ResultsFile:
             and all(type(column) is list and len(column) == seats for column in columns)
             and all(math.isfinite(x) and abs(x) < 1e15 for column in columns for x in column)
         )
+
+
+def _odd_keys(entry: object) -> str | None:
+    if not isinstance(entry, dict):
+        return "it is not a JSON object"
+    if extra := entry.keys() - GameRecord._fields:
+        return unknown("key", min(extra), GameRecord._fields)
+    if lacking := GameRecord._fields - GameRecord._field_defaults.keys() - entry.keys():
+        return f"it lacks {min(lacking)!r}"
+    return None if type(entry["game"]) is int and entry["game"] >= 0 else "its number is wrong"
 
 
 def is_begun(path: Path) -> bool:

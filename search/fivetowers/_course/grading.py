@@ -5,6 +5,7 @@ import os
 import re
 import tempfile
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any, NamedTuple
 
 from nbclient import NotebookClient
@@ -79,7 +80,8 @@ def _run(notebook: Any, cell_limit: int) -> str:
     )
     with tempfile.TemporaryDirectory() as folder:
         try:
-            client.execute(cwd=folder, env=os.environ | {"IPYTHONDIR": f"{folder}/ipython"})
+            environment = os.environ | {"IPYTHONDIR": f"{folder}/ipython"}
+            client.execute(cwd=folder, env=environment, stdout=DEVNULL, stderr=DEVNULL)
         except DeadKernelError:
             return "it ended its Python"
     return ""
