@@ -1,7 +1,6 @@
 """Compiles the Cython modules. Everything else about the package is in pyproject.toml."""
 
 import os
-import platform
 import tempfile
 from pathlib import Path
 
@@ -19,16 +18,20 @@ NO_COMPILER = """fivetowers needs a C compiler and Python's headers. To get them
   macOS:          xcode-select --install
   Windows:        install the "Desktop development with C++" tools of Visual Studio"""
 
+# A universal build for macOS compiles this for ARM too, and so fails it.
+ONLY_X86_64 = "#ifndef __x86_64__\n#error this is only a probe of the target\n#endif\nint probe;\n"
+
 
 class PortableBuild(build_ext):
-    """Chooses flags by compiler, and never by the processor of the machine that builds."""
+    """Chooses flags by the compiler and its target, and never by the machine that builds."""
 
     def finalize_options(self) -> None:
         super().finalize_options()
         self.parallel = self.parallel or os.cpu_count()
 
     def build_extensions(self) -> None:
-        self.check_compiler()
+        if fault := self.fault_in("#include <Python.h>\n"):
+            raise SystemExit(f"{fault}\n\n{NO_COMPILER}")
         if self.compiler.compiler_type != "msvc":
             # Fused multiply-adds round differently, so moves would vary with the processor.
             flags = ["-ffp-contract=off", "-fno-math-errno", "-g1"]
@@ -37,20 +40,21 @@ class PortableBuild(build_ext):
             # Cython's temporaries drop the `const` of an array inside a const struct.
             flags += ["-Wno-discarded-qualifiers", "-Wno-unknown-warning-option"]
             flags += ["-Wno-incompatible-pointer-types-discards-qualifiers"]
-            if platform.machine().lower() in ("x86_64", "amd64"):
+            if self.fault_in(ONLY_X86_64) is None:
                 flags.append("-mpopcnt")  # in every x86-64 processor that numpy runs on
             for extension in self.extensions:
                 extension.extra_compile_args = flags
         super().build_extensions()
 
-    def check_compiler(self) -> None:
+    def fault_in(self, code: str) -> Exception | None:
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder, "probe.c")
-            source.write_text("#include <Python.h>\n")
+            source.write_text(code)
             try:
                 self.compiler.compile([str(source)], folder)
             except (CCompilerError, PlatformError) as error:
-                raise SystemExit(f"{error}\n\n{NO_COMPILER}") from None
+                return error
+        return None
 
 
 class BuildWithTutorials(build_py):

@@ -12,7 +12,7 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 import pebble
@@ -44,6 +44,11 @@ class Workers:
     def share(self, value: object) -> object:
         """What to pass to many tasks in the place of a large value, so that it is sent once."""
         return value
+
+    def result_of(self, future: Future[Result]) -> Result:
+        while not wait([future], 0.1).done and not future.cancelled():
+            self.revive()  # a wait with no timeout would also be deaf to Ctrl-C on Windows
+        return future.result()
 
     def error_of(self, future: Future[Any]) -> BaseException | None:
         """What a task that has ended raised. Raises ConnectionError if the workers are lost."""
@@ -112,15 +117,18 @@ class Processes(Workers):
 
 def _serve(parent: int) -> None:
     """A worker ends at once when it is told to, and does not outlive a parent that is killed."""
+    import psutil
 
     def follow_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        # On Windows, os.getppid() never changes, and may be that of a launcher.
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         os._exit(1)
 
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # Pebble's handler would wait for the GIL
-    if os.getppid() == parent:  # on Windows a launcher may stand between them
-        threading.Thread(target=follow_parent, daemon=True).start()
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 class _Cluster(Workers):

@@ -37,32 +37,32 @@ static inline int ft_count_bits_64(uint64_t bits) { return __builtin_popcountll(
 static inline int ft_highest_bit_64(uint64_t bits) { return 63 - __builtin_clzll(bits); }
 #endif
 
-/* FT_AVX2 marks a function to be compiled for AVX2; call it only if ft_has_avx2(). */
-#if defined(__GNUC__) && defined(__x86_64__)
-#define FT_AVX2 __attribute__((target("avx2")))
+/* Floats that are added and multiplied side by side: four fill a register of SSE2 or of NEON. */
+#if defined(__GNUC__) && !defined(FT_NO_VECTORS)
 #define FT_ALWAYS_INLINE inline __attribute__((always_inline))
-static inline int ft_has_avx2(void) { return __builtin_cpu_supports("avx2") != 0; }
-#else
-#define FT_AVX2
-#define FT_ALWAYS_INLINE inline
-static inline int ft_has_avx2(void) { return 0; }
-#endif
-
-/* Floats that are added and multiplied side by side, with whatever the target has. */
-#if defined(__GNUC__)
-#define FT_LANES 8
-typedef float ft_vector __attribute__((vector_size(32), aligned(4), may_alias));
-static FT_ALWAYS_INLINE float ft_add_lanes(const ft_vector *lanes) {
-    typedef float ft_half __attribute__((vector_size(16)));
-    ft_half low = {(*lanes)[0], (*lanes)[1], (*lanes)[2], (*lanes)[3]};
-    ft_half high = {(*lanes)[4], (*lanes)[5], (*lanes)[6], (*lanes)[7]};
-    low += high;
-    return (low[0] + low[2]) + (low[1] + low[3]);
+typedef float ft_narrow __attribute__((vector_size(16), aligned(4), may_alias));
+static FT_ALWAYS_INLINE float ft_add_narrow(const ft_narrow *lanes) {
+    return ((*lanes)[0] + (*lanes)[2]) + ((*lanes)[1] + (*lanes)[3]);
 }
 #else
-#define FT_LANES 1
-typedef float ft_vector;
-static inline float ft_add_lanes(const ft_vector *lanes) { return *lanes; }
+#define FT_ALWAYS_INLINE inline
+typedef float ft_narrow;
+static inline float ft_add_narrow(const ft_narrow *lanes) { return *lanes; }
+#endif
+
+/* FT_AVX2 marks a function to be compiled for AVX2; call it only if ft_has_avx2(). */
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(FT_NO_VECTORS)
+#define FT_AVX2 __attribute__((target("avx2")))
+typedef float ft_wide __attribute__((vector_size(32), aligned(4), may_alias));
+static FT_ALWAYS_INLINE float ft_add_wide(const ft_wide *lanes) {
+    ft_narrow low = {(*lanes)[0], (*lanes)[1], (*lanes)[2], (*lanes)[3]};
+    ft_narrow high = {(*lanes)[4], (*lanes)[5], (*lanes)[6], (*lanes)[7]};
+    low += high;
+    return ft_add_narrow(&low);
+}
+static inline int ft_has_avx2(void) { return __builtin_cpu_supports("avx2") != 0; }
+#else
+static inline int ft_has_avx2(void) { return 0; }
 #endif
 
 /* Seconds on a clock that never goes back. Needs no GIL. */

@@ -201,9 +201,9 @@ def _play_and_learn(
             )
             for game in batch[::GAMES_A_TASK]
         ]
-        examples = b"".join(task.result() for task in playing)
+        examples = b"".join(map(players.result_of, playing))
         if learning:
-            errors.append(learning.result())
+            errors.append(pool.result_of(learning))
         bar.update(len(batch))
     return sum(errors) / len(errors)
 

@@ -34,7 +34,7 @@ def simulate_once(Search search not None):
     """Run `Search.simulate`'s steps, and tell what each did.
 
     Returns the path, the rule of each step that selection chose, the nodes added, each seat's
-    chance to win as evaluated, and the figures of the path's nodes before and after backing that up.
+    chance to win as evaluated, and the figures of the path's nodes before and after the back-up.
     """
     cdef Value value
     cdef int depth

@@ -1,0 +1,44 @@
+"""The network's arithmetic gives the same bits with every width of vector, and on ARM."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).with_name("kernel_sums.c")
+PACKAGE = Path(__file__).parents[2] / "search" / "fivetowers"
+DIGEST = "50a2abe3"  # were it to change, so would the moves of seeded bots
+
+
+def compiled(folder, compiler, *flags):
+    program = folder / "sums"
+    flags = ["-O3", "-ffp-contract=off", f"-I{PACKAGE}", *flags]
+    subprocess.run([compiler, *flags, SOURCE, "-o", program], check=True)
+    return program
+
+
+def printed(*command):
+    return subprocess.check_output(command, text=True).strip()
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="it needs a C compiler")
+@pytest.mark.parametrize("flags", [[], ["-DFT_NO_VECTORS"]], ids=["vectors", "as-with-msvc"])
+def test_every_path_adds_in_the_same_order(tmp_path, flags):
+    program = compiled(tmp_path, "cc", *flags)
+    assert [printed(program, vectorised) for vectorised in "01"] == [DIGEST, DIGEST]
+
+
+@pytest.mark.release
+def test_on_arm_they_use_neon_and_give_the_same_bits(tmp_path):
+    tools = compiler, disassembler, emulator = (
+        "aarch64-linux-gnu-gcc",
+        "aarch64-linux-gnu-objdump",
+        "qemu-aarch64",
+    )
+    assert all(map(shutil.which, tools)), "run: apt install gcc-aarch64-linux-gnu qemu-user"
+    program = compiled(tmp_path, compiler, "-static")
+    assert printed(emulator, program) == DIGEST
+    code = printed(disassembler, "--disassemble=ft_portable_forward", program)
+    assert re.search(r"fmul\s+v\d+\.4s", code)
