@@ -85,7 +85,7 @@ def puct(answer: Any) -> Faults:
     def right(values: Any, priors: Any, visits: Any, c: float) -> Any:
         return values + c * priors * np.sqrt(visits.sum()) / (1 + visits)
 
-    mistakes: dict[str, Callable[..., Any]] = {
+    mistakes: dict[str, Callable[[Any, Any, Any, float], Any]] = {
         "Return every move's score, not the best move.": lambda *given: np.argmax(right(*given)),
         "It does not use `c`.": lambda q, p, n, _: right(q, p, n, 1),
         "The root is of all the visits.": lambda q, p, n, c: q + c * p * np.sqrt(n) / (1 + n),
