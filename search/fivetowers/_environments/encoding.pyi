@@ -3,6 +3,8 @@ from numpy.typing import NDArray
 
 from .._rules.state import PartialBuild, State
 
+FINISH: int
+NUMBERS: dict[object, int]
 SIZES: dict[int, int]
 
 def shapes(players: int) -> dict[str, tuple[int, ...]]: ...
