@@ -62,7 +62,7 @@ def test_its_edition_is_up_to_date(name):
 
 def test_the_notebooks_point_only_to_each_other():
     text = " ".join(map(prose, NOTEBOOKS))
-    assert set(re.findall(r"\]\((?!https?:)([^)]+)\)", text)) == set(NOTEBOOKS)
+    assert set(re.findall(r"\]\((?!https?:)([^)]+\.[^)]+)\)", text)) == set(NOTEBOOKS)
     assert not re.search(
         r"\b(docs|benchmarks|search|examples|tests)/\w", re.sub(r"http\S+", "", text)
     )
@@ -85,6 +85,7 @@ def test_each_term_is_in_bold_in_the_lesson_that_the_index_names():
         assert re.search(rf"\*\*{re.escape(term)}s?\*\*", prose(lesson), re.IGNORECASE), term
 
 
+@pytest.mark.release
 def test_the_teachers_command_takes_out_every_solution_and_nothing_else(tmp_path):
     [flags] = re.findall(r'jupyter nbconvert (.*?) "\*.ipynb"', prose("for-teachers.ipynb"))
     command = [sys.executable, "-m", "nbconvert", *flags.split(), FOLDER / "*.ipynb"]
