@@ -17,7 +17,8 @@ STUBBED := $(subst /,.,$(patsubst search/%.pyi,%,$(shell find search -name '*.py
 # In a container the only user is often root, for whom JupyterLab will not start unasked.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: help play test lint lint-js lessons check-wheel check-installs check-native check-release
+.PHONY: help play test lint lint-js lessons wheel
+.PHONY: check-wheel check-binaries check-installs check-native check-release
 .NOTPARALLEL:
 
 help:
@@ -26,6 +27,8 @@ help:
 	@echo "make lint           check style, imports and types"
 	@echo "make lint-js        check the scripts, with ESLint and tsc; only this needs Node"
 	@echo "make lessons        run the lessons, and store them with fresh pictures"
+	@echo "make wheel          build a binary wheel for Linux in dist/"
+	@echo "make check-binaries play with that wheel where there is no compiler, and lint the workflow"
 	@echo "make check-wheel    build the wheel from the sdist, and play a game with it in JupyterLab"
 	@echo "make check-installs test the oldest and the newest Python, the lowest versions, and Clang"
 	@echo "make check-native   run the fuzzers and a short soak under AddressSanitizer and UBSan"
@@ -54,6 +57,17 @@ lint-js: $(JS)/node_modules/.package-lock.json
 lessons: $(VENV)/.built $(VENV)/.group-test
 	$(BIN)/python tests/course/lessons.py $(ARGS)
 
+wheel: $(VENV)/.group-wheel
+	rm -rf build/wheel dist/*.whl
+	$(BIN)/python -m build --outdir build/wheel
+	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --strip --wheel-dir dist build/wheel/*.whl
+
+check-binaries: wheel
+	bash .ci/check-binary-wheel $(PYTHON) dist/*.whl
+	$(BIN)/cibuildwheel --print-build-identifiers --platform windows >/dev/null
+	@command -v actionlint >/dev/null || { echo "Install actionlint: conda-forge has it." >&2; exit 1; }
+	actionlint .github/workflows/*.yml
+
 check-wheel:
 	bash .ci/check-install $(PYTHON) wheel newest tests/widgets -k newcomer_plays
 
@@ -64,7 +78,7 @@ check-installs:
 check-native: $(VENV)/.built $(VENV)/.group-test
 	bash .ci/sanitize $(BIN)/python address tests/safety
 
-check-release: lint lint-js test check-wheel check-installs
+check-release: lint lint-js test check-wheel check-binaries check-installs
 	$(BIN)/python -m pytest -m release
 	$(BIN)/python benchmarks/depth_study.py --quick --out "$$(mktemp -d)"
 	$(BIN)/python benchmarks/game_study.py --quick --out "$$(mktemp -d)"

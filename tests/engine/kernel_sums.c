@@ -13,7 +13,8 @@ static struct {
 } all;
 
 int main(int count, char **arguments) {
-    const ft_kernels *kernels = ft_choose_kernels(count > 1 && atoi(arguments[1]));
+    /* Volatile, so that the kernels stay functions of their own. */
+    const ft_kernels *volatile kernels = ft_choose_kernels(count > 1 && atoi(arguments[1]));
     float *rows[ROWS] = {all.rows[0], all.rows[1], all.rows[2]};
     uint32_t random = 1, digest = 0;
     for (int seats = 2; seats <= SEATS; seats++) {
