@@ -104,7 +104,7 @@ FORFEITING = {
     "dies é.py": ("import os; os._exit(0)", "ended its process"),
     "quits.py": ("raise KeyboardInterrupt", "raised KeyboardInterrupt"),
     "illegal.py": ("return ft.Bid(99)", "played an illegal move"),
-    "asks.py": ("return input()", "EOFError"),
+    "asks.py": ("return input()", "raised"),  # which error depends on the version of joblib
 }
 
 
