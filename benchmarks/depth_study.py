@@ -1,7 +1,7 @@
-"""What does deeper search buy in 5 Towers? Three sweeps on the suite, as tables and plots.
+"""What does deeper search buy in 5 Towers? Sweeps on the suite, as tables and plots.
 
 The full study takes several core-hours, and the same command resumes it. The quick one takes
-a minute, and shows the method but not the answer. Run nothing else meanwhile.
+a few minutes, and shows the method but not the answer. Run nothing else meanwhile.
 """
 
 import sys

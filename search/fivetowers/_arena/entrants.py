@@ -140,13 +140,17 @@ class Entrant:
 
 def read_entrants(bots: Sequence[Any]) -> tuple[Entrant, ...]:
     """Each item is a bot, a list of bots, a dict of them by name, or a path to hand-ins."""
-    entrants = list(_flattened(bots))
-    labels = told_apart([entrant.label for entrant in entrants])
+    entrants = list(flattened(bots))
     # A spec that is given twice is one bot, and stays a spec.
     return tuple(
-        entrant if entrant.is_plain_spec else dataclasses.replace(entrant, label=label)
-        for entrant, label in zip(entrants, labels, strict=True)
+        given if given.is_plain_spec else distinct
+        for given, distinct in zip(entrants, with_distinct_labels(entrants), strict=True)
     )
+
+
+def with_distinct_labels(entrants: Sequence[Entrant]) -> list[Entrant]:
+    labels = told_apart([entrant.label for entrant in entrants])
+    return [dataclasses.replace(e, label=label) for e, label in zip(entrants, labels, strict=True)]
 
 
 @contextlib.contextmanager
@@ -171,14 +175,14 @@ def as_call(name: str, arguments: Iterable[object], keywords: Mapping[str, objec
     return f"{name}({', '.join([*map(shown, arguments), *named])})"
 
 
-def _flattened(bots: Iterable[Any]) -> Iterator[Entrant]:
+def flattened(bots: Iterable[Any]) -> Iterator[Entrant]:
     for each in bots:
         if hasattr(each, "choose"):
             yield Entrant.of(each)
         elif isinstance(each, Mapping):
             yield from (_named(name, source) for name, source in each.items())
         elif isinstance(each, list | tuple):
-            yield from _flattened(each)
+            yield from flattened(each)
         elif names_a_hand_in(each):
             yield from (Entrant.of(code, name) for name, code in find_hand_ins(Path(each)))
         else:

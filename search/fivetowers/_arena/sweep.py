@@ -15,9 +15,8 @@ from .._rules.state import State
 from .._storage.files import FilePath
 from .._workers import open_workers
 from .conditions import MOVE_LIMIT, Conditions
-from .entrants import Entrant, as_call, read_entrants
+from .entrants import Entrant, as_call, read_entrants, with_distinct_labels
 from .match_result import MOST_DEALS
-from .records import told_apart
 from .running import matches_in, play_matches, stem_for
 from .suite_runs import Suite, suite_losses
 from .sweep_result import SweepResult
@@ -59,9 +58,7 @@ def sweep(
         out: A folder. The same call resumes from it, and so does one with more settings or deals.
     """
     settings, base = _read_grid(grid), _one("bot", bot)
-    entrants = [_at(base, setting) for setting in settings]
-    labels = told_apart([entrant.label for entrant in entrants])
-    entrants = [Entrant(each.source, label) for each, label in zip(entrants, labels, strict=True)]
+    entrants = with_distinct_labels([_at(base, setting) for setting in settings])
     rival = None if against is None and suite else _one("against", against or "greedy")
     conditions = Conditions.read(State(players, powers, house), seed, luck, move_limit, start_limit)
     deals = whole_number("deals", deals, 1, MOST_DEALS)

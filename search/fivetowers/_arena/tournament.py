@@ -13,11 +13,10 @@ from .._storage.files import FilePath
 from .._workers import Workers, open_workers
 from .conditions import MOVE_LIMIT, Conditions
 from .dispatch import Job, play_all
-from .entrants import Entrant, playing_here, read_entrants
+from .entrants import Entrant, flattened, playing_here, read_entrants, with_distinct_labels
 from .match import TOO_FEW
 from .match_result import MOST_DEALS
 from .ratings import Table, fit_ratings
-from .records import told_apart
 from .running import Match, matches_in, play_matches, stem_for
 from .schedules import Fixture, Keys, gauntlet, mixed_tables, round_robin
 from .tournament_result import Remarks, TournamentResult
@@ -56,10 +55,10 @@ def tournament(
         out: A folder, with a file for each match. The same call resumes from it, and plays only
             the games of bots that are new or have changed.
     """
-    own = len(read_entrants(bots)) if against is not None else None
-    entrants = _distinct(read_entrants([*bots, *([] if against is None else [against])]))
-    levels = range(len(entrants) if own is None else own, len(entrants))
-    if len(entrants) < 2 or own == 0:
+    own = list(flattened(bots))
+    entrants = with_distinct_labels(read_entrants([*own, *([] if against is None else [against])]))
+    levels = range(len(own), len(entrants))
+    if len(entrants) < 2 or not own:
         raise ValueError(TOO_FEW)
     conditions = Conditions.read(State(players, powers, house), seed, luck, move_limit, start_limit)
     deals, names = whole_number("deals", deals, 1, MOST_DEALS), [each.label for each in entrants]
@@ -79,8 +78,10 @@ def tournament(
 
     with open_workers(jobs, scheduler, any(each.is_on_disk for each in entrants)) as workers:
         remarks = _call_the_roll(entrants, conditions, workers)
+        # Among names, a spec is known by its text, as a late hand-in would move it down the list.
+        has_names = any(entrant.is_named for entrant in entrants)
         keys = {
-            index: entrant.label if entrant.is_named or _has_names(entrants) else str(index)
+            index: entrant.label if has_names else str(index)
             for index, entrant in enumerate(entrants)
             if remarks[index].error is None
         }
@@ -141,16 +142,6 @@ class _Event:
             return played
         rest = {bot: key for bot, key in keys.items() if bot not in spoilers}
         return self.without_spoilers(schedule, rest, self.play(schedule, rest))
-
-
-def _distinct(entrants: Sequence[Entrant]) -> list[Entrant]:
-    labels = told_apart([entrant.label for entrant in entrants])
-    return [dataclasses.replace(e, label=label) for e, label in zip(entrants, labels, strict=True)]
-
-
-def _has_names(entrants: Sequence[Entrant]) -> bool:
-    """Then a spec is known by its text, since a late hand-in would move it down the list."""
-    return any(entrant.is_named for entrant in entrants)
 
 
 def _call_the_roll(

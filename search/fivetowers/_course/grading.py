@@ -12,6 +12,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat import v4
 
+from .._arena.hand_ins.reading import NOT_A_NOTEBOOK, code_cells
 from .checks import WrongAnswer, is_right
 from .exercises import EXERCISES
 
@@ -29,10 +30,9 @@ class Marks(NamedTuple):
 def grade(path: Path, cell_limit: int) -> Marks:
     """Neither the outputs that it has nor its own check cells count."""
     try:
-        cells = json.loads(path.read_bytes())["cells"]
-        code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        return Marks(None, {}, "it is cut off, or is not a Jupyter notebook")
+        code = [cell.code for cell in code_cells(path, path.read_bytes())]
+    except (OSError, ValueError):
+        return Marks(None, {}, NOT_A_NOTEBOOK)
     if (lesson := _lesson_of("\n".join(code))) is None:
         return Marks(None, {}, "it has none of the course's exercises")
     names = [name for name, exercise in EXERCISES.items() if exercise.lesson == lesson]

@@ -84,10 +84,6 @@ def is_close(found: Any, right: Any) -> bool:
     return is_numeric and bool(np.allclose(numbers, right, 1e-3, 1e-6))
 
 
-def is_equal(found: Any, right: Any) -> bool:
-    return not isinstance(found, np.ndarray) and bool(found == right)
-
-
 def call_text(arguments: Iterable[Any]) -> str:
     return f"({', '.join(map(shown, arguments))})"
 

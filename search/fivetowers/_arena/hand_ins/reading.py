@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SUFFIXES = (".py", ".ipynb")
+NOT_A_NOTEBOOK = "it is cut off, or is not a Jupyter notebook"
 _MAGIC = re.compile(r"(\s*)(?:%time\s+(.*)|(?:\w+\s*=\s*)?[%!].*|\?.*|pip install .*|[\w.]+\?+\s*)")
 _CELL_OF_ANOTHER_LANGUAGE = re.compile(r"\s*%%(?!time\b|capture|prun|writefile|file)")
 
@@ -51,15 +52,19 @@ def read_cells(path: Path) -> list[Cell]:
     return [Cell(str(path), code)]
 
 
-def _cells_of_notebook(path: Path, content: bytes) -> list[Cell]:
+def code_cells(path: Path, content: bytes) -> list[Cell]:
     try:
-        cells = [
+        return [
             Cell(f"{path}, cell {number}", "".join(cell["source"]))
             for number, cell in enumerate(json.loads(content)["cells"], 1)
             if cell["cell_type"] == "code"
         ]
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise ValueError("it is cut off, or is not a Jupyter notebook") from None
+        raise ValueError(NOT_A_NOTEBOOK) from None
+
+
+def _cells_of_notebook(path: Path, content: bytes) -> list[Cell]:
+    cells = code_cells(path, content)
     cells = [cell for cell in cells if not _CELL_OF_ANOTHER_LANGUAGE.match(cell.code)]
     # In Jupyter, a cell of scribbles does no harm to the others.
     return [c for c in cells if any(trees([c])) or re.search(r"(?m)^\s*(def|class) ", c.code)]
