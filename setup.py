@@ -79,12 +79,18 @@ extensions = [
     for source in sorted(PACKAGE.rglob("*.pyx"))
 ]
 
-setup(
-    cmdclass={"build_ext": PortableBuild, "build_py": BuildWithTutorials},
-    ext_modules=cythonize(
-        extensions,
-        build_dir="build/cython",
-        include_path=[SOURCE_ROOT.as_posix()],
-        compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},
-    ),
-)
+# Cython's own run-time code, such as memoryviews, is compiled once and not in every module.
+CYTHON_RUNTIME = Extension("fivetowers._cython_runtime", [])
+
+if __name__ == "__main__":  # Cython's worker processes may import this file
+    setup(
+        cmdclass={"build_ext": PortableBuild, "build_py": BuildWithTutorials},
+        ext_modules=cythonize(
+            [CYTHON_RUNTIME, *extensions],
+            build_dir="build/cython",
+            include_path=[SOURCE_ROOT.as_posix()],
+            compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},
+            shared_utility_qualified_name=CYTHON_RUNTIME.name,
+            nthreads=os.cpu_count(),
+        ),
+    )
