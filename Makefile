@@ -3,12 +3,15 @@
 
 PYTHON ?= python3
 OLDEST_PYTHON ?= python3.11
+COLAB_PYTHON ?= python3.13
 NEWEST_PYTHON ?= python3.15
 ARGS ?=
 
 VENV := .venv
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip --disable-pip-version-check
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile
+LIST_DEPENDENCIES := import tomllib; \
+  print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")
 JS := .ci/js
 NOTEBOOKS := fivetowers-notebooks
 CYTHON := $(shell find search -name '*.pyx' -o -name '*.pxd')
@@ -17,8 +20,10 @@ STUBBED := $(subst /,.,$(patsubst search/%.pyi,%,$(shell find search -name '*.py
 # In a container the only user is often root, for whom JupyterLab will not start unasked.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: help play test lint lint-js lessons wheel
-.PHONY: check-wheel check-binaries check-installs check-native check-release
+RELEASE_CHECKS := lint lint-js test check-wheel check-binaries check-installs check-colab
+RELEASE_CHECKS += check-arm check-windows check-long check-sanitizers
+
+.PHONY: help play lessons wheel check-native check-tools check-release $(RELEASE_CHECKS)
 .NOTPARALLEL:
 
 help:
@@ -28,11 +33,7 @@ help:
 	@echo "make lint-js        check the scripts, with ESLint and tsc; only this needs Node"
 	@echo "make lessons        run the lessons, and store them with fresh pictures"
 	@echo "make wheel          build a binary wheel for Linux in dist/"
-	@echo "make check-binaries play with that wheel where there is no compiler, and lint the workflow"
-	@echo "make check-wheel    build the wheel from the sdist, and play a game with it in JupyterLab"
-	@echo "make check-installs test the oldest and the newest Python, the lowest versions, and Clang"
-	@echo "make check-native   run the fuzzers and a short soak under AddressSanitizer and UBSan"
-	@echo "make check-release  all of these checks, the long tests, and all under the sanitizers"
+	@echo "make check-release  every check; docs/checks.md says how to run each by itself"
 
 play: $(VENV)/.built
 	@mkdir -p $(NOTEBOOKS) && echo '*' > $(NOTEBOOKS)/.gitignore
@@ -63,29 +64,54 @@ wheel: $(VENV)/.group-wheel
 	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --strip --wheel-dir dist build/wheel/*.whl
 
 check-binaries: wheel
+	@.ci/need actionlint
 	bash .ci/check-binary-wheel $(PYTHON) dist/*.whl
 	$(BIN)/cibuildwheel --print-build-identifiers --platform windows >/dev/null
-	@command -v actionlint >/dev/null || { echo "Install actionlint: conda-forge has it." >&2; exit 1; }
 	actionlint .github/workflows/*.yml
 
 check-wheel:
 	bash .ci/check-install $(PYTHON) wheel newest tests/widgets -k newcomer_plays
 
 check-installs:
+	@.ci/need clang $(OLDEST_PYTHON) $(NEWEST_PYTHON)
 	CC=clang bash .ci/check-install $(OLDEST_PYTHON) sdist lowest tests
 	bash .ci/check-install $(NEWEST_PYTHON) git newest tests
+
+check-colab:
+	@.ci/need chromium $(COLAB_PYTHON)
+	bash .ci/check-install $(COLAB_PYTHON) wheel colab -m '' \
+	  'tests/widgets/test_in_other_notebooks.py::test_a_game_is_played_to_the_end[Notebook]' \
+	  tests/widgets/test_shell.py tests/project/test_manual.py tests/course/test_slider.py
+
+check-arm: $(VENV)/.built $(VENV)/.group-wheel
+	bash .ci/check-platform $(BIN)/python arm --timeout=1800 \
+	  tests/rules tests/engine tests/released/test_seeded_moves.py
+
+check-windows: $(VENV)/.built $(VENV)/.group-wheel
+	bash .ci/check-platform $(BIN)/python windows --timeout=600
+
+check-long: $(VENV)/.built $(VENV)/.group-dev $(VENV)/.group-front-ends lint-js
+	@.ci/need chromium firefox geckodriver aarch64-linux-gnu-gcc qemu-aarch64
+	$(BIN)/python -m pytest -m release
+	$(BIN)/python benchmarks/depth_study.py --quick --out "$$(mktemp -d)"
+	$(BIN)/python benchmarks/game_study.py --quick --out "$$(mktemp -d)"
 
 check-native: $(VENV)/.built $(VENV)/.group-test
 	bash .ci/sanitize $(BIN)/python address tests/safety
 
-check-release: lint lint-js test check-wheel check-binaries check-installs
-	$(BIN)/python -m pytest -m release
-	$(BIN)/python benchmarks/depth_study.py --quick --out "$$(mktemp -d)"
-	$(BIN)/python benchmarks/game_study.py --quick --out "$$(mktemp -d)"
+check-sanitizers: $(VENV)/.built $(VENV)/.group-test
 	bash .ci/sanitize $(BIN)/python address -m 'not browser' --ignore tests/course
 	bash .ci/sanitize $(BIN)/python thread tests/engine -k 'thread or ctrl_c or faulty'
 
+# All at once, so that nobody learns of a missing one after an hour.
+check-tools:
+	@.ci/need gcc clang npm chromium firefox geckodriver actionlint micromamba wine qemu-aarch64 \
+	  aarch64-linux-gnu-gcc x86_64-w64-mingw32-gcc $(OLDEST_PYTHON) $(COLAB_PYTHON) $(NEWEST_PYTHON)
+
+check-release: check-tools $(RELEASE_CHECKS)
+
 $(JS)/node_modules/.package-lock.json: $(JS)/package.json $(JS)/package-lock.json
+	@.ci/need npm
 	npm ci --prefix $(JS) --ignore-scripts --no-audit --no-fund
 
 $(VENV)/.created:
@@ -95,17 +121,20 @@ $(VENV)/.created:
 	  echo "Install one, and name it: make PYTHON=python3.12 $(MAKECMDGOALS)" >&2; exit 1; }
 	@$(PYTHON) -m venv $(VENV) || { \
 	  echo "Could not make $(VENV). On Debian or Ubuntu: sudo apt install python3-venv" >&2; exit 1; }
-	$(PIP) install --quiet 'pip>=25.1'
 	@touch $@
 
+# The dependencies are fetched while the core compiles. Python compiles the modules that it uses.
 $(VENV)/.built: $(VENV)/.created pyproject.toml setup.py $(CYTHON) $(HEADERS)
-	@echo "Installing and compiling; this takes a few minutes."
-	@$(PIP) install --quiet --editable . || { \
+	@echo "Installing and compiling; this takes about a minute."
+	@$(BIN)/python -c '$(LIST_DEPENDENCIES)' >$(VENV)/dependencies.txt
+	@$(INSTALL) --requirement $(VENV)/dependencies.txt & \
+	  $(INSTALL) --no-deps --editable .; built=$$?; wait $$! && [ $$built = 0 ] || { \
 	  echo "The build failed. It needs PyPI, a C compiler and Python's headers." >&2; \
 	  echo "On Debian or Ubuntu: sudo apt install build-essential python3-dev" >&2; \
 	  echo "On macOS: xcode-select --install" >&2; exit 1; }
 	@touch $@
 
 $(VENV)/.group-%: $(VENV)/.created pyproject.toml
-	$(PIP) install --quiet --group $*
+	$(INSTALL) 'pip>=25.1'
+	$(INSTALL) --group $*
 	@touch $@

@@ -34,9 +34,9 @@ class PortableBuild(build_ext):
             raise SystemExit(f"{fault}\n\n{NO_COMPILER}")
         if self.compiler.compiler_type != "msvc":
             # Fused multiply-adds round differently, so moves would vary with the processor.
-            flags = ["-ffp-contract=off", "-fno-math-errno", "-g1"]
+            flags = ["-ffp-contract=off", "-fno-math-errno"]
             if "-fsanitize" not in os.environ.get("CFLAGS", ""):
-                flags.append("-O3")
+                flags += ["-O3", "-g0"]
             # Cython's temporaries drop the `const` of an array inside a const struct.
             flags += ["-Wno-discarded-qualifiers", "-Wno-unknown-warning-option"]
             flags += ["-Wno-incompatible-pointer-types-discards-qualifiers"]

@@ -1,4 +1,4 @@
-"""Settings for every test: how hard Hypothesis tries, and what happens without a browser."""
+"""Settings for every test: how hard Hypothesis tries, and which tests a machine cannot run."""
 
 import os
 import shutil
@@ -20,12 +20,17 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "shared_notebook" in getattr(item, "fixturenames", ()):
+        fixtures = set(getattr(item, "fixturenames", ()))
+        if "shared_notebook" in fixtures:
             item.add_marker(pytest.mark.browser)
+        if fixtures & {"compiled", "soak"}:
+            item.add_marker(pytest.mark.compiler)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and os.name != "posix":
+        pytest.skip("Windows lacks the signal, link or limit that this test uses")
     if item.get_closest_marker("browser") and not shutil.which("chromium"):
         reason = "this test needs `chromium` on PATH (Debian: sudo apt install chromium)"
         if os.environ.get("CI"):

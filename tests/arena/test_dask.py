@@ -1,12 +1,12 @@
 """Matches and training on a real scheduler, with worker processes."""
 
 import os
-import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import psutil
 import pytest
 from contestants import outcome
 
@@ -38,7 +38,7 @@ def test_a_match_survives_a_worker_that_is_killed(client, tmp_path):
     def kill_once_under_way():
         while not path.exists() or len(path.read_bytes().splitlines()) < 4:
             time.sleep(0.01)
-        os.kill(victim, signal.SIGKILL)
+        psutil.Process(victim).kill()
         lines_at_the_kill.append(len(path.read_bytes().splitlines()))
 
     threading.Thread(target=kill_once_under_way, daemon=True).start()

@@ -131,6 +131,7 @@ def test_a_script_needs_no_main_guard(tmp_path):
     assert (run.stdout, run.stderr) == ("begun\n4 0\n", "")
 
 
+@pytest.mark.posix
 def test_a_bot_that_spins_is_stopped_and_the_callers_alarm_is_kept():
     threads, alarm = set(threading.enumerate()), signal.getsignal(signal.SIGALRM)
     left = signal.getitimer(signal.ITIMER_REAL)[0]  # pytest-timeout's
@@ -146,6 +147,16 @@ def test_a_match_on_another_thread_leaves_a_late_bot_behind():
         result = pool.submit(play, [failing(release.wait), Passer()], deals=1, move_limit=0.2)
         check_report(result.result(), "took more than 0.2 s")
     release.set()
+
+
+def test_with_no_alarm_a_bot_that_spins_is_stopped_too(monkeypatch):
+    monkeypatch.delattr(signal, "setitimer", raising=False)  # as on Windows
+    before = set(threading.enumerate())
+    check_report(play([failing(spin), Passer()], deals=1, move_limit=0.2), "took more than 0.2 s")
+    monkeypatch.undo()
+    for thread in set(threading.enumerate()) - before:
+        thread.join(30)
+        assert not thread.is_alive()
 
 
 def test_an_illegal_move_forfeits_with_its_rule():
@@ -181,6 +192,7 @@ def test_a_constructor_has_a_limit_of_its_own(jobs):
     assert [fault.startswith("took more than 0.2 s to start") for fault in faults] == [True, True]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_z_costs_nobody_a_game(tmp_path, jobs):
     (tmp_path / "script.py").write_text(

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -47,8 +46,12 @@ def test_the_same_command_resumes_after_ctrl_c_and_after_a_kill(tmp_path):
     (tmp_path / "mine.py").write_text(MY_BOT)
     results = tmp_path / "results.jsonl"
     command = [*COMMAND, "mine:Slow", "random", "--deals=20", "--jobs=2", f"--out={results}"]
-    for stop, status, lines in [(signal.SIGINT, 130, 3), (signal.SIGKILL, -signal.SIGKILL, 15)]:
-        process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=hear)
+    if os.name == "posix":
+        stops, options = [(signal.SIGINT, 130, 3), (signal.SIGKILL, -9, 15)], {"preexec_fn": hear}
+    else:  # SIGTERM kills outright there, and Ctrl-C cannot be sent to one process
+        stops, options = [(signal.SIGTERM, 1, 15)], {}
+    for stop, status, lines in stops:
+        process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, **options)
         while not results.exists() or len(results.read_bytes().splitlines()) < lines:
             assert process.poll() is None, process.stderr.read()
             time.sleep(0.01)
@@ -100,7 +103,10 @@ def test_a_narrow_encoding_loses_neither_the_result_nor_the_csv(tmp_path):
     assert len((tmp_path / "r.csv").read_text().splitlines()) == 9
 
 
+@pytest.mark.posix
 def test_on_a_full_disk_the_old_plot_stays_and_is_named(tmp_path):
+    import resource
+
     def fill_up():
         resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
 

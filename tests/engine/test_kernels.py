@@ -23,6 +23,7 @@ def printed(*command):
     return subprocess.check_output(command, text=True).strip()
 
 
+@pytest.mark.compiler
 @pytest.mark.skipif(not shutil.which("cc"), reason="it needs a C compiler")
 @pytest.mark.parametrize("flags", [[], ["-DFT_NO_VECTORS"]], ids=["vectors", "as-with-msvc"])
 def test_every_path_adds_in_the_same_order(tmp_path, flags):

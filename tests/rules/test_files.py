@@ -7,8 +7,6 @@ import pytest
 
 from fivetowers._storage.files import read_json, write_bytes, write_json
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, pipes and modes")
-
 
 @pytest.fixture
 def path(tmp_path):
@@ -61,7 +59,7 @@ def test_an_error_names_the_file_that_was_asked_for(tmp_path):
         write_bytes(tmp_path, b"")
 
 
-@posix_only
+@pytest.mark.posix
 def test_a_link_and_a_mode_are_kept(path):
     path.write_bytes(b"old")
     path.chmod(0o600)
@@ -72,7 +70,7 @@ def test_a_link_and_a_mode_are_kept(path):
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", 0o600)
 
 
-@posix_only
+@pytest.mark.posix
 def test_only_a_regular_file_is_replaced(path):
     os.mkfifo(path)
     with pytest.raises(OSError, match="Not a regular file"):

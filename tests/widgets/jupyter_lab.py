@@ -22,13 +22,13 @@ PLAY_NOTEBOOK = Path(__file__).parents[2] / "tutorials" / "play.ipynb"
 _SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}
 }
-_ELSEWHERE = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
+ELSEWHERE = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
 _PANEL = "window.jupyterapp.shell.currentWidget"
 
 
 @contextmanager
-def serve(home):
-    """Run `fivetowers play` in `home`, away from the user's settings. Yields its address."""
+def running(arguments, home, token):
+    """A server that Python starts with these arguments in `home`, away from the user's settings."""
     for name, values in _SETTINGS.items():
         path = home / "settings" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -40,19 +40,17 @@ def serve(home):
         "JUPYTERLAB_SETTINGS_DIR": "settings",
         "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
         "IPYTHONDIR": "ipython",
+        "XDG_CONFIG_HOME": "config",
+        "XDG_STATE_HOME": "runtime",
     }
     environment = os.environ | {name: str(home / folder) for name, folder in folders.items()}
     environment["PYTHONPATH"] = str(Path(fivetowers.__file__).parents[1])
-    environment["JUPYTER_TOKEN"] = token = secrets.token_hex()
-    command = [
-        *(sys.executable, "-m", "fivetowers", "play", "--no-browser", "--allow-root"),
-        f"--dir={home / 'notebooks'}",
-        "--LabApp.extension_manager=readonly",
-    ]
+    environment["JUPYTER_TOKEN"] = token
     with (home / "server.log").open("w") as log:
-        server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        command = [sys.executable, *arguments]
+        server = subprocess.Popen(command, cwd=home, env=environment, stdout=log, stderr=log)
     try:
-        yield f"http://127.0.0.1:{_port(server, home)}/lab/tree/{{}}?token={token}"
+        yield server
     finally:
         server.terminate()
         try:
@@ -62,16 +60,35 @@ def serve(home):
 
 
 @contextmanager
-def notebook_page(home, touch=False):
-    """`play.ipynb`, open in Chromium on a laptop's screen."""
+def serve(home):
+    """Run `fivetowers play` in `home`. Yields its address."""
+    arguments = [
+        *("-m", "fivetowers", "play", "--no-browser", "--allow-root"),
+        f"--dir={home / 'notebooks'}",
+        "--LabApp.extension_manager=readonly",
+    ]
+    with running(arguments, home, token := secrets.token_hex()) as server:
+        yield f"http://127.0.0.1:{_port(server, home)}/lab/tree/{{}}?token={token}"
+
+
+@contextmanager
+def blank_page(touch=False):
+    """Chromium on a laptop's screen."""
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with sync_playwright() as playwright, serve(home) as address:
+    with sync_playwright() as playwright:
         path = shutil.which("chromium")
         assert path, "this needs `chromium` on PATH"
         browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         page = browser.new_page(viewport={"width": 1366, "height": 768}, has_touch=touch)
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        yield page
+
+
+@contextmanager
+def notebook_page(home, touch=False):
+    """`play.ipynb`, open in JupyterLab."""
+    with serve(home) as address, blank_page(touch) as page:
         yield Notebook(page, address.format(PLAY_NOTEBOOK.name))
-        page.close()
 
 
 def _port(server, home):
@@ -92,8 +109,7 @@ class Notebook:
         self.page = page
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(error))
-        page.route(_ELSEWHERE, self._refuse)
-        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page.route(ELSEWHERE, self._refuse)
         page.goto(address)
         self.wait_for_kernel()
 

@@ -4,6 +4,7 @@ import re
 import threading
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import ipywidgets
 import pytest
@@ -161,6 +162,17 @@ def test_the_widgets_give_the_results_that_they_show():
     assert "Own moves" in board._repr_mimebundle_()[0]["image/svg+xml"]
     tree = ft.SearchTree(START)
     assert ft.explore(tree).tree is tree
+
+
+def test_the_picture_goes_where_the_page_cannot_hide_it(monkeypatch):
+    updates = []
+    handle = SimpleNamespace(update=lambda bundle, raw: updates.append(bundle))
+    monkeypatch.setattr(screen, "display", lambda *_, **__: handle)
+    (table := ft.play(PEOPLE))._ipython_display_()
+    send(table, do="drop-picture")
+    for _ in range(4):
+        send(table, do="bid", amount=0)
+    assert updates == [{"text/plain": ""}]
 
 
 def test_the_scripts_join_into_one_module():

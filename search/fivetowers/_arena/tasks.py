@@ -1,6 +1,7 @@
 """What a worker is asked to do: play some games, in such a way that a bot can be given up."""
 
 import contextlib
+import ctypes
 import functools
 import io
 import marshal
@@ -16,7 +17,6 @@ from types import CodeType, FrameType
 from typing import Any
 
 import cloudpickle
-import pebble.concurrent
 
 from .games import Interrupted, Lineup, Playing, is_costly
 from .records import GameRecord
@@ -84,12 +84,25 @@ def _ringing(ring: Callable[[int, FrameType | None], None]) -> Iterator[None]:
 
 
 def _play_on_thread(playing: Playing) -> GameRecord:
-    """A bot that is late is left behind, since nothing can stop a thread."""
-    outcome: Future[GameRecord] = pebble.concurrent.thread(playing.play)()
-    while not wait([outcome], POLL_SECONDS).done:
-        if fault := playing.lateness():
-            return playing.record(fault)
-    return outcome.result()
+    """Where there is no alarm, as on Windows. A bot that is stuck in C is left behind."""
+    outcome: Future[GameRecord] = Future()
+
+    def play() -> None:
+        try:
+            outcome.set_result(playing.play())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    (thread := threading.Thread(target=play, daemon=True)).start()
+    try:
+        while not wait([outcome], POLL_SECONDS).done:
+            if fault := playing.lateness():
+                return playing.record(fault)
+        return outcome.result()
+    finally:  # after Ctrl-C too; or a bot in a loop would slow all later games
+        if not outcome.done():
+            ident, error = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(Interrupted)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, error)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

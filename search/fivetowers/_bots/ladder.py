@@ -1,4 +1,4 @@
-"""The ladder, `level1` to `level12`, on which each level wins about two games in three against
+"""The ladder, `level1` to `level12`, on which each level wins about five games in eight against
 the one before.
 
 Below the top, a level values this round's moves as the evaluator does, and chooses among them by a

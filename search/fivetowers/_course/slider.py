@@ -51,7 +51,13 @@ class _Slider(ipywidgets.VBox):  # type: ignore[misc]
         self._image.value = self._picture(change["new"])
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return {**super()._repr_mimebundle_(**options), "image/png": bytes(self._image.value)}
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        # ipywidgets 7, as in Colab, has no such method to extend.
+        return {
+            "application/vnd.jupyter.widget-view+json": view,
+            "image/png": bytes(self._image.value),
+            "text/plain": repr(self._control),
+        }
 
     def _ipython_display_(self) -> None:
         bundles = [self._repr_mimebundle_()]

@@ -5,7 +5,7 @@ counts for less than one that sets them apart. It is also mostly the luck of the
 """
 
 cimport cython
-from libc.math cimport sqrtf
+from libc.math cimport sqrt, sqrtf
 from libc.stdint cimport uint64_t
 
 from .._evaluation.network.architecture cimport (
@@ -60,7 +60,7 @@ def learn(
             other = index + random_below(&random, count - index)
             starts[index], starts[other] = starts[other], starts[index]
             loss += learner.learn(&examples[starts[index]])
-    return (loss * example_size(seats) / len(batch)) ** 0.5
+    return sqrt(loss * example_size(seats) / len(batch))
 
 
 cdef object sibling_starts(bytes batch, int seats):

@@ -61,7 +61,13 @@ class Screen(anywidget.AnyWidget):
 
     def _receive(self, _widget: object, event: object, _buffers: object) -> None:
         with self._lock:
-            if self._is_open and isinstance(event, dict):
+            if not self._is_open or not isinstance(event, dict):
+                return
+            if event.get("do") == "drop-picture":  # where it would show beneath the live widget
+                if still := self._still:
+                    self._still = None
+                    still.update({"text/plain": ""}, raw=True)  # type: ignore[no-untyped-call]
+            else:
                 if download := self._presenter.handle(event):
                     self.send({"download": download.name, "text": download.text})
                 self._publish()

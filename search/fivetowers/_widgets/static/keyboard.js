@@ -1,5 +1,5 @@
 // Playing without a mouse: hotkeys, arrows, and a focus that is never left nowhere.
-import { runNextCell } from "./notebook.js";
+import { focused, runNextCell } from "./notebook.js";
 
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
@@ -55,9 +55,9 @@ export function listenToKeys(root, escape) {
 
 /** Run `update`. If that takes the focus away, give it to the first of `selectors` found. */
 export function keepingFocus(root, selectors, update) {
-  const hadFocus = root.contains(document.activeElement);
+  const hadFocus = root.contains(focused(root));
   update();
-  const now = document.activeElement;
+  const now = focused(root);
   const kept = now !== root && root.contains(now) && !now.disabled && !now.closest("[inert]");
   if (!hadFocus || kept) return;
   const heir = selectors.map((selector) => root.querySelector(selector)).find(Boolean);

@@ -20,10 +20,20 @@ export function saveNotebook(element) {
     .catch((error) => console.warn("5 Towers could not save the notebook.", error));
 }
 
+/** What has the keyboard. In marimo a widget is in a shadow tree, which the document cannot see into. */
+export function focused(element) {
+  return element.getRootNode().activeElement ?? document.activeElement;
+}
+
+/** Whether widget.css can hide the picture that follows a widget. It knows only Jupyter's page. */
+export function hidesPicture(element) {
+  return !element.isConnected || Boolean(element.closest(".jp-OutputArea-child"));
+}
+
 /** Whether a new widget may take the keyboard: it is in sight, and nobody is typing elsewhere. */
 export function mayTakeFocus(element) {
   const { top, bottom } = element.getBoundingClientRect();
-  const active = document.activeElement;
+  const active = focused(element);
   const isTyping = active?.matches("input, textarea") || active?.isContentEditable && active.textContent;
   const isNear = active === document.body || active?.closest(".jp-Notebook")?.contains(element);
   return bottom > 0 && top < innerHeight && isNear && !isTyping && !active.closest(".ft-root");

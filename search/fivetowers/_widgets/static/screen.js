@@ -4,7 +4,7 @@ import { Hand } from "./board/hand.js";
 import { keepingFocus, listenToKeys } from "./keyboard.js";
 import { locateCards, moveCards } from "./board/motion.js";
 import { EntryLine } from "./companion/entry_line.js";
-import { download, mayTakeFocus, saveNotebook } from "./notebook.js";
+import { download, focused, hidesPicture, mayTakeFocus, saveNotebook } from "./notebook.js";
 
 const PATIENCE_MS = 6000;
 const SETTLING_MS = 300; // For the cell to finish, and its output to join the page.
@@ -54,6 +54,7 @@ export class Screen {
 
   settle = () => {
     saveNotebook(this.root);
+    if (!hidesPicture(this.root)) this.post({ do: "drop-picture" });
     const takesKeys = this.view.kind === "table" || this.view.companion;
     if (!takesKeys || this.view.revision > 1 || !mayTakeFocus(this.root)) return;
     const field = this.root.querySelector(".ft-position .ft-active, .ft-entry-text");
@@ -81,7 +82,7 @@ export class Screen {
     const before = sameGame ? locateCards(this.content) : [];
     this.draw();
     // After a click too, the next entry may be typed at once. A finger would raise a keyboard.
-    const active = document.activeElement;
+    const active = focused(this.root);
     if (this.root.contains(active) && !active.matches("input, :focus-visible") && matchMedia("(hover: hover)").matches) {
       this.root.querySelector(".ft-felt:not([inert]) .ft-entry-text")?.focus({ preventScroll: true });
     }
