@@ -23,7 +23,7 @@ def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
             if "fivetowers.pettingzoo" in example:
                 pytest.importorskip("pettingzoo")
             if "import pyspiel" in example:
-                pytest.importorskip("pyspiel")  # it has no wheel for some systems
+                pytest.importorskip("pyspiel")
             exec(compile(example, page.name, "exec"), names)
     finally:
         ipywidgets.Widget.close_all()
