@@ -12,6 +12,8 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile
 LIST_DEPENDENCIES := import tomllib; \
   print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")
+# Python compiles only the modules that it uses, which is quicker if it may keep them.
+unexport PYTHONDONTWRITEBYTECODE
 JS := .ci/js
 NOTEBOOKS := fivetowers-notebooks
 CYTHON := $(shell find search -name '*.pyx' -o -name '*.pxd')
@@ -123,7 +125,7 @@ $(VENV)/.created:
 	  echo "Could not make $(VENV). On Debian or Ubuntu: sudo apt install python3-venv" >&2; exit 1; }
 	@touch $@
 
-# The dependencies are fetched while the core compiles. Python compiles the modules that it uses.
+# The dependencies are fetched while the core compiles.
 $(VENV)/.built: $(VENV)/.created pyproject.toml setup.py $(CYTHON) $(HEADERS)
 	@echo "Installing and compiling; this takes about a minute."
 	@$(BIN)/python -c '$(LIST_DEPENDENCIES)' >$(VENV)/dependencies.txt

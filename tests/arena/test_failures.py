@@ -14,6 +14,7 @@ import pytest
 from contestants import Bidder, Passer, play
 
 import fivetowers as ft
+from fivetowers._arena.trace import Trace
 from fivetowers._workers import open_workers
 
 
@@ -75,7 +76,9 @@ def test_a_bot_that_ends_or_freezes_its_worker(how, fault):
 
     result = play([failing(how), Quiet()], deals=1, move_limit=1, jobs=2)
     check_report(result, fault)
-    assert f"test_failures.py, line {how.__code__.co_firstlineno}," in next(result.failures()).fault
+    if os.name == "posix" or "sum" not in how.__code__.co_names:  # only a signal needs no GIL
+        line = f"test_failures.py, line {how.__code__.co_firstlineno},"
+        assert line in next(result.failures()).fault
     assert not multiprocessing.active_children()
 
 
@@ -93,6 +96,12 @@ def test_the_other_games_of_a_failed_batch_are_played(how, jobs):
 
     result = play([Unlucky, "random"], deals=30, move_limit=1, jobs=jobs)
     assert (result.games, [failure.game for failure in result.failures()]) == (60, [50])
+
+
+def test_a_path_with_backslashes_is_read_from_a_dead_workers_stack():
+    trace = Trace()
+    (trace.folder / "stack").write_text(r'File "C:\Users\nina\x64/Zo\xeb \u0159.py", line 3 in f')
+    assert trace.last_place() == " (Zoë ř.py, line 3, in f)"
 
 
 def test_a_worker_that_dies_once_costs_nobody_a_game(tmp_path):
@@ -152,7 +161,8 @@ def test_a_match_on_another_thread_leaves_a_late_bot_behind():
 def test_with_no_alarm_a_bot_that_spins_is_stopped_too(monkeypatch):
     monkeypatch.delattr(signal, "setitimer", raising=False)  # as on Windows
     before = set(threading.enumerate())
-    check_report(play([failing(spin), Passer()], deals=1, move_limit=0.2), "took more than 0.2 s")
+    result = play([failing(spin), Passer()], deals=1, move_limit=0.2)
+    check_report(result, "took more than 0.2 s for a move (test_failures.py, line")
     monkeypatch.undo()
     for thread in set(threading.enumerate()) - before:
         thread.join(30)

@@ -87,7 +87,8 @@ def test_a_mistake_is_one_line(arguments, cause, capsys):
 def test_a_bots_prints_go_to_standard_error(tmp_path, jobs):
     (tmp_path / "chatty.py").write_text(
         "import os\nprint('loading')\n"
-        + MY_BOT.replace("time.sleep(0.002)", "print('thinking ∞'); os.write(1, b'raw')")
+        + MY_BOT.replace("time.sleep(0.002)", "print('thinking ∞'); os.write(1, b'raw')"),
+        encoding="utf-8",
     )
     command = [*COMMAND, "chatty:Slow", "random", "--deals=1", "--json", "--jobs", jobs]
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}

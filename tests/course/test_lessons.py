@@ -11,7 +11,13 @@ from lessons import FOLDER, LESSONS, WIDGET, edition_of, read, run, run_with_cla
 from fivetowers._course.exercises import EXERCISES
 
 NOTEBOOKS = {path.name: nbformat.read(path, as_version=4) for path in FOLDER.glob("*.ipynb")}
-each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+each_lesson = pytest.mark.parametrize(
+    "lesson",
+    [
+        pytest.param(path, id=path.stem, marks=[pytest.mark.compiler] * ("cython" in path.stem))
+        for path in LESSONS
+    ],
+)
 
 
 def said(cell):

@@ -14,7 +14,7 @@ from .._names import unknown
 from .._rules.deck import checked_seed
 from .._rules.state import State
 from .._storage import lines
-from .._storage.files import FilePath, write_bytes
+from .._storage.files import FilePath, discard, write_bytes
 from .records import GameRecord, Settings
 
 FORMAT = "fivetowers-match"
@@ -87,7 +87,7 @@ class ResultsFile:
     def keep_temporarily(self, content: bytes) -> None:
         handle, name = tempfile.mkstemp(".jsonl", "fivetowers-match-")
         self.path = Path(name)
-        weakref.finalize(self, self.path.unlink, missing_ok=True)
+        weakref.finalize(self, discard, self.path)
         with os.fdopen(handle, "wb") as file:
             file.write(content)
 

@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from pathlib import Path
@@ -19,6 +20,7 @@ from typing import Any
 import cloudpickle
 
 from .games import Interrupted, Lineup, Playing, is_costly
+from .own_code import place
 from .records import GameRecord
 from .stopwatch import Stopwatch
 from .trace import start_of_game, tracing
@@ -56,7 +58,7 @@ def play_here(
             if tell:
                 tell(start_of_game(number))
             playing = Playing(lineup, number, stopwatch, tell)
-            records.append(playing.play() if has_alarm or tell else _play_on_thread(playing))
+            records.append(playing.play() if has_alarm else _play_on_thread(playing))
             if is_costly(records[-1]) or time.monotonic() - started > LONGEST_TASK:
                 break
     return records
@@ -84,7 +86,7 @@ def _ringing(ring: Callable[[int, FrameType | None], None]) -> Iterator[None]:
 
 
 def _play_on_thread(playing: Playing) -> GameRecord:
-    """Where there is no alarm, as on Windows. A bot that is stuck in C is left behind."""
+    """Where there is no alarm, as on Windows. A bot that waits in C is left behind."""
     outcome: Future[GameRecord] = Future()
 
     def play() -> None:
@@ -97,7 +99,8 @@ def _play_on_thread(playing: Playing) -> GameRecord:
     try:
         while not wait([outcome], POLL_SECONDS).done:
             if fault := playing.lateness():
-                return playing.record(fault)
+                frame = sys._current_frames().get(thread.ident or 0)  # noqa: SLF001
+                return playing.record(fault + place(traceback.extract_stack(frame)))
         return outcome.result()
     finally:  # after Ctrl-C too; or a bot in a loop would slow all later games
         if not outcome.done():

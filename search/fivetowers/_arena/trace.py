@@ -1,6 +1,5 @@
 """What a worker leaves on disk as it plays, so that its parent can tell who hung or killed it."""
 
-import codecs
 import contextlib
 import faulthandler
 import mmap
@@ -21,6 +20,8 @@ from .own_code import place
 from .records import GameRecord, Settings
 
 _BYTES_A_GAME = 2**14  # the longest history has under 10 kB
+# How faulthandler writes what is not ASCII. It leaves the backslashes of a path alone.
+_ESCAPE = re.compile(r"\\(x[89a-f][0-9a-f]|u[0-9a-f]{4}|U000[0-9a-f]{5})")
 
 
 class Scene(NamedTuple):
@@ -54,13 +55,9 @@ class Trace:
 
     def last_place(self) -> str:
         """Where in a user's code the process ended, once it has."""
-        frames = re.findall(rb'File "(.*)", line (\d+) in (.*)', self._read("stack"))
-        return place(
-            [
-                FrameSummary(codecs.decode(file, "unicode_escape"), int(line), name.decode())
-                for file, line, name in reversed(frames)
-            ]
-        )
+        stack = _ESCAPE.sub(lambda code: chr(int(code[0][2:], 16)), self._read("stack").decode())
+        frames = re.findall(r'File "(.*)", line (\d+) in (\S*)', stack)
+        return place([FrameSummary(file, int(line), name) for file, line, name in reversed(frames)])
 
     @property
     def has_stack(self) -> bool:

@@ -1,5 +1,6 @@
 """Writing files whole or not at all, and reading JSON within limits."""
 
+import contextlib
 import errno
 import json
 import os
@@ -32,8 +33,13 @@ def write_bytes(path: FilePath, data: bytes) -> None:
         # Name the caller's file, not the draft.
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
-        if os.path.lexists(draft):
-            draft.unlink()
+        discard(draft)
+
+
+def discard(path: Path) -> None:
+    """Remove a temporary file, if it is there. Windows refuses while it is open."""
+    with contextlib.suppress(OSError):
+        path.unlink()
 
 
 def write_json(path: FilePath, data: object) -> None:
