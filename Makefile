@@ -139,4 +139,6 @@ $(VENV)/.built: $(VENV)/.created pyproject.toml setup.py $(CYTHON) $(HEADERS)
 $(VENV)/.group-%: $(VENV)/.created pyproject.toml
 	$(INSTALL) 'pip>=25.1'
 	$(INSTALL) --group $*
+	@# Or a test would time a first import. Some packages hold files that are not valid Python.
+	@$(BIN)/python -m compileall -qq -j0 $(VENV)/lib >/dev/null 2>&1 || true
 	@touch $@

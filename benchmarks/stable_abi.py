@@ -19,12 +19,16 @@ TASKS = {
     "uct": "ft.analyse(state, 'uct:simulations=3000,seed=1')",
     "mcts": "ft.analyse(state, 'mcts:simulations=100,seed=1')",
     "State.apply": "for _ in range(10_000): state.apply(action)",
-    "A game played from Python": "for seed in range(10): play(ft.Game(2, seed))",
+    "Random games in Python": "for seed in range(5): playout(state, np.random.default_rng(seed))",
+    "Game.play": "for seed in range(10): play(ft.Game(2, seed))",
 }
 TIMER = """
-import sys, timeit, fivetowers as ft
+import sys, timeit, fivetowers as ft, numpy as np
 state = ft.Game(2, 1).state
 action = next(state.legal_actions())
+def playout(state, rng):
+    while state.phase != "over":
+        state = state.apply(state.random_action(rng))
 def play(game):
     while game.state.phase != "over":
         game.play(next(game.state.legal_actions()))
