@@ -169,6 +169,17 @@ def test_with_no_alarm_a_bot_that_spins_is_stopped_too(monkeypatch):
         assert not thread.is_alive()
 
 
+def test_a_bot_that_is_left_waiting_holds_up_no_other(monkeypatch):
+    monkeypatch.delattr(signal, "setitimer", raising=False)
+    release = threading.Event()
+    play([failing(release.wait), Passer()], deals=1, move_limit=0.2)
+    result = play([Passer(), Bidder(9)], deals=1, move_limit=5)  # its line is found by a profiler
+    monkeypatch.undo()
+    release.set()
+    assert all("illegal" in failure.fault for failure in result.failures())
+    assert result.bots[1].failures == 2
+
+
 def test_an_illegal_move_forfeits_with_its_rule():
     result = play([Passer(), Bidder(9)])
     assert (result.bots[0].win_share, result.bots[1].failures) == (1, 8)

@@ -104,8 +104,18 @@ def _play_on_thread(playing: Playing) -> GameRecord:
         return outcome.result()
     finally:  # after Ctrl-C too; or a bot in a loop would slow all later games
         if not outcome.done():
-            ident, error = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(Interrupted)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, error)
+            _interrupt(thread)
+
+
+def _interrupt(thread: threading.Thread) -> None:
+    """It gets the exception when it next runs Python code, which may be never."""
+    raise_in, error = ctypes.pythonapi.PyThreadState_SetAsyncExc, ctypes.py_object(Interrupted)
+    raise_in(ctypes.c_ulong(thread.ident or 0), error)
+    # Python 3.11 hangs every profiler and debugger until some thread has taken such an exception.
+    with contextlib.suppress(Interrupted):
+        raise_in(ctypes.c_ulong(threading.get_ident()), error)
+        while True:
+            time.sleep(0)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
