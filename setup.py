@@ -1,5 +1,6 @@
 """Compiles the Cython modules. Everything else about the package is in pyproject.toml."""
 
+import gc
 import os
 import tempfile
 from pathlib import Path
@@ -83,6 +84,7 @@ extensions = [
 CYTHON_RUNTIME = Extension("fivetowers._cython_runtime", [])
 
 if __name__ == "__main__":  # Cython's worker processes may import this file
+    gc.set_threshold(100_000)  # or Cython spends a third of its time collecting garbage
     setup(
         cmdclass={"build_ext": PortableBuild, "build_py": BuildWithTutorials},
         ext_modules=cythonize(
