@@ -123,6 +123,7 @@ $(VENV)/.created:
 	  echo "Install one, and name it: make PYTHON=python3.12 $(MAKECMDGOALS)" >&2; exit 1; }
 	@$(PYTHON) -m venv $(VENV) || { \
 	  echo "Could not make $(VENV). On Debian or Ubuntu: sudo apt install python3-venv" >&2; exit 1; }
+	@$(INSTALL) 'pip>=25.1'
 	@touch $@
 
 # The dependencies are fetched while the core compiles.
@@ -137,7 +138,6 @@ $(VENV)/.built: $(VENV)/.created pyproject.toml setup.py $(CYTHON) $(HEADERS)
 	@touch $@
 
 $(VENV)/.group-%: $(VENV)/.created pyproject.toml
-	$(INSTALL) 'pip>=25.1'
 	$(INSTALL) --group $*
 	@# Or a test would time a first import. Some packages hold files that are not valid Python.
 	@$(BIN)/python -m compileall -qq -j0 $(VENV)/lib >/dev/null 2>&1 || true

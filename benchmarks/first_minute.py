@@ -1,6 +1,7 @@
 """The seconds from `make play` in a fresh clone to the first move, with nothing in pip's cache.
 
-The last commit takes turns with the first release. This needs git, make and chromium.
+The last commit takes turns with the first release, or with those named. This needs
+git, make and chromium.
 """
 
 import argparse
@@ -76,19 +77,20 @@ def make_a_move(browser: Browser, address: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer", default=FIRST_RELEASE, help="a commit (default: %(default)s)")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("peers", nargs="*", default=[FIRST_RELEASE], metavar="COMMIT")
+    parser.add_argument("--runs", type=int, default=2)
     arguments = parser.parse_args()
     with sync_playwright() as playwright:
         path = shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         runs = [
-            [seconds_to_first_move(commit, browser) for commit in ("HEAD", arguments.peer)]
+            [seconds_to_first_move(commit, browser) for commit in ("HEAD", *arguments.peers)]
             for _ in range(arguments.runs)
         ]
-    ours, peer = (statistics.median(side) for side in zip(*runs, strict=True))
-    figure = f"{ours:.0f} s against {peer:.0f} s, or {ours / peer:.2f}x"
-    report(f"To the first move, against {arguments.peer}", figure, "at most 0.5x", ours <= peer / 2)
+    ours, *theirs = (statistics.median(side) for side in zip(*runs, strict=True))
+    for commit, peer in zip(arguments.peers, theirs, strict=True):
+        figure = f"{ours:.0f} s against {peer:.0f} s, or {ours / peer:.2f}x"
+        report(f"To the first move, against {commit}", figure, "at most 0.5x", ours <= peer / 2)
 
 
 if __name__ == "__main__":
