@@ -19,8 +19,13 @@ NO_COMPILER = """fivetowers needs a C compiler and Python's headers. To get them
   macOS:          xcode-select --install
   Windows:        install the "Desktop development with C++" tools of Visual Studio"""
 
-# A universal build for macOS compiles this for ARM too, and so fails it.
-ONLY_X86_64 = "#ifndef __x86_64__\n#error this is only a probe of the target\n#endif\nint probe;\n"
+# A universal build for macOS compiles this for ARM too, so its object file has both names.
+PROBE = """#include <Python.h>
+int any_target = 1;
+#ifndef __x86_64__
+int another_target = 1;
+#endif
+"""
 
 
 class PortableBuild(build_ext):
@@ -31,8 +36,7 @@ class PortableBuild(build_ext):
         self.parallel = self.parallel or os.cpu_count()
 
     def build_extensions(self) -> None:
-        if fault := self.fault_in("#include <Python.h>\n"):
-            raise SystemExit(f"{fault}\n\n{NO_COMPILER}")
+        probe = self.compiled_probe()
         if self.compiler.compiler_type != "msvc":
             # Fused multiply-adds round differently, so moves would vary with the processor.
             flags = ["-ffp-contract=off", "-fno-math-errno"]
@@ -41,21 +45,21 @@ class PortableBuild(build_ext):
             # Cython's temporaries drop the `const` of an array inside a const struct.
             flags += ["-Wno-discarded-qualifiers", "-Wno-unknown-warning-option"]
             flags += ["-Wno-incompatible-pointer-types-discards-qualifiers"]
-            if self.fault_in(ONLY_X86_64) is None:
+            if b"another_target" not in probe:
                 flags.append("-mpopcnt")  # in every x86-64 processor that numpy runs on
             for extension in self.extensions:
                 extension.extra_compile_args = flags
         super().build_extensions()
 
-    def fault_in(self, code: str) -> Exception | None:
+    def compiled_probe(self) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder, "probe.c")
-            source.write_text(code)
+            source.write_text(PROBE)
             try:
-                self.compiler.compile([str(source)], folder)
+                [compiled] = self.compiler.compile([str(source)], folder)
             except (CCompilerError, PlatformError) as error:
-                return error
-        return None
+                raise SystemExit(f"{error}\n\n{NO_COMPILER}") from None
+            return Path(compiled).read_bytes()
 
 
 class BuildWithTutorials(build_py):
