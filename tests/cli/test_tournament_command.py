@@ -117,7 +117,8 @@ def write(folder, files):
 def run(folder, *arguments):
     command = [sys.executable, "-m", "fivetowers", "tournament", *arguments, "--json"]
     done = subprocess.run(command, cwd=folder, capture_output=True, check=True)
-    return {row["name"]: row for row in json.loads(done.stdout)["bots"]}, done.stderr.decode()
+    said = done.stderr.decode(errors="replace").replace("\r\n", "\n")
+    return {row["name"]: row for row in json.loads(done.stdout)["bots"]}, said
 
 
 @pytest.fixture(scope="module")

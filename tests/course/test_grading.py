@@ -1,6 +1,7 @@
 """`fivetowers grade`."""
 
 import csv
+import os
 
 import nbformat
 from lessons import FOLDER, solution_in
@@ -29,7 +30,8 @@ def test_a_folder_becomes_one_csv_whatever_the_notebooks_do(tmp_path, capsys):
         nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / name)
     (tmp_path / "flo.ipynb").write_text("{")
 
-    assert main(["grade", str(tmp_path), f"--csv={tmp_path / 'marks.csv'}", "--cell-limit=6"]) == 0
+    limit = f"--cell-limit={6 if os.name == 'posix' else 30}"  # under Wine, imports are slow
+    assert main(["grade", str(tmp_path), f"--csv={tmp_path / 'marks.csv'}", limit]) == 0
     rows = list(csv.DictReader((tmp_path / "marks.csv").read_text("utf-8").splitlines()))
     assert [
         [row[key] for key in ("file", "right", "of", "best_build", "room")] for row in rows
