@@ -19,6 +19,18 @@ def test_any_unicode_encoding_is_read(path, encoding):
     assert read_json(path) == {"name": "Věra"}
 
 
+@pytest.mark.posix
+def test_a_tilde_is_the_home_folder_or_else_part_of_the_name(tmp_path, monkeypatch):
+    (tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    write_json("~/data.json", 1)
+    write_json("~draft.json", 2)
+    assert (tmp_path / "home" / "data.json").read_text() == "1\n"
+    assert (tmp_path / "~draft.json").read_text() == "2\n"
+    assert (read_json("~/data.json"), read_json("~draft.json")) == (1, 2)
+
+
 FAULTS = {
     "is empty": b" \n",
     "line 2, column 1: .*not JSON": b"[1,\nx]",

@@ -139,24 +139,36 @@ MATCH = [json.loads(line) for line in (SAMPLES / "match-v1.jsonl").read_text().s
 
 @given(lines=damaged([MATCH]))
 @example(lines=MATCH)
+@example(lines=[MATCH[0] | {"bots": {"pass": 0, "tree": 1}}, *MATCH[1:]])
+@example(lines=[MATCH[0] | {"bots": "ab"}, *MATCH[1:]])
+@example(lines=MATCH[:1] + MATCH[2:])
 def test_match_files(scratch, lines):
     scratch.write_text("".join(json.dumps(line) + "\n" for line in lines))
     if not (result := read_or_refused(ft.MatchResult.load, scratch)):
         return
     written = {line["game"]: line for line in reversed(lines[1:])}  # the first of two counts
-    scores = [score for number in range(result.games) for score in written[number]["scores"]]
+    seats = lines[0]["players"]
+    counted = [
+        number
+        for number in sorted(written)
+        if sum(other // seats == number // seats for other in written) == seats
+    ]
+    assert result.games == len(counted)
+    scores = [score for number in counted for score in written[number]["scores"]]
     frame = result.games_frame()
     assert frame.sort_values(["game", "seat"]).score.tolist() == scores
     shares = frame.groupby("bot").win.mean().tolist()
     assert [bot.win_share for bot in result.bots] == pytest.approx(shares)
+    assert [bot.spec for bot in result.bots] == lines[0]["bots"]
     assert f"{result.games} games" in repr(result)
+    first, history = counted[0], written[counted[0]]["history"]
     try:
-        game = result.game(0)
+        game = result.game(first)
     except ft.IllegalAction:  # a history is read only when its game is asked for
-        assert (lines[0], written[0]["history"]) != (MATCH[0], MATCH[1]["history"])
+        assert (lines[0], history) != (MATCH[0], MATCH[1 + first]["history"])
     else:
         moves = [action for action in game.history if not isinstance(action, ft.Deal)]
-        assert len(moves) == len(list(filter(None, written[0]["history"].split(";"))))
+        assert len(moves) == len(list(filter(None, history.split(";"))))
 
 
 MAGIC, _, PACKED = (SAMPLES / "weights-v1.weights").read_bytes().partition(b"\n")
@@ -196,10 +208,12 @@ options = st.lists(st.builds("{}={}".format, keys, values | st.text(max_size=4))
 )
 @example("uct:simulations=1,evaluator=rollouts")
 @example("mcts:evaluator=no/where")
+@example("mcts:evaluator=~0")
+@example("mcts:evaluator=.")
 def test_specs(spec):
     try:
         bot = ft.bot(spec)
-    except FileNotFoundError:  # an evaluator may be the path of weights
+    except OSError:  # an evaluator may be the path of weights
         assert "evaluator" in spec.lower()
         return
     except ValueError:

@@ -14,7 +14,7 @@ from .._names import unknown
 from .._rules.deck import checked_seed
 from .._rules.state import State
 from .._storage import lines
-from .._storage.files import FilePath, discard, write_bytes
+from .._storage.files import FilePath, discard, users_path, write_bytes
 from .records import GameRecord, Settings
 
 FORMAT = "fivetowers-match"
@@ -25,13 +25,13 @@ _NOT_IN_VERSION_1 = ("move_limit", "start_limit")
 class ResultsFile:
     def __init__(self, path: FilePath) -> None:
         """Open a file that exists."""
-        self.path = Path(path).expanduser().absolute()
+        self.path = users_path(path).absolute()
         self.settings = self._read_settings()
 
     @classmethod
     def begin(cls, path: FilePath | None, settings: Settings) -> Self:
         """Start a file, or check that the one there is this match's. None makes a temporary one."""
-        if path is not None and is_begun(path := Path(path).expanduser()):
+        if path is not None and is_begun(path := users_path(path)):
             file = cls(path)
             file.refuse_other(settings)
             return file
@@ -96,10 +96,12 @@ class ResultsFile:
         try:
             fields: Any = {k: tuple(v) if type(v) is list else v for k, v in found.items()}
             settings = Settings(**fields)
+            for name in ("bots", "code", "weights"):
+                if type(texts := fields[name]) is not tuple or set(map(type, texts)) - {str}:
+                    raise ValueError(f"{name!r} is not a list of texts")
             State(settings.players, settings.powers, settings.house)
             checked_seed(settings.seed)
-            bots = settings.bots
-            if not 2 <= len(bots) <= settings.players or set(map(type, bots)) != {str}:
+            if not 2 <= len(settings.bots) <= settings.players:
                 raise ValueError("'bots' does not name 2 or more bots")
         except (TypeError, ValueError) as error:
             raise ValueError(f"{self.path}, line 1: {error}") from None

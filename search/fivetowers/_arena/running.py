@@ -11,7 +11,7 @@ from pathlib import Path
 from .._progress import progress_bar
 from .._rules.deck import derived_seed
 from .._storage import lines
-from .._storage.files import FilePath
+from .._storage.files import FilePath, users_path
 from .._workers import Workers
 from .dispatch import Job, play_all
 from .entrants import playing_here
@@ -102,13 +102,13 @@ def matches_in(
     """Each lineup comes with its file's stem. Games of a bot that has changed are set aside."""
     if folder is None:
         return [Match(lineup, deals, None, None, withdrawals) for _, lineup in lineups]
-    paths = [(Path(folder).expanduser() / f"{stem}.jsonl", lineup) for stem, lineup in lineups]
+    paths = [(users_path(folder) / f"{stem}.jsonl", lineup) for stem, lineup in lineups]
     stale = []
     for path, lineup in paths:
         if is_begun(path) and (file := ResultsFile(path)).differences(lineup.settings):
             file.refuse_other(lineup.settings, but_for=("bots", "code", "weights"))
             stale.append(path)
-    Path(folder).expanduser().mkdir(parents=True, exist_ok=True)
+    users_path(folder).mkdir(parents=True, exist_ok=True)
     for path in stale:
         set_aside(path)
     return [Match(lineup, deals, path, None, withdrawals) for path, lineup in paths]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from .._progress import progress_bar
 from .._rules.state import State
 from .._storage import lines
-from .._storage.files import FilePath, write_bytes
+from .._storage.files import FilePath, users_path, write_bytes
 from .._workers import Workers
 from .conditions import Conditions
 from .dispatch import TASKS_A_WORKER
@@ -53,7 +53,7 @@ class _Sheet:
     def __init__(self, entrant: Entrant, suite: Suite, folder: FilePath | None) -> None:
         self.entrant, self._suite, self.answers = entrant, suite, dict[int, Answers]()
         name = f"{stem_for(entrant.label)}-suite-{suite.players}-{suite.part}.jsonl"
-        self._path = None if folder is None else Path(folder).expanduser() / name
+        self._path = None if folder is None else users_path(folder) / name
         if self._path:
             self._open(self._path)
 

@@ -9,6 +9,7 @@ from .._names import counted
 from .._rules.actions import Bid
 from .._rules.game import Game
 from .._rules.state import State
+from .._storage.files import users_path
 
 _HELP = """\
 Type what happens at the table:
@@ -21,7 +22,7 @@ Or: undo, show, save FILE, help, quit."""
 def follow(game: Game, advise: Callable[[State], str], save: Path | None) -> None:
     """`save` is written after every move."""
     if save is not None:
-        if save.expanduser().exists() and Game.load(save).history != game.history:
+        if users_path(save).exists() and Game.load(save).history != game.history:
             raise ValueError(f"{save} holds another game: give it as FILE, or save elsewhere")
         game.save(save)
     print(_HELP)

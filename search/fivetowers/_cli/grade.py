@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .._checks import whole_number
 from .._progress import progress_bar
+from .._storage.files import users_path
 from .._workers import count_jobs
 from .outputs import check_outputs
 
@@ -30,7 +31,7 @@ def _grade(arguments: argparse.Namespace) -> None:
     from .._arena.tables import aligned, write_csv
     from .._course.grading import grade
 
-    folder = arguments.folder.expanduser()
+    folder = users_path(arguments.folder)
     files = (
         [f for f in code_files(folder) if f.suffix.lower() == ".ipynb"] if folder.is_dir() else []
     )

@@ -11,6 +11,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from .._storage.files import users_path
+
 _SPELLINGS = str.maketrans({"∞": "inf", "±": "+-", "…": "...", "\N{MINUS SIGN}": "-"})
 _FLAGS = ("out", "csv", "html", "plot", "save")
 
@@ -20,11 +22,11 @@ def check_outputs(arguments: argparse.Namespace, inputs: Iterable[Path] = ()) ->
     outputs = {f"--{flag}": path for flag in _FLAGS if (path := getattr(arguments, flag, None))}
     is_folder = arguments.command in ("tournament", "sweep")
     out = outputs.pop("--out", None) if is_folder else None
-    if out and out.expanduser().is_file():
+    if out and users_path(out).is_file():
         raise ValueError(f"--out names a folder, but {out} is a file")
     refuse_to_overwrite(outputs, inputs)
     for flag, path in outputs.items():
-        whole = path.expanduser().absolute()
+        whole = users_path(path).absolute()
         if whole.is_dir() or (out and _is_same(path, out)):
             raise ValueError(f"{flag} names a file, but {path} is a folder")
         if out and path.suffix == ".jsonl" and _is_same(whole.parent, out):
@@ -46,7 +48,7 @@ def refuse_to_overwrite(outputs: Mapping[str, Path], inputs: Iterable[Path]) -> 
 
 
 def _is_same(one: Path, other: Path) -> bool:
-    one, other = one.expanduser(), other.expanduser()
+    one, other = users_path(one), users_path(other)
     if one.exists() and other.exists():
         return one.samefile(other)
     return os.path.realpath(one) == os.path.realpath(other)

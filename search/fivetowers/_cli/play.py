@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from .._names import unknown
+from .._storage.files import users_path
 from .notebooks import copy_notebooks
 
 MISTAKE = 2  # the exit status
@@ -26,7 +27,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def _play(arguments: argparse.Namespace) -> None:
     from jupyterlab.labapp import LabApp  # slow to import, and no other command needs it
 
-    folder = Path(os.path.abspath(os.path.expanduser(arguments.dir)))
+    folder = Path(os.path.abspath(users_path(arguments.dir)))
     flags = _jupyter_flags(folder, arguments.other_flags)
     copy_notebooks(folder)
     try:

@@ -30,7 +30,7 @@ from .._evaluation.network.weights import (
 from .._progress import progress_bar
 from .._rules.deck import checked_seed, derived_seed
 from .._rules.position_dict import read_seats
-from .._storage.files import FilePath, write_bytes
+from .._storage.files import FilePath, users_path, write_bytes
 from .._workers import Threads, Workers, count_jobs, open_workers
 from .curve import Training
 from .duel import duel
@@ -103,7 +103,7 @@ def train(
         jobs: How many threads work. The default is one for each core.
         scheduler: A Dask `Client` or a scheduler's address, whose workers play the games.
     """
-    path = Path(out).expanduser()
+    path = users_path(out)
     recipe = Recipe(players, games, seed, rate, decay, None if start is None else os.fspath(start))
     stretch = GAMES_A_SHORT_CHECKPOINT if recipe.games < SHORT_RUN else GAMES_A_CHECKPOINT
     deadline = time.monotonic() + 60 * real_number("minutes", minutes, 0, math.inf)

@@ -13,7 +13,7 @@ from typing import Any
 
 from .._analysis.history import has_choice, moves_of
 from .._rules.game import Game
-from .._storage.files import FilePath, read_json, write_json
+from .._storage.files import FilePath, read_json, users_path, write_json
 from .ledger import PHASES, Ledger, Turn
 from .seats import DEFAULT_BOT, Seat, read_seats, seat_names
 
@@ -103,7 +103,7 @@ def read_folder(autosave: object) -> Path | None:
     """Check the `autosave` argument."""
     if not isinstance(autosave, str | os.PathLike | None):
         raise ValueError(f"autosave is a folder's path or None, not {reprlib.repr(autosave)}")
-    return None if autosave is None else Path(autosave).expanduser().absolute()
+    return None if autosave is None else users_path(autosave).absolute()
 
 
 def read_saved(path: FilePath) -> SavedGame:

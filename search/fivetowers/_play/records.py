@@ -3,7 +3,6 @@
 import os
 import reprlib
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from .._analysis.reading import read_game
 from .._analysis.track_record import TrackRecord, judged_moves
@@ -11,7 +10,7 @@ from .._checks import whole_number
 from .._names import unknown
 from .._progress import progress_bar
 from .._rules.game import Game
-from .._storage.files import FilePath
+from .._storage.files import FilePath, users_path
 from .autosave import SavedGame, is_autosave, read_saved
 from .seats import seat_names
 from .shelf import saved_games
@@ -68,8 +67,8 @@ def places_of(
 
 
 def _read_all(games: object) -> list[Game | SavedGame]:
-    if isinstance(games, str | os.PathLike) and Path(games).expanduser().is_dir():
-        folder = Path(games).expanduser()
+    if isinstance(games, str | os.PathLike) and users_path(games).is_dir():
+        folder = users_path(games)
         by_hand = sorted(path for path in folder.glob("*.json") if not path.match("game-*"))
         others = [path for path in by_hand if path.name != DRILLS_FILE]
         return [*map(_read, others), *reversed(list(saved_games(folder)))]

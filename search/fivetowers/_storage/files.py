@@ -16,9 +16,14 @@ MAX_JSON_MEGABYTES = 2
 MAX_JSON_DEPTH = 32
 
 
+def users_path(path: FilePath) -> Path:
+    """With `~` for the home folder. `Path.expanduser` would raise for a file named `~draft`."""
+    return Path(os.path.expanduser(Path(path)))
+
+
 def write_bytes(path: FilePath, data: bytes) -> None:
     """Replace the file at `path`. A kill or a full disk leaves the old one whole."""
-    target = Path(os.path.realpath(Path(path).expanduser()))  # write through a link, not over it
+    target = Path(os.path.realpath(users_path(path)))  # write through a link, not over it
     draft = target.parent / f".fivetowers-{os.urandom(8).hex()}.tmp"
     try:
         _check_replaceable(target)
@@ -50,7 +55,7 @@ def write_json(path: FilePath, data: object) -> None:
 def read_json(path: FilePath) -> Any:
     """The JSON in a UTF-8, UTF-16 or UTF-32 file. A ValueError names the file and the fault."""
     max_bytes = MAX_JSON_MEGABYTES * 2**20
-    with Path(path).expanduser().open("rb") as file:
+    with users_path(path).open("rb") as file:
         content = file.read(max_bytes + 1)
     try:
         if b"fivetowers-match" in content[:100].replace(b"\0", b""):

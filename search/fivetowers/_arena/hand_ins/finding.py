@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..._storage.files import users_path
 from .reading import SUFFIXES, files_used, nodes_of_file
 from .sources import HandIn
 
@@ -19,7 +20,7 @@ def names_a_hand_in(source: object) -> bool:
 
 def find_hand_ins(path: Path) -> list[tuple[str, HandIn]]:
     """Each is named by its file's stem, and by as much more of its path as tells it apart."""
-    whole = Path(os.path.abspath(path.expanduser()))
+    whole = Path(os.path.abspath(users_path(path)))
     if not whole.exists():
         raise ValueError(f"there is no file or folder {path}")
     if whole.is_dir():

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._storage.files import FilePath, write_bytes
+from ..._storage.files import FilePath, users_path, write_bytes
 from .architecture import ARCHITECTURE, LAYER_ROWS, SHAPE, aligned_zeros
 
 Matrix: TypeAlias = NDArray[np.float32]
@@ -66,7 +66,7 @@ def save_weights(path: FilePath, weights: Weights, precision: str = "compact") -
 def load_weights(path: FilePath) -> Weights:
     """Read a weights file. A ValueError names the file and what is wrong with it."""
     largest = _LONGEST_HEADER + 4 * SHAPE[0] * SHAPE[1]
-    with Path(path).expanduser().open("rb") as file:
+    with users_path(path).open("rb") as file:
         first_line, body = file.readline(len(_MAGIC) + 10), file.read(2 * largest)
     try:
         version = _read_version(first_line)
@@ -82,7 +82,7 @@ def shipped_weights(players: int) -> Weights:
 
 def users_weights(path: str) -> Weights:
     """A file's weights, read again only when it has changed: a match makes many bots."""
-    file = Path(path).expanduser().absolute()
+    file = users_path(path).absolute()
     status = file.stat()
     return _load_version(file, (status.st_ino, status.st_mtime_ns, status.st_size))
 
