@@ -86,7 +86,6 @@ UNLOADABLE = {
     "syntax.py": (BOT.replace("state):", "state)"), "SyntaxError: expected ':' (syntax.py, line 3"),
     "missing.py": ("import nowhere\n" + BOT, "'nowhere' (missing.py, line 1: import nowhere)"),
     "exits.py": ("import sys\nsys.exit(3)\n" + BOT, "SystemExit: 3 (exits.py, line 2"),
-    "stuck.py": ("while True: pass\n" + BOT, "more than 3 s to start (stuck.py, line 1"),
     "constructor.py": (
         BOT + "    def __init__(self): 1 / 0\n",
         "(constructor.py, line 5, in __init__",
@@ -127,8 +126,8 @@ def graded(tmp_path_factory):
     broken = {name: content for name, (content, _) in UNLOADABLE.items()}
     broken |= {name: BOT.replace(MOVE, line) for name, (line, _) in FORFEITING.items()}
     write(folder / "handins", SOUND | BESIDE | broken)
-    limits = ["--move-limit=1", "--start-limit=3"]
-    return run(folder, "handins", "--against=random", "--deals=1", "--html=board.html", *limits)
+    options = ["--against=random", "--deals=1", "--html=board.html", "--move-limit=1"]
+    return run(folder, "handins", *options)
 
 
 def name_of(file):
@@ -155,6 +154,14 @@ def test_one_that_cannot_be_loaded_is_told_why(graded, file):
     row = graded[0][name_of(file)]
     assert UNLOADABLE[file][1] in row["error"]
     assert (row["elo"], row["games"]) == (None, 0)
+
+
+def test_one_that_never_finishes_loading_is_told_where_it_stood(tmp_path):
+    """By itself, since a sound hand-in with slow imports could miss so short a limit."""
+    write(tmp_path, {"stuck.py": "while True: pass\n" + BOT, "sound.py": BOT})
+    rows, _ = run(tmp_path, "stuck.py", "sound.py", "random", "--deals=1", "--start-limit=3")
+    assert "more than 3 s to start (stuck.py, line 1" in rows["stuck"]["error"]
+    assert (rows["stuck"]["elo"], rows["stuck"]["games"], rows["sound"]["games"]) == (None, 0, 2)
 
 
 @pytest.mark.parametrize("file", FORFEITING)
