@@ -12,6 +12,7 @@ import pytest
 from jupyter_lab import ELSEWHERE, PATIENCE_SECONDS, blank_page, running
 
 _JUPYTER = ["--no-browser", "--allow-root", "--ip=127.0.0.1"]
+_JUPYTER += ["--JupyterNotebookApp.expose_app_in_browser=True"]
 _MARIMO = ["cell.py", "--headless", "--token-password={token}"]
 # By name: the module and its arguments, and the page.
 FRONT_ENDS = {
@@ -21,7 +22,7 @@ FRONT_ENDS = {
     "marimo edit": (["marimo", "edit", "--skip-update-check", *_MARIMO], "?access_token={token}"),
 }
 _KERNEL_IS_READY = (  # in Notebook 7, or in 6
-    "document.querySelector('.jp-Notebook-ExecutionIndicator[data-status=idle]')"
+    "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
     " || window.Jupyter?.notebook?.kernel?.info_reply?.status"
 )
 
