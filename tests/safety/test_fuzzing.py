@@ -6,6 +6,7 @@ Only the reading may raise. Most damage is refused, so each property has a sound
 import copy
 import json
 import math
+import os
 import zlib
 from pathlib import Path
 
@@ -196,6 +197,7 @@ def test_weights(scratch, content):
         assert all(map(math.isfinite, best.margins))
 
 
+A_FOLDER = IsADirectoryError if os.name == "posix" else PermissionError  # on opening one
 keys = st.sampled_from(
     ["seconds", "simulations", "threads", "memory_mb", "rounds", "evaluator", ""]
 )
@@ -213,7 +215,7 @@ options = st.lists(st.builds("{}={}".format, keys, values | st.text(max_size=4))
 def test_specs(spec):
     try:
         bot = ft.bot(spec)
-    except OSError:  # an evaluator may be the path of weights
+    except (FileNotFoundError, A_FOLDER):  # an evaluator may be the path of weights
         assert "evaluator" in spec.lower()
         return
     except ValueError:

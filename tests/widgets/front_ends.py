@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import nbformat
 import pytest
-from jupyter_lab import ELSEWHERE, PATIENCE_SECONDS, blank_page, running
+from jupyter_lab import ELSEWHERE, KERNEL, PATIENCE_SECONDS, blank_page, running
 
 _JUPYTER = ["--no-browser", "--allow-root", "--ip=127.0.0.1"]
 _JUPYTER += ["--JupyterNotebookApp.expose_app_in_browser=True"]
@@ -22,8 +22,7 @@ FRONT_ENDS = {
     "marimo edit": (["marimo", "edit", "--skip-update-check", *_MARIMO], "?access_token={token}"),
 }
 _KERNEL_IS_READY = (  # in Notebook 7, or in 6
-    "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-    " || window.Jupyter?.notebook?.kernel?.info_reply?.status"
+    f"{KERNEL}?.status === 'idle' || window.Jupyter?.notebook?.kernel?.info_reply?.status"
 )
 
 

@@ -23,6 +23,7 @@ _SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}
 }
 ELSEWHERE = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 _PANEL = "window.jupyterapp.shell.currentWidget"
 
 
@@ -118,9 +119,8 @@ class Notebook:
         route.abort()
 
     def wait_for_kernel(self):
-        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
-        self.page.wait_for_function(f"{kernel}?.connectionStatus === 'connected'")
-        self.page.evaluate(f"{kernel}.requestExecute({{code: ''}}).done.then(() => null)")
+        self.page.wait_for_function(f"{KERNEL}?.connectionStatus === 'connected'")
+        self.page.evaluate(f"{KERNEL}.requestExecute({{code: ''}}).done.then(() => null)")
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     def command(self, name, **arguments):

@@ -102,13 +102,14 @@ def matches_in(
     """Each lineup comes with its file's stem. Games of a bot that has changed are set aside."""
     if folder is None:
         return [Match(lineup, deals, None, None, withdrawals) for _, lineup in lineups]
-    paths = [(users_path(folder) / f"{stem}.jsonl", lineup) for stem, lineup in lineups]
+    folder = users_path(folder)
+    paths = [(folder / f"{stem}.jsonl", lineup) for stem, lineup in lineups]
     stale = []
     for path, lineup in paths:
         if is_begun(path) and (file := ResultsFile(path)).differences(lineup.settings):
             file.refuse_other(lineup.settings, but_for=("bots", "code", "weights"))
             stale.append(path)
-    users_path(folder).mkdir(parents=True, exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for path in stale:
         set_aside(path)
     return [Match(lineup, deals, path, None, withdrawals) for path, lineup in paths]

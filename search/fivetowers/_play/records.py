@@ -67,8 +67,7 @@ def places_of(
 
 
 def _read_all(games: object) -> list[Game | SavedGame]:
-    if isinstance(games, str | os.PathLike) and users_path(games).is_dir():
-        folder = users_path(games)
+    if isinstance(games, str | os.PathLike) and (folder := users_path(games)).is_dir():
         by_hand = sorted(path for path in folder.glob("*.json") if not path.match("game-*"))
         others = [path for path in by_hand if path.name != DRILLS_FILE]
         return [*map(_read, others), *reversed(list(saved_games(folder)))]
