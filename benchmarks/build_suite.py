@@ -22,7 +22,7 @@ from tqdm import tqdm
 
 import fivetowers as ft
 
-SUITES = Path(__file__).parents[1] / "search" / "fivetowers" / "_arena" / "suites"
+SUITES = Path(__file__).parents[1] / "search" / "fivetowers" / "_arena" / "suite" / "positions"
 PLAYER = "mcts:simulations=1,solver=false"  # the evaluator alone, with softmax rivals
 MOST_CHANCE = 0.3  # that a decision is chosen: that of one whose two best moves look equal
 LEAST_CHANCE = 0.03

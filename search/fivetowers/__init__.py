@@ -25,12 +25,12 @@ if TYPE_CHECKING:
     from ._analysis.rollout import rollout
     from ._analysis.track_record import TrackRecord
     from ._arena.match import match
-    from ._arena.match_result import MatchResult
-    from ._arena.suite import SuiteLoss, suite_loss
-    from ._arena.sweep import sweep
-    from ._arena.sweep_result import SweepResult
-    from ._arena.tournament import tournament
-    from ._arena.tournament_result import TournamentResult
+    from ._arena.results.match_result import MatchResult
+    from ._arena.suite.loss import SuiteLoss, suite_loss
+    from ._arena.sweep.result import SweepResult
+    from ._arena.sweep.sweep import sweep
+    from ._arena.tournament.result import TournamentResult
+    from ._arena.tournament.tournament import tournament
     from ._learning.curve import Training
     from ._learning.self_play import SelfPlayData, self_play
     from ._learning.training import train
@@ -96,20 +96,20 @@ __all__ = [
 
 # These are slow to import, and a search has no use for them.
 _IMPORTED_WHEN_USED = {
-    "MatchResult": "._arena.match_result",
+    "MatchResult": "._arena.results.match_result",
     "SelfPlayData": "._learning.self_play",
-    "SuiteLoss": "._arena.suite",
-    "SweepResult": "._arena.sweep_result",
-    "TournamentResult": "._arena.tournament_result",
+    "SuiteLoss": "._arena.suite.loss",
+    "SweepResult": "._arena.sweep.result",
+    "TournamentResult": "._arena.tournament.result",
     "TrackRecord": "._analysis.track_record",
     "Training": "._learning.curve",
     "match": "._arena.match",
     "review": "._analysis.reviewer",
     "rollout": "._analysis.rollout",
     "self_play": "._learning.self_play",
-    "suite_loss": "._arena.suite",
-    "sweep": "._arena.sweep",
-    "tournament": "._arena.tournament",
+    "suite_loss": "._arena.suite.loss",
+    "sweep": "._arena.sweep.sweep",
+    "tournament": "._arena.tournament.tournament",
     "track_record": "._play.records",
     "train": "._learning.training",
     "companion": "._widgets.study",

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arena.entrants import Entrant
+from ._arena.entrants.entrant import Entrant
 from ._checks import whole_number
 from ._environments.actions import ACTIONS
 from ._environments.encoding import SIZES, legal_numbers, write_observation

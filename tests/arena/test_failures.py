@@ -14,7 +14,7 @@ import pytest
 from contestants import Bidder, Passer, play
 
 import fivetowers as ft
-from fivetowers._arena.trace import Trace
+from fivetowers._arena.play.trace import Trace
 from fivetowers._workers import open_workers
 
 

@@ -6,8 +6,8 @@ import math
 import numpy as np
 import pytest
 
-from fivetowers._arena.ratings import Table, fit_ratings
-from fivetowers._arena.statistics import Samples, elo_of, share_of, sprt_of
+from fivetowers._arena.results.ratings import Table, fit_ratings
+from fivetowers._arena.results.statistics import Samples, elo_of, share_of, sprt_of
 
 
 def samples(values):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import fivetowers as ft
-from fivetowers._arena.suite import PARTS, Case, _read_suite
+from fivetowers._arena.suite.loss import PARTS, Case, _read_suite
 
 ALONE = "expectimax:rounds=1"
 START = ft.Game(seed=3).state

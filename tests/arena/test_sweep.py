@@ -10,7 +10,7 @@ import pytest
 from contestants import Bidder, Passer
 
 import fivetowers as ft
-from fivetowers._arena.games import library_version
+from fivetowers._arena.play.games import library_version
 from fivetowers._cli import main
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "suite-answers-v1.jsonl"

@@ -8,7 +8,7 @@ import pytest
 from contestants import Bidder, Passer
 
 import fivetowers as ft
-from fivetowers._arena.schedules import mixed_tables
+from fivetowers._arena.tournament.schedules import mixed_tables
 
 
 def tournament(*bots, **options):

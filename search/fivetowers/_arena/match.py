@@ -12,10 +12,10 @@ from .._planning.evaluator import EvaluatorLike
 from .._rules.state import State
 from .._storage.files import FilePath
 from .._workers import open_workers
-from .conditions import MOVE_LIMIT, Conditions
-from .entrants import read_entrants
-from .match_result import MOST_DEALS, MatchResult
-from .running import Match, play_matches
+from .entrants.entrant import read_entrants
+from .play.conditions import MOVE_LIMIT, Conditions
+from .play.running import Match, play_matches
+from .results.match_result import MOST_DEALS, MatchResult
 
 TOO_FEW = "name at least 2 bots, as in ('mcts:seconds=0.01', 'greedy')"
 

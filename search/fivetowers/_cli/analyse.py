@@ -47,7 +47,7 @@ def _analyse(arguments: argparse.Namespace) -> None:
     own_file = [Path(arguments.file)] if arguments.file and not arguments.follow else []
     check_outputs(arguments, [*own_file, *files_of_spec(spec)])
     if arguments.game is not None:
-        from .._arena.match_result import MatchResult  # slow to import
+        from .._arena.results.match_result import MatchResult  # slow to import
 
         game = MatchResult.load(arguments.file).game(arguments.game)
     elif arguments.file is None:

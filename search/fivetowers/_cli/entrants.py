@@ -48,8 +48,8 @@ def read_bots(words: Iterable[str], apart: bool) -> list[Any]:
 
     If it is to run `apart`, a `module:Class` is left for the workers to import.
     """
-    from .._arena.entrants import Entrant, read_entrants  # slow to import
-    from .._arena.hand_ins.sources import Importable
+    from .._arena.entrants.entrant import Entrant, read_entrants  # slow to import
+    from .._arena.entrants.hand_ins.sources import Importable
 
     def entrants_of(word: str) -> Iterable[Entrant]:
         if word.partition(":")[0].strip().lower() in BOTS:
@@ -63,7 +63,7 @@ def read_bots(words: Iterable[str], apart: bool) -> list[Any]:
 
 
 def files_read(entrants: Iterable[Any]) -> Iterator[Path]:
-    from .._arena.hand_ins.reading import files_used
+    from .._arena.entrants.hand_ins.reading import files_used
 
     for entrant in entrants:
         if entrant.is_on_disk:

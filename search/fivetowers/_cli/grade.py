@@ -27,8 +27,9 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def _grade(arguments: argparse.Namespace) -> None:
-    from .._arena.hand_ins.finding import code_files  # slow to import
-    from .._arena.tables import aligned, write_csv
+    from .._arena.entrants.hand_ins.finding import code_files  # slow to import
+    from .._arena.results.csv_file import write_csv
+    from .._arena.results.tables import aligned
     from .._course.grading import grade
 
     folder = users_path(arguments.folder)

@@ -91,7 +91,7 @@ def report(result: Any, arguments: argparse.Namespace, **plot_options: Any) -> N
     """One output that fails, as on a closed pipe or a full disk, does not cost the others."""
     with contextlib.ExitStack() as outputs:  # which runs them from the last to the first
         if arguments.plot:
-            from .._arena.plots import save_figure  # slow to import
+            from .._arena.results.plots import save_figure  # slow to import
 
             outputs.callback(lambda: save_figure(result.plot(**plot_options), arguments.plot))
         if getattr(arguments, "html", None):

@@ -34,7 +34,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def _sweep(arguments: argparse.Namespace) -> None:
-    from .._arena.sweep import sweep  # slow to import
+    from .._arena.sweep.sweep import sweep  # slow to import
 
     grid = _read_grid(arguments.grid)
     if arguments.x not in (None, *grid, "time"):

@@ -44,7 +44,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def _tournament(arguments: argparse.Namespace) -> None:
-    from .._arena.tournament import tournament  # slow to import
+    from .._arena.tournament.tournament import tournament  # slow to import
 
     with prints_to_stderr():
         entrants = read_bots(arguments.entrants, apart=True)

@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat import v4
 
-from .._arena.hand_ins.reading import NOT_A_NOTEBOOK, code_cells
+from .._arena.entrants.hand_ins.reading import NOT_A_NOTEBOOK, code_cells
 from .checks import WrongAnswer, is_right
 from .exercises import EXERCISES
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from .._arena.tournament import tournament
-from .._arena.tournament_result import TournamentResult
+from .._arena.tournament.result import TournamentResult
+from .._arena.tournament.tournament import tournament
 from .._storage.files import FilePath
 from .checks import WrongAnswer
 

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets
 from IPython.display import display
 
-from .._arena.plots import new_figure
+from .._arena.results.plots import new_figure
 from .._drawing.svg import escaped
 
 MOST_FRAMES = 16  # with more values, each is drawn when it is chosen

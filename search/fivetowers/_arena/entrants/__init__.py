@@ -1,0 +1,1 @@
+"""Who plays: specs, objects, factories and hand-ins."""

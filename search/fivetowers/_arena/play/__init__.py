@@ -1,0 +1,1 @@
+"""Getting games played: the referee, the workers, and resuming."""

@@ -1,0 +1,1 @@
+"""What games add up to: their records and files, statistics, ratings, tables and plots."""

@@ -1,0 +1,1 @@
+"""Scoring bots on positions whose moves were rolled out."""

@@ -1,0 +1,1 @@
+"""One bot at each setting of a grid."""
