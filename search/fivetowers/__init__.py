@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ._analysis.compare import Comparison, compare
 from ._analysis.explain import Explanation, explain
-from ._analysis.reviewing import Review
+from ._analysis.review.review import Review
 from ._analysis.search_tree import SearchTree
 from ._bots.base import Analyst, Bot
 from ._bots.registry import analyse, bot
@@ -21,7 +21,6 @@ from ._search.endgame import solve
 from ._search.results import Analysis, RankedMove, Unsolvable
 
 if TYPE_CHECKING:
-    from ._analysis.reviewer import review
     from ._analysis.rollout import rollout
     from ._analysis.track_record import TrackRecord
     from ._arena.match import match
@@ -34,8 +33,9 @@ if TYPE_CHECKING:
     from ._learning.curve import Training
     from ._learning.self_play import SelfPlayData, self_play
     from ._learning.training import train
-    from ._play.records import track_record
+    from ._play.progress.records import track_record
     from ._widgets.explorer import explore
+    from ._widgets.review import review
     from ._widgets.study import companion, study
     from ._widgets.table import play
 
@@ -104,13 +104,13 @@ _IMPORTED_WHEN_USED = {
     "TrackRecord": "._analysis.track_record",
     "Training": "._learning.curve",
     "match": "._arena.match",
-    "review": "._analysis.reviewer",
+    "review": "._widgets.review",
     "rollout": "._analysis.rollout",
     "self_play": "._learning.self_play",
     "suite_loss": "._arena.suite.loss",
     "sweep": "._arena.sweep.sweep",
     "tournament": "._arena.tournament.tournament",
-    "track_record": "._play.records",
+    "track_record": "._play.progress.records",
     "train": "._learning.training",
     "companion": "._widgets.study",
     "explore": "._widgets.explorer",
@@ -122,16 +122,6 @@ _IMPORTED_WHEN_USED = {
 def get_include() -> str:
     """The folder of the C headers that `from fivetowers.native cimport ...` needs."""
     return os.path.dirname(__file__)
-
-
-def _show_review(self: Review) -> None:
-    from ._widgets.study import study
-
-    study(self)._ipython_display_()
-
-
-# Set here, since the analysis knows nothing of the widgets above it.
-Review._ipython_display_ = _show_review  # type: ignore[attr-defined]
 
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import fivetowers as ft
-from fivetowers._analysis import reviewer
+from fivetowers._analysis.review import reviewer
 from fivetowers._bots.pondering import Pondering
 
 QUICK = "mcts:simulations=20"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fivetowers as ft
-from fivetowers._analysis.reasons import build_words
+from fivetowers._analysis.reasons.sentences import build_words
 from fivetowers._analysis.shorthand import read_move
 
 

@@ -1,7 +1,7 @@
 import pytest
 from play_driver import Driver
 
-from fivetowers._play.table import Table
+from fivetowers._play.table.table import Table
 
 
 @pytest.fixture(autouse=True)

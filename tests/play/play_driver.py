@@ -3,7 +3,7 @@
 import json
 
 import fivetowers as ft
-from fivetowers._play.table import Table
+from fivetowers._play.table.table import Table
 
 PEOPLE = ["human", "human"]
 

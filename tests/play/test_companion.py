@@ -6,7 +6,7 @@ import pytest
 from play_driver import SCRAP, Driver
 
 import fivetowers as ft
-from fivetowers._play.companion import Companion
+from fivetowers._play.companion.companion import Companion
 
 QUICK = "mcts:simulations=30"
 DEAL = "candy 11 3, tree 0, scrap 15, sand 7"

@@ -1,7 +1,7 @@
 """The guided game."""
 
 import fivetowers as ft
-from fivetowers._play.lessons import LESSONS
+from fivetowers._play.table.lessons import LESSONS
 
 
 def make(table, action):

@@ -6,7 +6,7 @@ import pytest
 from play_driver import PEOPLE, SCRAP, Simple, last_round
 
 import fivetowers as ft
-from fivetowers._play import referee
+from fivetowers._play.table import referee
 
 
 def switch(table, label, seen=None):

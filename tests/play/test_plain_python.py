@@ -8,9 +8,9 @@ import typing
 from pathlib import Path
 
 import fivetowers as ft
-from fivetowers._play.explorer import ExplorerView
-from fivetowers._play.study_view import StudyView
-from fivetowers._play.table_view import TableView
+from fivetowers._play.study.explorer import ExplorerView
+from fivetowers._play.study.study_view import StudyView
+from fivetowers._play.table.table_view import TableView
 
 JUPYTER = {"IPython", "anywidget", "comm", "ipykernel", "ipywidgets", "traitlets"}
 PLAY = """
@@ -26,10 +26,10 @@ def audit(event, arguments):
 
 sys.addaudithook(audit)
 
-from fivetowers._play.companion import Companion
-from fivetowers._play.explorer import Explorer
-from fivetowers._play.study import Study
-from fivetowers._play.table import Table
+from fivetowers._play.companion.companion import Companion
+from fivetowers._play.study.explorer import Explorer
+from fivetowers._play.study.study import Study
+from fivetowers._play.table.table import Table
 
 def use(presenter, *events):
     for event in events:
@@ -59,7 +59,7 @@ def test_playing_loads_no_jupyter_starts_no_thread_and_writes_no_file(monkeypatc
     monkeypatch.setenv("PYTHONPATH", str(Path(ft.__file__).parents[1]))
     output = subprocess.check_output([sys.executable, "-B", "-c", PLAY], text=True)
     modules, threads, written_unasked, written = json.loads(output)
-    assert "fivetowers._play.table" in modules
+    assert "fivetowers._play.table.table" in modules
     assert not JUPYTER & set(modules)
     assert (threads, written_unasked) == ([], [])
     assert written, "the hook should have seen the save"

@@ -4,7 +4,7 @@ import pytest
 from play_driver import PEOPLE, Simple
 
 import fivetowers as ft
-from fivetowers._play.seats import BOT_CHOICES
+from fivetowers._play.common.seats import BOT_CHOICES
 
 
 def names(table):

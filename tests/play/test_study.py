@@ -12,9 +12,9 @@ import pytest
 from play_driver import SCRAP, Driver, short_game
 
 import fivetowers as ft
-from fivetowers._play import played_out
-from fivetowers._play.explorer import Explorer
-from fivetowers._play.study import Study
+from fivetowers._play.study import played_out
+from fivetowers._play.study.explorer import Explorer
+from fivetowers._play.study.study import Study
 from fivetowers.course import Watcher
 
 QUICK = "mcts:simulations=30"

@@ -8,8 +8,8 @@ import pytest
 from play_driver import SCRAP, Driver, Simple, short_game
 
 import fivetowers as ft
-from fivetowers._play.companion import Companion
-from fivetowers._play.study import Study
+from fivetowers._play.companion.companion import Companion
+from fivetowers._play.study.study import Study
 
 START = ft.Game(seed=3).state
 BUILDING = ft.State.from_dict(SCRAP)

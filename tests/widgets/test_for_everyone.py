@@ -13,7 +13,7 @@ from test_in_jupyterlab import button, expect_score_sheet, play_to_the_end
 pytestmark = [pytest.mark.release, pytest.mark.browser]
 AXE = Path(__file__).parents[2] / ".ci" / "js" / "node_modules" / "axe-core" / "axe.min.js"
 QUICK = """import fivetowers as ft, fivetowers._widgets.screen as screen
-from fivetowers._play import referee
+from fivetowers._play.table import referee
 screen.PACE_SECONDS, referee.ADVISER = 0, "mcts:seconds=0.02"
 """
 GAME = f"ft.Game.from_dict({short_game().to_dict()})"

@@ -59,7 +59,7 @@ def expect_score_sheet(notebook, table):
 def quick_bots(notebook):
     """The bot that suggests, with little time to think."""
     notebook.execute(
-        "from fivetowers._play import referee\n"
+        "from fivetowers._play.table import referee\n"
         "make_bot = referee.make_bot\n"
         "quick = {'mcts': 'mcts:seconds=0.02'}\n"
         "referee.make_bot = lambda spec, seed: make_bot(quick.get(spec, spec), seed)"

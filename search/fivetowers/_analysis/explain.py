@@ -17,12 +17,12 @@ from .._rules.state import State
 from .._search.expectimax import Expectimax
 from .._search.results import Analysis, RankedMove
 from ..reference import fits
-from .differences import Differences
-from .facts import cards_to_come
 from .grades import Verdict, verdict_on
 from .history import legal_bids
 from .reading import read_names
-from .reasons import Reason, Reasoner
+from .reasons.differences import Differences
+from .reasons.facts import cards_to_come
+from .reasons.sentences import Reason, Reasoner
 
 
 class Purchase(NamedTuple):

@@ -9,8 +9,8 @@ from typing import Any
 from .._analysis.explain import Explainer
 from .._analysis.history import copy_game
 from .._analysis.reading import read_game
-from .._analysis.review import move_rows, split_rows
-from .._analysis.reviewer import review
+from .._analysis.review.review import move_rows, split_rows
+from .._analysis.review.reviewer import review
 from .._bots.pondering import search_bot
 from .._bots.registry import analyse, evaluator_of
 from .._names import numbered_seats

@@ -2,7 +2,7 @@
 
 from .._analysis.search_tree import Explorable
 from .._bots.base import Bot
-from .._play.explorer import Explorer
+from .._play.study.explorer import Explorer
 from .._rules.state import State
 from .screen import Screen
 

@@ -10,8 +10,8 @@ import anywidget
 import traitlets
 from IPython.display import DisplayHandle, display
 
-from .._play.jobs import Job
-from .._play.presenter import Presenter, View
+from .._play.common.jobs import Job
+from .._play.common.presenter import Presenter, View
 from .assets import script, stylesheet
 
 PACE_SECONDS = 0.7  # the least time that a move nobody clicked takes, so that a person can follow

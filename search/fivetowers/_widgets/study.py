@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from .._analysis.compare import Comparison
 from .._analysis.explain import Explanation
 from .._analysis.history import copy_game
-from .._analysis.reviewing import Review
+from .._analysis.review.review import Review
 from .._analysis.search_tree import Explorable
 from .._bots.base import Bot
-from .._play.companion import Companion
-from .._play.study import ANALYST, Study
+from .._play.companion.companion import Companion
+from .._play.study.study import ANALYST, Study
 from .._rules.game import Game
 from .._rules.state import State
 from .._search.results import Analysis

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from .._play.seats import Seating
-from .._play.table import Table
+from .._play.common.seats import Seating
+from .._play.table.table import Table
 from .._rules.game import Game
 from .._rules.state import State
 from .._storage.files import FilePath

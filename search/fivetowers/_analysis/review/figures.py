@@ -1,0 +1,39 @@
+"""The figures of a review: a verdict on each move, and each player's luck and skill."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..grades import Verdict
+
+
+@dataclass(frozen=True)
+class ReviewedMove(Verdict):
+    """A `Verdict` on `game.history[index]`."""
+
+    index: int
+    round: int
+
+
+class Split(NamedTuple):
+    """A player's result, by where it came from. `sum(split)` is the result."""
+
+    start: float  # what the seat was worth before the first deal
+    luck: float  # how much better the deals were than average ones
+    own: float  # what their moves lost
+    rivals: float  # the rest: what the others' moves gave, and what the review misjudged
+
+    @property
+    def skill(self) -> float:
+        return self.own + self.rivals
+
+    @property
+    def result(self) -> float:
+        return sum(self)
+
+
+class PlayerReview(NamedTuple):
+    """One seat's result, as a share of the win and as a margin in points."""
+
+    name: str
+    win: Split
+    margin: Split

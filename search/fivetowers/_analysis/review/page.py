@@ -1,0 +1,88 @@
+"""A review as one HTML page, with no script and no link to anything else."""
+
+from collections.abc import Iterable, Sequence
+
+from ..._drawing.position import state_svg
+from ..._drawing.svg import escaped
+from ..._planning.evaluator import Evaluator
+from ..._rules.game import Game
+from ..explain import reason_against
+from .figures import PlayerReview, ReviewedMove
+from .graph import GRADE_COLOURS, graph_picture
+
+_STYLE = """
+body { max-width: 780px; margin: 2em auto; padding: 0 1em; background: #fffdf8; color: #2b2740;
+       font: 15px/1.45 system-ui, sans-serif; }
+h1 { margin-bottom: 0; } h2 { margin-top: 1.6em; } svg { max-width: 100%; height: auto; }
+table { width: 100%; margin: 1em 0; border-collapse: collapse; font-size: 14px; }
+th, td { padding: 3px 8px; border-bottom: 1px solid #eadfc8; text-align: left; }
+td { overflow-wrap: anywhere; } th, .note { color: #6c6780; }
+.split :is(td, th):not(:first-child) { text-align: right; }
+.moves td:not(:nth-child(3), :last-child) { white-space: nowrap; }
+summary { cursor: pointer; font-weight: 600; }
+""" + "".join(
+    f".{grade} td:first-child {{ border-left: 5px solid {colour}; }}\n"
+    f".{grade} {{ background: {colour}18; }}\n"
+    for grade, colour in GRADE_COLOURS.items()
+)
+SPLIT_NOTE = (
+    "The figures are points of a player's lead over the best rival. "
+    "Luck is how much better the deals were for a player than average deals. The rest is skill: "
+    "what their own moves lost, and what the rivals' moves gave them. That last part also holds "
+    "whatever the review misjudged, which is often 5 points in one game."
+)
+
+
+def review_page(
+    game: Game,
+    moves: Sequence[ReviewedMove],
+    players: Sequence[PlayerReview],
+    costliest: Sequence[ReviewedMove],
+    evaluator: Evaluator,
+) -> str:
+    state, names = game.state, [player.name for player in players]
+    scores = ", ".join(f"{n}: {s}" for n, s in zip(names, state.scores(), strict=True))
+    puzzles = "".join(_puzzle(move, names, evaluator) for move in costliest)
+    return (
+        '<!doctype html>\n<html lang="en"><meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>5 Towers: game review</title><style>{_STYLE}</style>\n"
+        f"<h1>Game review</h1><p>{'Final' if state.phase == 'over' else 'Present'} scores: "
+        f"{escaped(scores)}</p>\n"
+        f"{graph_picture(moves, players).svg('The chance to win, move by move')}\n"
+        f'<h2>Luck and skill</h2><p class="note">{SPLIT_NOTE}</p>\n{_splits(players)}\n'
+        f"<h2>The costliest moments</h2>{puzzles or '<p>No move lost enough to count.</p>'}\n"
+        f"<h2>Every move</h2>{_moves(moves, names)}</html>\n"
+    )
+
+
+def _row(cells: Iterable[object], tag: str = "td", look: str = "") -> str:
+    inner = "".join(f"<{tag}>{escaped(cell)}</{tag}>" for cell in cells)
+    return f'<tr class="{look}">{inner}</tr>\n'
+
+
+def _splits(players: Sequence[PlayerReview]) -> str:
+    rows = _row(["Points", "Start", "Luck", "Own moves", "Rivals' moves", "Result"], "th")
+    for name, _, split in players:
+        rows += _row([name, *(f"{part:+z.1f}" for part in (*split, split.result))])
+    return f'<table class="split">{rows}</table>'
+
+
+def _puzzle(move: ReviewedMove, names: Sequence[str], evaluator: Evaluator) -> str:
+    why = reason_against(move, names, evaluator)
+    question = f"{names[move.seat]} played “{move.action}”, which cost {move.cost}. What is better?"
+    return (
+        f"<h3>Round {move.round}: {move.grade}</h3><p>{escaped(question)}</p>"
+        f"{state_svg(move.state, names)}<details><summary>Show the answer</summary>"
+        f"<p>{escaped(why.text)}</p></details>\n"
+    )
+
+
+def _moves(moves: Sequence[ReviewedMove], names: Sequence[str]) -> str:
+    rows = _row(["Round", "Player", "Move", "Grade", "Win lost", "Points lost", "Better"], "th")
+    for move in moves:
+        cells = [move.round, names[move.seat], move.action, move.grade]
+        costs = [f"{move.win_lost:z.1%}", f"{move.points_lost:z.1f}", move.best.action]
+        is_best = move.grade in ("best", "forced")
+        rows += _row([*cells, *(["", "", ""] if is_best else costs)], look=move.grade)
+    return f'<table class="moves">{rows}</table>'

@@ -1,0 +1,183 @@
+"""Reviewing a game: a search for each round, the solver for the end, and then the accounts."""
+
+import dataclasses
+import itertools
+import reprlib
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._bots.base import Bot
+from ..._bots.pondering import LONGEST_PROOF_SECONDS, Pondering, mcts_bot
+from ..._bots.registry import BuiltInBot, evaluator_of
+from ..._planning.evaluator import steady_value
+from ..._planning.luck import luck_of_deals
+from ..._progress import progress_bar
+from ..._rules.actions import Deal
+from ..._rules.deck import derived_seed
+from ..._rules.game import Game
+from ..._search.endgame import solve_with
+from ..._search.results import Analysis, RankedMove, Unsolvable
+from ..._search.running import SLICE_SECONDS
+from ..._workers import Threads, count_jobs
+from ..grades import verdict_on
+from ..history import Transition, copy_game, moves_of, round_number
+from ..reading import read_names
+from .figures import PlayerReview, ReviewedMove, Split
+from .review import Review
+
+REVIEWER = "mcts:simulations=600"
+PROOF_SECONDS = 5.0  # for the whole game
+LUCK_SAMPLES = 128  # other deals that each is set against, at most
+
+Decisions = dict[int, Transition]  # by their index in the history
+
+
+def review(
+    game: Game,
+    spec: str | Bot = REVIEWER,
+    *,
+    names: Sequence[str] | None = None,
+    progress: bool = True,
+) -> Review:
+    """Grade every move, and split each result into luck and skill. It uses all cores.
+
+    Args:
+        game: Finished or not.
+        spec: `mcts`, with its budget for each decision.
+        names: What to call the players.
+        progress: Whether to show a progress bar.
+    """
+
+    form = "Reviewing {percentage:3.0f}%|{bar}|"
+    with progress_bar(total=1, bar_format=form, leave=False, disable=not progress) as bar:
+        return review_game(game, spec, names, lambda share: bar.update(share - bar.n))
+
+
+def review_game(
+    game: Game,
+    spec: str | Bot = REVIEWER,
+    names: Sequence[str] | None = None,
+    on_progress: Callable[[float], object] = lambda share: None,
+    stop: threading.Event | None = None,
+) -> Review:
+    """Raises CancelledError soon after `stop` is set."""
+    if not isinstance(game, Game):
+        raise TypeError(f"a review needs a Game, not {reprlib.repr(game)}: Game.load reads a file")
+    judge = mcts_bot(spec, "a review")
+    evaluator = evaluator_of(judge)
+    game, names = copy_game(game), read_names(names, game.state.players)
+    decisions = {i: m for i, m in enumerate(moves_of(game)) if not isinstance(m.action, Deal)}
+    if not decisions:
+        raise ValueError("there is nothing to review: nobody has moved yet")
+
+    analyses, luck = _analyse_all(game, decisions, judge, on_progress, stop or threading.Event())
+    moves = []
+    for index, (state, action, _) in decisions.items():
+        played = verdict_on(state, action, analyses[index], evaluator).played
+        moves.append(ReviewedMove(state, analyses[index], played, index, round_number(game, index)))
+    if game.start.phase == "deal":
+        start = np.array(steady_value(evaluator, game.start))
+    else:
+        start = _figures(moves[0].best)
+    return Review(game, tuple(moves), _accounts(names, start, luck, moves), evaluator)
+
+
+def _analyse_all(
+    game: Game,
+    decisions: Decisions,
+    judge: BuiltInBot,
+    on_progress: Callable[[float], object],
+    stop: threading.Event,
+) -> tuple[dict[int, Analysis], NDArray[np.float64]]:
+    """Each decision's analysis, and the luck of the deals that a move has followed."""
+    rounds = itertools.groupby(decisions.items(), lambda item: round_number(game, item[0]))
+    deals = [m for m in moves_of(game)[: max(decisions)] if isinstance(m.action, Deal)]
+    halt = threading.Event()
+    with closing(Threads(count_jobs(None))) as pool:
+        try:
+            proofs = pool.submit(_prove_the_end, decisions, halt)
+            searches = [pool.submit(_search_round, dict(moves), judge, halt) for _, moves in rounds]
+            searches.append(proofs)  # last, so that a proof replaces an estimate
+            lucks = [pool.submit(_luck_of, deal, judge) for deal in deals]
+            jobs: list[Future[Any]] = [*searches, *lucks]
+            while waiting := wait(jobs, 5 * SLICE_SECONDS).not_done:
+                on_progress(1 - len(waiting) / len(jobs))
+                if stop.is_set():
+                    raise CancelledError
+        finally:
+            halt.set()
+    on_progress(1)
+    analyses = {index: analysis for job in searches for index, analysis in job.result().items()}
+    return analyses, sum((job.result() for job in lucks), np.zeros((2, game.state.players)))
+
+
+def _luck_of(deal: Transition, judge: BuiltInBot) -> NDArray[np.float64]:
+    samples = min(LUCK_SAMPLES, judge.options.get("simulations", LUCK_SAMPLES))
+    key = derived_seed("luck", str(deal.before.to_dict()))
+    return np.array(luck_of_deals(evaluator_of(judge), [(deal.before, deal.after)], samples, key))
+
+
+def _search_round(
+    decisions: Decisions, judge: BuiltInBot, halt: threading.Event
+) -> dict[int, Analysis]:
+    """One tree serves the round, and is read at the end, so that its decisions agree."""
+    pondering = Pondering(next(iter(decisions.values())).before, judge)
+    for state, action, _ in decisions.values():
+        pondering.turn_to(state, action)
+        while not pondering.finished:
+            if halt.is_set():
+                return {}
+            pondering.think(SLICE_SECONDS)
+    analyses = {}
+    for index, (state, action, _) in decisions.items():
+        pondering.turn_to(state, action)
+        analysis = pondering.analysis()
+        visits = sum(move.visits for move in analysis.moves)
+        analyses[index] = dataclasses.replace(analysis, simulations=visits)
+    return analyses
+
+
+def _prove_the_end(decisions: Decisions, halt: threading.Event) -> dict[int, Analysis]:
+    """From the last move backwards. Each is harder than the one after it."""
+    deadline, proofs = time.perf_counter() + PROOF_SECONDS, {}
+    for index, (state, action, _) in reversed(decisions.items()):
+        seconds = min(LONGEST_PROOF_SECONDS, deadline - time.perf_counter())
+        try:
+            proofs[index] = solve_with(state, action, seconds, halt)
+        except Unsolvable:
+            break
+    return proofs
+
+
+def _figures(move: RankedMove) -> NDArray[np.float64]:
+    """[wins or margins][seat]"""
+    return np.array([move.wins, move.margins])
+
+
+def _accounts(
+    names: Sequence[str],
+    start: NDArray[np.float64],
+    luck: NDArray[np.float64],
+    moves: Sequence[ReviewedMove],
+) -> tuple[PlayerReview, ...]:
+    """What is neither luck nor a player's own loss is put down to the rivals.
+
+    The search's values also jump between rounds, but by more than luck: an evaluator that
+    underrates a lead would see the leader get lucky in every round.
+    """
+    own = np.zeros_like(start)
+    for move in moves:
+        own[:, move.seat] += (_figures(move.played) - _figures(move.best))[:, move.seat]
+    rivals = _figures(moves[-1].played) - start - luck - own
+    parts = np.stack([start, luck, own, rivals], axis=-1).tolist()
+    return tuple(
+        PlayerReview(name, Split(*win), Split(*margin))
+        for name, win, margin in zip(names, *parts, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""What every screen is made of: events, views, jobs, buttons and seats."""

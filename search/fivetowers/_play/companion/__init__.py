@@ -1,0 +1,1 @@
+"""The companion, which follows a game that is played with real cards."""

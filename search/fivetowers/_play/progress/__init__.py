@@ -1,0 +1,1 @@
+"""A player's track record, and the drills that come from it."""

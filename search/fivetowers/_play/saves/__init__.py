@@ -1,0 +1,1 @@
+"""Games that are saved as they are played, and offered back."""

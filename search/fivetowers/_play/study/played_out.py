@@ -1,0 +1,93 @@
+"""The study board's rollout of one position."""
+
+import functools
+
+from ..._analysis.rollout import SCOUT, Rollout
+from ..._bots.registry import bot
+from ..._rules.actions import Bid
+from ..._search.results import Analysis, RankedMove
+from ..board.coach import Why
+from ..common.controls import Control
+from ..common.jobs import Job, Jobs
+from .candidates_view import RankingPanel, figures_of, move_row
+from .opinion import Opinion
+
+FIRST_GAMES = 2000
+MOVES = 4
+ROUNDS = 8  # later ones would add far more noise than they show
+SURE_ERRORS = 2  # standard errors, for about 95% confidence
+
+
+class PlayedOut:
+    """Plays out the best moves, and the one that was played."""
+
+    def __init__(self, opinion: Opinion) -> None:
+        self._opinion, self._games = opinion, FIRST_GAMES
+        self._rollout: Rollout | None = None
+
+    @property
+    def analysis(self) -> Analysis | None:
+        """None until the first games are in."""
+        return self._rollout.analysis() if self._rollout and self._rollout.games else None
+
+    def start(self, jobs: Jobs, longer: bool) -> None:
+        if longer and self._rollout:
+            self._games = max(self._games, 2 * self._rollout.games)
+        jobs.add("search", functools.partial(self._run, self._games))
+
+    def _run(self, games: int, job: Job) -> None:
+        opinion = self._opinion
+        rollout = self._rollout or Rollout(
+            opinion.state, 0, MOVES, ROUNDS, bot(SCOUT, evaluator=opinion.judge), opinion.played
+        )
+
+        def show() -> None:
+            with job.turn():
+                self._rollout = rollout
+
+        show()
+        rollout.run(games, None, show)
+
+    def panel(self, running: bool) -> RankingPanel:
+        analysis, rows = self.analysis, []
+        for move in analysis.moves if analysis else ():
+            assert analysis is not None
+            rows.append(row := move_row(self._opinion, move, [figures_of(move, analysis)]))
+            row.played = "played" if move.action == self._opinion.played else None
+            row.why = Why(self._why(move, analysis))
+        status = "Choosing the moves to play out…" if running else "Stopped before the first game"
+        if analysis:
+            reach = f"{ROUNDS} rounds" if analysis.rounds == ROUNDS else "the rest of the game"
+            status = f"Each move played out for {reach}, on the same deals"
+        controls = [
+            Control("Stop", {"do": "stop"}, running),
+            Control("Play more games", {"do": "longer"}, key="T"),
+        ]
+        return RankingPanel(rows, status, False, controls, running, rolled_out=True)
+
+    def _why(self, move: RankedMove, analysis: Analysis) -> str:
+        """The same deals make a difference surer than the errors in the table suggest."""
+        best, others = analysis.moves[0], analysis.moves[1:]
+        if self._rollout is None or not others:
+            return "There is no other move."
+        other = move if move is not best else next((m for m in others if _differ(m, best)), None)
+        if other is None or not _differ(other, best):
+            rival = "the others" if other is None else "the top move"
+            return f"It is expected to end the round in the same way as {rival}."
+        lead = best.win - other.win
+        doubt = SURE_ERRORS * self._rollout.error(best.action, less=other.action)
+        if not lead and not doubt:
+            return "The winner was always the same, so only the margin tells these moves apart."
+        rival = "the top move"
+        if move is best:
+            rival = f"“{other.action}”" if isinstance(other.action, Bid) else "the next build"
+        side = "higher" if (lead >= 0) == (move is best) else "lower"
+        verdict = "a real difference" if abs(lead) > doubt else "too close to call"
+        return (
+            f"Its chance to win came out {abs(lead):.1%} {side} than with {rival}, "
+            f"give or take {doubt:.1%}. That is {verdict}."
+        )
+
+
+def _differ(one: RankedMove, other: RankedMove) -> bool:
+    return (one.wins, one.margins) != (other.wins, other.margins)

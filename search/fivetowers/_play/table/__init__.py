@@ -1,0 +1,1 @@
+"""The table, where people play against bots, and the guided game."""
