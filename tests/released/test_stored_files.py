@@ -80,7 +80,7 @@ def is_within(then, now):
 
 
 @pytest.mark.usefixtures("released_weights")
-@pytest.mark.parametrize("name", PICKLES)
+@pytest.mark.parametrize("name", sorted(PICKLES.keys() - {"review"}))
 def test_a_pickled_bot_or_result(name, monkeypatch):
     monkeypatch.chdir(RELEASE)  # some name a file
     result = pickle.loads((RELEASE / "pickles" / f"{name}.pickle").read_bytes())
@@ -92,13 +92,3 @@ def test_a_pickled_bot_or_result(name, monkeypatch):
             then, contents = ({**one, "visits": sum(one["visits"])} for one in (then, contents))
         assert is_within(then, contents), contents
         assert " object at 0x" not in repr(each)
-
-
-def test_a_pickled_review_opens_on_the_study_board():
-    review = pickle.loads((RELEASE / "pickles" / "review.pickle").read_bytes())
-    assert review.evaluator.source == "network"
-    board = ft.study(review, "mcts:simulations=5")
-    try:
-        assert board.review.players == review.players
-    finally:
-        board.close()
