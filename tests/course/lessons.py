@@ -56,6 +56,11 @@ def edition_of(notebook):
     return hashlib.sha256("\0".join(c.source for c in notebook.cells).encode()).hexdigest()[:12]
 
 
+def lesson_of(path):
+    """`fivetowers grade` tells by this which exercises a student's copy has."""
+    return int(path.name.split("-")[0]) if path in LESSONS else None
+
+
 def as_png(svg):
     """A notebook that is not trusted hides SVG."""
     from playwright.sync_api import sync_playwright
@@ -84,7 +89,7 @@ def store(path):
             if cell.cell_type == "code":
                 cell.outputs = list(filter(stored, cell.outputs))
     notebook.metadata.language_info = {"name": "python"}
-    notebook.metadata.fivetowers = {"edition": edition_of(notebook)}
+    notebook.metadata.fivetowers = {"edition": edition_of(notebook), "lesson": lesson_of(path)}
     nbformat.write(notebook, path)
     print(f"{path.name}: {seconds:.0f} s, {path.stat().st_size / 1000:.0f} KB", flush=True)
 

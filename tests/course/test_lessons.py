@@ -6,7 +6,17 @@ import sys
 
 import nbformat
 import pytest
-from lessons import FOLDER, LESSONS, WIDGET, edition_of, read, run, run_with_claims, solution_in
+from lessons import (
+    FOLDER,
+    LESSONS,
+    WIDGET,
+    edition_of,
+    lesson_of,
+    read,
+    run,
+    run_with_claims,
+    solution_in,
+)
 
 from fivetowers._course.exercises import EXERCISES
 
@@ -61,9 +71,10 @@ def test_it_is_stored_with_its_pictures(lesson):
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_its_edition_is_up_to_date(name):
+def test_its_metadata_is_up_to_date(name):
     """`make lessons` renews it."""
-    assert NOTEBOOKS[name].metadata.fivetowers.edition == edition_of(NOTEBOOKS[name])
+    right = {"edition": edition_of(NOTEBOOKS[name]), "lesson": lesson_of(FOLDER / name)}
+    assert NOTEBOOKS[name].metadata.fivetowers == right
 
 
 def test_the_notebooks_point_only_to_each_other():
