@@ -77,17 +77,22 @@ class Driver:
         return download
 
     @property
+    def board(self):
+        """The study board: the presenter itself, or the one that it shows."""
+        return getattr(self.presenter, "board", self.presenter)
+
+    @property
     def game(self):
         is_table = isinstance(self.presenter, Table)
-        return self.presenter.game if is_table else self.presenter.lines.line.game
+        return self.presenter.game if is_table else self.board.lines.line.game
 
     @property
     def state(self):
-        return self.presenter.lines.state
+        return self.board.lines.state
 
     @property
     def analysis(self):
-        return self.presenter.opinion and self.presenter.opinion.analysis
+        return self.board.opinion and self.board.opinion.analysis
 
     @property
     def moves(self):

@@ -47,7 +47,7 @@ quick, start_of_game = "mcts:simulations=20", table.game.start
 use(Study(table.game, quick), {"do": "by", "steps": 1}, {"do": "tab", "tab": "compare"})
 companion = Companion(start_of_game, quick, autosave="games")
 use(companion, {"do": "enter", "text": "candy 1 2 3 4 5"})
-use(Explorer(companion.lines.state), {"do": "simulate"})
+use(Explorer(companion.board.lines.state), {"do": "simulate"})
 
 written_unasked = list(written)
 table.save()

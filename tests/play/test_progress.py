@@ -69,7 +69,7 @@ def test_a_drill_comes_back_until_it_is_solved_at_the_first_try(table_with_a_gam
     table.send(open_drills(table).message)
     for is_first_time in (True, False):
         for drill in drills:
-            assert table.presenter._visit.lines.state == drill.state
+            assert table.presenter._visit.board.lines.state == drill.state
             if is_first_time:
                 table.press("Pass")
             table.send({"do": "try", "move": str(drill.best.action)})

@@ -64,6 +64,3 @@ def compare(state: State, *specs: str | Bot) -> Comparison:
     if not 2 <= len(specs) <= 26:
         raise ValueError("name 2 to 26 bots, as in compare(state, 'mcts', 'uct')")
     return Comparison(tuple(map(label_of, specs)), tuple(analyse(state, spec) for spec in specs))
-
-
-Comparison.__module__ = "fivetowers"

@@ -241,6 +241,3 @@ def powers_used(build: Build) -> list[str]:
         "sand": any(step.beneath for step in build.steps),
     }
     return [power for power, used in uses.items() if used]
-
-
-Explanation.__module__ = "fivetowers"

@@ -147,6 +147,3 @@ def _node(parent: Sequence[int], row: "Row") -> TreeNode:
     number, action, seat, visits, prior, value, exploration = row
     kind = type(action).__name__.lower()
     return TreeNode((*parent, number), action, kind, seat, visits, prior, value, exploration)
-
-
-SearchTree.__module__ = "fivetowers"

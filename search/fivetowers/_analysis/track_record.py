@@ -50,8 +50,6 @@ class TrackRecord:
 
     _games: tuple[tuple[JudgedMove, ...], ...] = field(compare=False)
 
-    __module__ = "fivetowers"
-
     @property
     def level(self) -> float:
         """From 0 to 12."""

@@ -20,49 +20,51 @@ from .screen import Screen
 class StudyWidget(Screen):
     """Its attributes are the results that the board shows now. Each is None where it has none."""
 
-    _presenter: Study
+    def __init__(self, presenter: Study | Companion) -> None:
+        self._board = presenter if isinstance(presenter, Study) else presenter.board
+        super().__init__(presenter)
 
     @property
     def state(self) -> State:
         """The position on the board."""
         with self._lock:
-            return self._presenter.lines.state
+            return self._board.lines.state
 
     @property
     def game(self) -> Game:
         """A copy of the line that is open: the main one, or a variation."""
         with self._lock:
-            return copy_game(self._presenter.lines.line.game)
+            return copy_game(self._board.lines.line.game)
 
     @property
     def analysis(self) -> Analysis | None:
         with self._lock:
-            return opinion.analysis if (opinion := self._presenter.opinion) else None
+            return opinion.analysis if (opinion := self._board.opinion) else None
 
     @property
     def explanation(self) -> Explanation | None:
         """Of the best move."""
         with self._lock:
-            opinion, analysis = self._presenter.opinion, self.analysis
+            opinion, analysis = self._board.opinion, self.analysis
             return opinion.explain(analysis.moves[0], analysis) if opinion and analysis else None
 
     @property
     def comparison(self) -> Comparison | None:
         with self._lock:
-            return self._presenter.comparison
+            return self._board.comparison
 
     @property
     def rollout(self) -> Analysis | None:
         with self._lock:
-            return played_out.analysis if (played_out := self._presenter.played_out) else None
+            return played_out.analysis if (played_out := self._board.played_out) else None
 
     @property
     def tree(self) -> Explorable | None:
-        return browser.tree if (browser := self._presenter.browser) else None
+        return browser.tree if (browser := self._board.browser) else None
 
     @property
     def review(self) -> Review | None:
-        return self._presenter.review
+        return self._board.review
 
 
 def study(

@@ -1,4 +1,4 @@
-"""The companion for a real table: a study board that is told each deal and move as it happens."""
+"""The companion for a real table: it is told each deal and move, and a study board advises."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from ..._rules.game import Game
 from ..._rules.state import State
 from ..._storage.files import FilePath
 from ..common.controls import Control, Prompt, undo_control
-from ..common.presenter import Download, Event
+from ..common.presenter import Download, Event, Presenter
 from ..common.seats import HUMAN, Seat, seat_names
 from ..saves.autosave import Autosave, SavedGame, is_autosave, read_folder, read_saved, saved_names
 from ..saves.ledger import Ledger
@@ -46,7 +46,7 @@ class CompanionView(StudyView):
     shelf: ShelfView | None = None
 
 
-class Companion(Study):
+class Companion(Presenter[CompanionView]):
     """It takes the arguments of `fivetowers.companion`."""
 
     def __init__(
@@ -57,33 +57,38 @@ class Companion(Study):
         names: Sequence[str] | None = None,
         autosave: FilePath | None = None,
     ) -> None:
+        super().__init__()
         players = len(names) if isinstance(names, list | tuple) else 2
         source: Any = State(players) if start is None else start
         saved = read_saved(source) if is_autosave(source) else None
         ledger = saved.ledger if saved else Ledger(read_game(source, deals="manual"))
         self._shelf, self._line = Shelf(read_folder(autosave)), EntryLine()
         self._form: PositionForm | None
-        super().__init__(ledger.game, spec, names=names or saved_names(source))
-        self._begin(ledger, self.names, saved)
+        names = names or saved_names(source)
+        self.board = Study(ledger.game, spec, names=names, jobs=self.jobs, on_move=self._play)
+        self._begin(ledger, self.board.names, saved)
         if start is None:
-            self._form = PositionForm(self.lines.state, self.names)
+            self._form = PositionForm(self.board.lines.state, self.board.names)
             self._shelf.offer_latest()
 
+    def __repr__(self) -> str:
+        return f"<Companion of {self.board.lines.line.game!r}>"
+
     def act(self, event: Event) -> Download | None:
-        lines = self.lines
+        lines = self.board.lines
         match event:
             case {"do": "shelf"}:
                 self._shelf.act(event)
             case {"do": "resume" | "review" as wish, "file": str(name)}:
                 saved = self._shelf.take(name)
                 self._begin(saved.ledger, seat_names(saved.seats), saved)
-                self.open_tab("review" if wish == "review" else "moves")
+                self.board.open_tab("review" if wish == "review" else "moves")
             case {"do": "edit"}:
                 self.rest()
-                self._form = PositionForm(self._ledger.game.state, self.names)
+                self._form = PositionForm(self._ledger.game.state, self.board.names)
             case {"do": "cancel"}:
                 self._form = None
-                self.open_tab(self.tab)
+                self.board.open_tab(self.board.tab)
             case {"do": "use"} if self._form:
                 self._use(*self._form.read())
             case _ if self._form:
@@ -94,21 +99,21 @@ class Companion(Study):
                 self._line.pick(card, _dealable(lines.state))
             case {"do": "enter", "text": str(text)}:
                 self._line.submit(text, event.get("seen"), self._enter)
-            case {"do": "undo"} if not self._drafts:
+            case {"do": "undo"} if not self.board.has_clicks:
                 self._undo()
             case {"do": "mend"} if (index := self._last_deal) is not None:
                 lines.index = index
-                self._arrive()
+                self.board.arrive()
                 self._line.hand(cards_text(lines.moves[index].after.display))
             case {"do": "forget"}:
                 self._record(replace(self._ledger, waiting={}))
             case _:
-                return super().act(event)
+                return self.board.act(event)
         return None
 
     def compose(self) -> CompanionView:
-        view, state = CompanionView(**vars(super().compose())), self.lines.state
-        if self.lines.line is self.lines.main:
+        view, state = CompanionView(**vars(self.board.compose())), self.board.lines.state
+        if self.board.lines.line is self.board.lines.main:
             view.entry = self._line.handed
             view.prompt = self._prompt(view.prompt)
             view.controls = self._controls(view.controls)
@@ -120,6 +125,9 @@ class Companion(Study):
         view.offer, view.shelf = self._shelf.offer, self._shelf.view
         view.notices += filter(None, [self._autosave.failure, *self._doubts])
         return view
+
+    def picture(self) -> str:
+        return self.board.picture()
 
     def save(self) -> None:
         game = self._ledger.game
@@ -140,11 +148,11 @@ class Companion(Study):
     def _name(self, state: State, names: Sequence[str]) -> None:
         """Raises ValueError, and changes nothing, if the names or the adviser do not suit."""
         seats = [Seat(HUMAN, name) for name in read_names(names, state.players)]
-        self._check_players(state.players)
-        self._seats, self.names = seats, names
+        self.board.check_players(state.players)
+        self._seats, self.board.names = seats, names
 
     def _use(self, state: State, names: Sequence[str]) -> None:
-        ledger, before = self._ledger.edited(state), (self._ledger, self.names)
+        ledger, before = self._ledger.edited(state), (self._ledger, self.board.names)
         self._name(state, names)
         self._undone_to.append(before)
         self._form = None
@@ -152,18 +160,19 @@ class Companion(Study):
         self._doubts = doubts_about(state, names) if ledger is not before[0] else []
 
     def _record(self, ledger: Ledger) -> None:
-        self._undone_to.append((self._ledger, self.names))
+        self._undone_to.append((self._ledger, self.board.names))
         self._show(ledger)
 
     def _show(self, ledger: Ledger) -> None:
         """Go to the end of the game, where the next entry belongs."""
         games = zip((*ledger.earlier, ledger.game), ledger.rounds_before, strict=True)
         *earlier, main = (Line(game, rounds_before=rounds) for game, rounds in games)
-        self._ledger, self.lines = ledger, Lines(main, earlier)
-        self.lines.go(len(main.game.history), main)
+        lines = Lines(main, earlier)
+        lines.go(len(main.game.history), main)
+        self._ledger, self.board.lines = ledger, lines
         self._doubts, self._news, self._unasked_passes = [], "", 0
         self._shelf.close()
-        self._arrive()
+        self.board.arrive()
 
     def _enter(self, text: str) -> None:
         if text.lower() in ("u", "undo"):
@@ -172,35 +181,34 @@ class Companion(Study):
             self._unasked_passes -= 1
         else:
             self._check_deal(text)
-            self._play(read_move(self.lines.state, text))
+            self.board.play(read_move(self.board.lines.state, text))
 
     def _is_needless_pass(self, text: str) -> bool:
         """Whether it was keyed for a player who has been passed already."""
-        state = self.lines.state
+        state = self.board.lines.state
         is_card = text == "0" and state.phase == "build" and max(state.bids) == 1
-        return self._unasked_passes > 0 and self.lines.next_action is None and not is_card
+        return self._unasked_passes > 0 and self.board.lines.next_action is None and not is_card
 
     def _check_deal(self, text: str) -> None:
         """Say where a card is that cannot be dealt."""
-        state, cards = self.lines.state, []
+        state, cards = self.board.lines.state, []
         with suppress(ValueError):
             cards = read_cards(spelt_out(text)) if state.phase == "deal" else []
         for card in Counter(cards) - Counter(_dealable(state)):
-            places = ["this deal"] * cards.count(card) + _places_of(card, state, self.names)
+            places = ["this deal"] * cards.count(card) + _places_of(card, state, self.board.names)
             where = " and in ".join(dict.fromkeys(places))
             twice = "twice " if cards.count(card) > 1 else ""
             raise ValueError(f"{spoken(card_number(card))} is {twice}in {where}")
 
     def _play(self, action: Action) -> None:
-        lines, before = self.lines, self._ledger
-        if self._puzzle:
-            return super()._play(action)
+        lines, before = self.board.lines, self._ledger
         if lines.line is not lines.main:
             raise ValueError("this part of the game is closed: press Main line to go on")
         index, state = lines.index, lines.state
         if action == lines.next_action:
             lines.go(index + 1, lines.main)
-            return self._arrive()
+            self.board.arrive()
+            return
         self._record(before.entered(index, action))
         following = moves_of(self._ledger.game)[index + 1 :]
         if index < len(before.game.history) or before.waiting:
@@ -208,7 +216,6 @@ class Companion(Study):
             self._news = f"Corrected.{kept}" if index < len(before.game.history) else kept.strip()
         elif state.phase != "build":
             self._unasked_passes = sum(isinstance(move.action, Bid) for move in following)
-        return None
 
     def _undo(self) -> None:
         before = self._ledger
@@ -231,24 +238,24 @@ class Companion(Study):
     @property
     def _last_deal(self) -> int | None:
         """The index of the deal that is on the board."""
-        lines = self.lines
+        lines = self.board.lines
         if lines.line is not lines.main or not lines.state.display:
             return None
         deals = (i for i in reversed(range(lines.index)) if isinstance(lines.moves[i].action, Deal))
         return next(deals, None)
 
     def _prompt(self, usual: Prompt) -> Prompt:
-        state, ledger = self.lines.state, self._ledger
-        if state.phase == "over" or self._puzzle:
+        state, ledger = self.board.lines.state, self._ledger
+        if state.phase == "over" or self.board.puzzle:
             return usual
         title, detail = usual.title, _HOW_TO_ENTER[state.phase]
         if state.phase == "deal":
             title = f"Enter the deal: {counted(state.deal_size, 'card')}"
         elif state.to_move is not None and must_pass(state):
-            title, detail = f"{self.names[state.to_move]} must pass", "Type p, or press Pass."
-        if self._drafts:
+            title, detail = f"{self.board.names[state.to_move]} must pass", "Type p, or press Pass."
+        if self.board.has_clicks:
             detail = usual.detail
-        elif self.lines.next_action is not None:
+        elif self.board.lines.next_action is not None:
             detail = "What you enter here corrects the game. Later entries are kept."
         elif ledger.turn in ledger.waiting:
             detail = f"You had entered “{ledger.waiting[ledger.turn]}”, which no longer fits."
@@ -257,7 +264,7 @@ class Companion(Study):
         return Prompt(title, f"{self._news} {detail}".strip())
 
     def _controls(self, usual: Sequence[Control]) -> list[Control]:
-        undo = undo_control(bool(self._drafts or self._undone_to or self._can_shorten))
+        undo = undo_control(self.board.has_clicks or bool(self._undone_to) or self._can_shorten)
         controls = [each for each in usual if each.label != undo.label]
         if self._last_deal is not None:
             controls.append(Control("Mend deal", {"do": "mend"}, look="quiet"))

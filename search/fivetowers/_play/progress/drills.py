@@ -9,13 +9,12 @@ from pathlib import Path
 from ..._analysis.grades import THRESHOLDS, Verdict
 from ..._names import counted
 from ..._planning.evaluator import Evaluator
-from ..._rules.actions import Action
 from ..._rules.game import Game
 from ..._rules.state import State
 from ..._storage.files import read_json, write_json
 from ..common.controls import Control
 from ..common.jobs import Jobs
-from ..common.presenter import Download, Event
+from ..common.presenter import Event
 from ..study.lines import Line, Lines
 from ..study.review_view import Puzzle
 from ..study.study import Study
@@ -56,57 +55,53 @@ class SolvedDrills:
                 )
 
 
-class Drills(Study):
-    """The study board, with one drill after another on it."""
+class Drills:
+    """One drill after another, on a study board."""
 
     def __init__(self, drills: Sequence[Verdict], solved: SolvedDrills, jobs: Jobs) -> None:
         self._queue, self._solved = list(drills), solved
-        super().__init__(drills[0].state, jobs=jobs)
+        self.board, self._is_first_try = Study(drills[0].state, jobs=jobs), True
         self._set_next()
 
-    def act(self, event: Event) -> Download | None:
-        match event:
-            case {"do": "puzzle"} if self._queue:
-                self._set_next()
-            case {"do": "reveal"}:
-                self._is_first_try = False
-                super().act(event)
-            case _:
-                return super().act(event)
-        return None
+    def act(self, event: Event) -> None:
+        if event.get("do") == "puzzle" and self._queue:
+            self._set_next()
+            return
+        self.board.act(event)
+        puzzle = self.board.puzzle
+        if self._is_first_try and puzzle and (puzzle.attempt or puzzle.revealed):
+            self._is_first_try = False
+            if puzzle.attempt and puzzle.attempt.grade not in THRESHOLDS:
+                self._solved.add(self._queue.pop())
 
     def compose(self) -> StudyView:
-        view = super().compose()
+        view = self.board.compose()
         view.tabs, view.round, view.steps, view.ticks = [], 0, [], []
-        if self._puzzle:
-            view.panel = panel = self._puzzle.panel(self.names)
+        if puzzle := self.board.puzzle:
+            view.panel = panel = puzzle.panel(self.board.names)
             panel.title = (
                 f"{counted(len(self._queue), 'drill')} left" if self._queue else "All solved"
             )
-            if panel.reply and self._puzzle.move not in self._solved:
+            if panel.reply and puzzle.move not in self._solved:
                 panel.reply += " This one will come back."
             panel.controls = [
-                Control("Show answer", {"do": "reveal"}, self._puzzle.revealed is None),
+                Control("Show answer", {"do": "reveal"}, puzzle.revealed is None),
                 Control("Next drill", {"do": "puzzle"}, bool(self._queue)),
             ]
         return view
+
+    def picture(self) -> str:
+        return self.board.picture()
 
     def _set_next(self) -> None:
         """It goes to the back of the queue, which it leaves when it is solved."""
         self._queue.append(drill := self._queue.pop(0))
         state = drill.state
         seats = range(state.players)
-        self.names = ["You" if seat == drill.seat else _rival(seat, state) for seat in seats]
-        self.lines = Lines(Line(Game(start=state, seed=0)))
-        self._forget_place()
-        self._puzzle, self._is_first_try = Puzzle(0, 1, drill, Evaluator()), True
-
-    def _play(self, action: Action) -> None:
-        super()._play(action)
-        if (puzzle := self._puzzle) and puzzle.attempt and self._is_first_try:
-            self._is_first_try = False
-            if puzzle.attempt.grade not in THRESHOLDS:
-                self._solved.add(self._queue.pop())
+        self.board.names = ["You" if seat == drill.seat else _rival(seat, state) for seat in seats]
+        self.board.lines = Lines(Line(Game(start=state, seed=0)))
+        self.board.pose(Puzzle(0, 1, drill, Evaluator()))
+        self._is_first_try = True
 
 
 def _rival(seat: int, state: State) -> str:

@@ -1,6 +1,6 @@
 """The study board: a place in a game, what bots make of it, and the game's review."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from ..._analysis.compare import Comparison
@@ -42,7 +42,11 @@ TABS = ("moves", "compare", "rollout", "tree", "review")
 
 
 class Study(Presenter[StudyView]):
-    """It takes the arguments of `fivetowers.study`, and the `jobs` of a table that shows it."""
+    """It takes the arguments of `fivetowers.study`.
+
+    A screen that shows it passes its own `jobs`. With `on_move`, a move that is made on the board
+    goes there, and starts no variation.
+    """
 
     def __init__(
         self,
@@ -51,6 +55,7 @@ class Study(Presenter[StudyView]):
         *,
         names: Sequence[str] | None = None,
         jobs: Jobs | None = None,
+        on_move: Callable[[Action], None] | None = None,
     ) -> None:
         super().__init__(jobs)
         self.review = game if isinstance(game, Review) else None
@@ -60,14 +65,15 @@ class Study(Presenter[StudyView]):
         self.learners: Sequence[int] = ()  # the seats whose moves become puzzles, or else all
         self._consultant = Consultant(spec)
         self._compared = [self._consultant, Consultant(RIVAL)]
+        self._on_move = on_move or self._try
         self._reviewed_share = 0.0
-        self._check_players(source.state.players)
+        self.check_players(source.state.players)
         self.names: Sequence[str] = read_names(names or saved_names(game), source.state.players)
         self.lines = Lines(Line(copy_game(source)))
         self._forget_place()
         self.open_tab("review" if self.review else "moves")
 
-    def _check_players(self, players: int) -> None:
+    def check_players(self, players: int) -> None:
         """Refuse weights that are for another number of players."""
         weights_digest(self._consultant.evaluator, players)
 
@@ -78,12 +84,17 @@ class Study(Presenter[StudyView]):
         self.opinion: Opinion | None = None
         self.browser: TreeBrowser | None = None
         self.played_out: PlayedOut | None = None
-        self._puzzle: Puzzle | None = None
+        self.puzzle: Puzzle | None = None
         self._rivals: list[Opinion] = []
         self._drafts: list[PartialBuild] = []
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.lines.line.game!r}>"
+
+    @property
+    def has_clicks(self) -> bool:
+        """Whether a build is under way, with a click that Undo would take back."""
+        return bool(self._drafts)
 
     @property
     def comparison(self) -> Comparison | None:
@@ -99,20 +110,20 @@ class Study(Presenter[StudyView]):
                 self.open_tab(tab)
             case {"do": "by", "steps": int(steps)}:
                 lines.step(steps)
-                self._arrive()
+                self.arrive()
             case {"do": "go", "index": int(index), "line": int(line)} if 0 <= line < len(lines.all):
                 lines.go(index, lines.all[line])
-                self._arrive()
+                self.arrive()
             case {"do": "bid", "amount": int(amount)}:
-                self._play(Bid(amount))
+                self.play(Bid(amount))
             case {"do": "try", "move": str(written)}:
-                self._play(read_move(lines.state, written))
+                self.play(read_move(lines.state, written))
             case {"do": "step" | "take_back"} if draft:
                 self._drafts.append(after_click(draft, event))
             case {"do": "undo"}:
                 del self._drafts[-1:]
             case {"do": "confirm"} if draft:
-                self._play(draft.finish())
+                self.play(draft.finish())
             case {"do": "stop"}:
                 self.rest()
             case {"do": "longer"}:
@@ -125,12 +136,10 @@ class Study(Presenter[StudyView]):
             case {"do": "puzzle", "number": int(number)} if 0 <= number < len(self._puzzles):
                 move = self._puzzles[number]
                 lines.go(move.index, lines.main)
-                self._forget_place()
                 assert self.review is not None
-                self.tab = "moves"
-                self._puzzle = Puzzle(number, len(self._puzzles), move, self.review.evaluator)
-            case {"do": "reveal"} if self._puzzle:
-                self._puzzle.reveal(self.names)
+                self.pose(Puzzle(number, len(self._puzzles), move, self.review.evaluator))
+            case {"do": "reveal"} if self.puzzle:
+                self.puzzle.reveal(self.names)
             case {"do": "export"} if self.review:
                 return Download("5-towers-review.html", self.review.to_html())
             case {"do": "open" | "simulate" as click} if self.browser:
@@ -141,10 +150,27 @@ class Study(Presenter[StudyView]):
                 raise ValueError("that cannot be done now")
         return None
 
+    def play(self, action: Action) -> None:
+        """Make a move on the board. While there is a puzzle, the move is its answer."""
+        if self.puzzle:
+            self.puzzle.answer(action)
+        else:
+            self._on_move(action)
+
+    def arrive(self) -> None:
+        """Begin afresh on the place where `lines` stands. Call it after any change to them."""
+        self._forget_place()
+        self.open_tab("moves" if self.tab == "review" else self.tab)
+
+    def pose(self, puzzle: Puzzle) -> None:
+        """Like `arrive`, but with a puzzle in place of the advice."""
+        self._forget_place()
+        self.tab, self.puzzle = "moves", puzzle
+
     def open_tab(self, tab: str) -> None:
         self.tab = tab
         if tab != "review":
-            self._puzzle = None
+            self.puzzle = None
             self._think()
             return
         self.jobs.cancel("search")
@@ -161,7 +187,7 @@ class Study(Presenter[StudyView]):
             Control(t.title(), {"do": "tab", "tab": t}, usable.get(t, True), chosen=t == self.tab)
             for t in TABS
         ]
-        if self._puzzle and not self._draft:
+        if self.puzzle and not self._draft:
             view.prompt.detail = "Choose the better bid."
         view.tab, view.panel = self.tab, self._panel()
         view.notices = list(dict.fromkeys(each.failure for each in self._shown if each.failure))
@@ -203,17 +229,9 @@ class Study(Presenter[StudyView]):
     def _puzzles(self) -> list[ReviewedMove]:
         return self.review.costliest(*self.learners) if self.review else []
 
-    def _play(self, action: Action) -> None:
-        if self._puzzle:
-            self._puzzle.answer(action)
-        else:
-            self.lines.play(action)
-            self._arrive()
-
-    def _arrive(self) -> None:
-        """Begin afresh on the place where `lines` stands."""
-        self._forget_place()
-        self.open_tab("moves" if self.tab == "review" else self.tab)
+    def _try(self, action: Action) -> None:
+        self.lines.play(action)
+        self.arrive()
 
     def _think(self, longer: bool = False) -> None:
         """Start or resume the thinking that the open tab shows. A bot that failed starts anew."""
@@ -242,8 +260,8 @@ class Study(Presenter[StudyView]):
             return review_panel(self.review, self._puzzles)
         if self.tab == "review":
             return progress_panel(self._reviewed_share, self.jobs.are_pending("review"))
-        if self._puzzle:
-            return self._puzzle.panel(self.names)
+        if self.puzzle:
+            return self.puzzle.panel(self.names)
         running = self.jobs.are_pending("search")
         if self.tab == "rollout" and self.played_out:
             return self.played_out.panel(running)

@@ -17,6 +17,7 @@ from ..board.coach import Coach
 from ..board.draft import after_click
 from ..common.presenter import Download, Event, Presenter, sentence
 from ..common.seats import HUMAN, Seat, Seating, read_seats, seat_names
+from ..progress.drills import Drills
 from ..progress.progress import Progress
 from ..saves.autosave import Autosave, SavedGame, has_persons_move, read_folder, read_saved
 from ..saves.ledger import Ledger
@@ -49,7 +50,7 @@ class Table(Presenter[TableView | StudyView]):
             raise ValueError(f"coach is True or False, not {reprlib.repr(coach)}")
         self._coach = Coach(coach)
         self._study: Study | None = None  # of the game that was reviewed last
-        self._visit: Study | GuidedGame | None = None  # what is shown in the game's place
+        self._visit: Study | Drills | GuidedGame | None = None  # what is shown in the game's place
         self._progress: Progress | None = None  # while it is open
         seated = None if seats is None else read_seats(seats)
         if start is None or isinstance(start, State):
@@ -154,7 +155,7 @@ class Table(Presenter[TableView | StudyView]):
         return self._referee.game.state.phase == "over" and super().is_worth_a_picture
 
     def picture(self) -> str:
-        if isinstance(self._visit, Study):
+        if isinstance(self._visit, Study | Drills):
             return self._visit.picture()
         return state_svg(self._referee.game.state, seat_names(self._referee.seats))
 
