@@ -10,7 +10,7 @@ from ._bots.base import Bot
 from ._bots.registry import bot
 from ._bots.specs import read_options
 from ._environments.actions import ACTIONS, FINISH, NUMBERS
-from ._openspiel.game import SpielGame, SpielState, pyspiel
+from ._environments.openspiel.game import SpielGame, SpielState, pyspiel
 from ._rules.actions import Action, Bid, Build, Step
 from ._rules.requirements import require_decision
 from ._rules.state import State

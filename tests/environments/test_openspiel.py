@@ -7,7 +7,6 @@ import random
 
 import numpy as np
 import pytest
-from contestants import play
 
 import fivetowers as ft
 
@@ -69,7 +68,7 @@ def test_our_bots_play_in_its_loop():
 
 
 def test_its_search_plays_in_our_arena():
-    result = play([MCTS(simulations=2), "strong"], deals=1)
+    result = ft.match(MCTS(simulations=2), "strong", deals=1, jobs=1, seed=1, progress=False)
     assert [(bot.failures, bot.win_share) for bot in result.bots] == [(0, 0), (0, 1)]
 
 

@@ -6,8 +6,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from .._environments.encoding import SIZES, shapes, write_observation
-from .._rules.state import PartialBuild, State
+from ..._rules.state import PartialBuild, State
+from ..encoding import SIZES, shapes, write_observation
 
 
 class Observable(Protocol):

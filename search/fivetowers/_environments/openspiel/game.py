@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .._environments.actions import ACTIONS
-from .._environments.encoding import as_list, legal_numbers, may_be_dealt, next_cards
-from .._names import CARD_NAMES, DEFAULT_POWERS, HOUSE_RULES, POWERS
-from .._rules.actions import Bid, Deal, Step
-from .._rules.errors import IllegalAction
-from .._rules.state import State
+from ..._names import CARD_NAMES, DEFAULT_POWERS, HOUSE_RULES, POWERS
+from ..._rules.actions import Bid, Deal, Step
+from ..._rules.errors import IllegalAction
+from ..._rules.state import State
+from ..actions import ACTIONS
+from ..encoding import as_list, legal_numbers, may_be_dealt, next_cards
 from .observer import Observer, observed
 
 try:
@@ -81,7 +81,6 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
 
 def load_game(parameters: Mapping[str, Any]) -> SpielGame:
-    """Pickles call this by name, so it stays in this module."""
     game: SpielGame = pyspiel.load_game("five_towers", dict(parameters))
     return game
 
