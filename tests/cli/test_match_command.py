@@ -100,7 +100,7 @@ def test_a_bots_prints_go_to_standard_error(tmp_path, jobs):
 def test_a_narrow_encoding_loses_neither_the_result_nor_the_csv(tmp_path):
     command = [*COMMAND, "strong", "random", "--deals=2", "--jobs=1", "--csv=r.csv"]
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
-    assert b"to +inf)" in subprocess.check_output(command, cwd=tmp_path, env=environment)
+    assert rb"to +\u221e)" in subprocess.check_output(command, cwd=tmp_path, env=environment)
     assert len((tmp_path / "r.csv").read_text().splitlines()) == 9
 
 
@@ -111,11 +111,11 @@ def test_on_a_full_disk_the_old_plot_stays_and_is_named(tmp_path):
     def fill_up():
         resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
 
-    (tmp_path / "old.png").write_bytes(b"whole")
+    (tmp_path / "old.png").write_bytes(b"Matplotlib")
     command = [*COMMAND, "greedy", "random", "--deals=1", "--jobs=1", "--plot=old.png"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, preexec_fn=fill_up)
     assert (run.returncode, run.stderr.endswith(b"'old.png'\n")) == (2, True)
-    assert [(f.name, f.read_bytes()) for f in tmp_path.iterdir()] == [("old.png", b"whole")]
+    assert [(f.name, f.read_bytes()) for f in tmp_path.iterdir()] == [("old.png", b"Matplotlib")]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from .compiling import PyxFinder
 from .finding import HandIn
 from .own_code import described
 from .report import Ran
+from .screens import close_screens
 
 if TYPE_CHECKING:
     from .shell import Shell
@@ -100,6 +101,7 @@ def run_script(path: Path) -> Ran:
         exec(compiled, ran.names)
     except BaseException as error:
         ran.failures.append(described(error))
+    close_screens()
     return ran
 
 

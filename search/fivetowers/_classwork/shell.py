@@ -17,6 +17,7 @@ from .._drawing.svg import clipped
 from .compiling import BUILD_FOLDER, first_error
 from .own_code import described
 from .report import Ran
+from .screens import close_screens
 
 _INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 _FOR_A_PERSON = ("matplotlib", "gui", "debug", "pdb", "pinfo", "pinfo2")
@@ -56,8 +57,7 @@ class Shell(InteractiveShell):
         """`place` is the cell's name in tracebacks."""
         self._place = self.compile.place = place
         self.run_cell(code, store_history=True)
-        if pyplot := sys.modules.get("matplotlib.pyplot"):
-            pyplot.close("all")  # as Jupyter does after each cell
+        close_screens()
 
     def init_virtualenv(self) -> None:
         """The packages are this Python's, whatever environment is active."""

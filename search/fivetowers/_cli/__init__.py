@@ -5,12 +5,12 @@ report a mistake that raises ValueError or OSError, which `main` turns into one 
 """
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from . import analyse, grade, match, play, sweep, tournament, train
-from .outputs import spell_out_what_cannot_be_printed
 
 _COMMANDS = {
     "play": (play, "Open the game in JupyterLab."),
@@ -31,7 +31,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
-    spell_out_what_cannot_be_printed()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # whose encoding may lack a sign of the result
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = _Parser(
         prog="fivetowers", description="Play the card game 5 Towers.", allow_abbrev=False
     )

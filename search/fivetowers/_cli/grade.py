@@ -2,21 +2,35 @@
 
 import argparse
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import tempfile
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .._checks import whole_number
 from .._progress import progress_bar
 from .._storage.files import users_path
+from .._storage.kinds import MARKS
 from .._workers import count_jobs
 from .outputs import check_outputs
 
+if TYPE_CHECKING:
+    from .._classwork.finding import HandIn
+    from .._course.marking.marks import Marks
+    from .._course.marking.sheet import Sheet
+
 
 def declare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="searched to any depth")
+    parser.add_argument(
+        "folder", type=Path, metavar="FOLDER", help="or a zip, such as Moodle and Canvas export"
+    )
     parser.add_argument("--csv", type=Path, metavar="FILE", help="a row for each notebook")
     parser.add_argument(
-        "--cell-limit", type=int, default=60, metavar="SECONDS", help="(default: %(default)s)"
+        "--cell-limit",
+        type=int,
+        default=60,
+        metavar="SECONDS",
+        help="after which a cell is stopped, and the next one runs (default: %(default)s)",
     )
     parser.add_argument("--jobs", type=int, metavar="J", help="cores to use (default: all)")
     parser.epilog = (
@@ -27,42 +41,57 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def _grade(arguments: argparse.Namespace) -> None:
-    from .._arena.entrants.hand_ins.finding import code_files  # slow to import
-    from .._arena.results.csv_file import write_csv
-    from .._arena.results.tables import aligned
-    from .._course.grading import grade
+    from .._classwork.finding import find_hand_ins  # slow to import
+    from .._course.marking.sheet import as_text
 
-    folder = users_path(arguments.folder)
-    files = (
-        [f for f in code_files(folder) if f.suffix.lower() == ".ipynb"] if folder.is_dir() else []
-    )
-    if not files:
-        raise ValueError(f"{arguments.folder} is not a folder that holds notebooks")
-    check_outputs(arguments, files)
     limit = whole_number("the cell limit", arguments.cell_limit, 1, 10**6)
-    pool = ThreadPoolExecutor(count_jobs(arguments.jobs))
+    jobs = count_jobs(arguments.jobs)
+    notebooks, unread = find_hand_ins(arguments.folder, (".ipynb",))
+    check_outputs(arguments, [arguments.folder, *(each.path for each in notebooks)])
+    sheet: dict[HandIn, Marks | None] = dict.fromkeys(notebooks)
     try:
-        graded = pool.map(lambda file: grade(file, limit), files)
-        marks = list(progress_bar(graded, total=len(files), disable=not sys.stderr.isatty()))
-    finally:
-        pool.shutdown(cancel_futures=True)
+        _fill_in(sheet, limit, jobs)
+    finally:  # even after Ctrl-C
+        try:
+            if arguments.csv and any(sheet.values()):
+                _save(sheet, users_path(arguments.csv))
+        finally:
+            print("\n\n".join(filter(None, [as_text(sheet), "\n".join(unread)])))
 
-    by_lesson = sorted(marks, key=lambda each: each.lesson or 0)
-    exercises, rows = dict.fromkeys(name for each in by_lesson for name in each.faults), []
-    for file, (lesson, faults, trouble) in zip(files, marks, strict=True):
-        points = {name: int(fault is None) for name, fault in faults.items()}
-        notes = [trouble, *(f"{name}: {fault}" for name, fault in faults.items() if fault)]
-        rows.append(
-            {"file": file.relative_to(folder).as_posix(), "lesson": lesson}
-            | {"right": sum(points.values()), "of": len(points)}
-            | exercises
-            | points
-            | {"notes": " | ".join(filter(None, notes))}
-        )
-    if arguments.csv:
-        write_csv(arguments.csv, rows)
-    lines = [
-        [str(row["file"]), f"{row['right']} of {row['of']}" if row["of"] else str(row["notes"])]
-        for row in rows
-    ]
-    print(aligned([["notebook", "right"], *lines]))
+
+def _fill_in(sheet: "dict[HandIn, Marks | None]", cell_limit: int, jobs: int) -> None:
+    from .._classwork.copies import Copies
+    from .._course.marking.marks import Marks, mark
+    from .._course.marking.supervisor import Supervisor
+
+    def fill_in(notebook: "HandIn") -> None:
+        try:
+            sheet[notebook] = mark(notebook, cell_limit, copies, supervisor)
+        except OSError as error:  # such as a folder that is too large for the disk
+            sheet[notebook] = Marks({}, [f"it could not be run: {error}"])
+
+    supervisor = Supervisor()
+    with Copies() as copies, ThreadPoolExecutor(jobs) as pool:
+        try:
+            finished = as_completed([pool.submit(fill_in, notebook) for notebook in sheet])
+            for each in progress_bar(finished, total=len(sheet), disable=not sys.stderr.isatty()):
+                each.result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            supervisor.cancel()
+
+
+def _save(sheet: "Sheet", path: Path) -> None:
+    from .._arena.results.csv_file import write_csv
+    from .._course.marking.sheet import csv_rows
+
+    if not all(sheet.values()):
+        if path.exists():  # it may hold marks that this run did not reach
+            path = path.with_stem(f"{path.stem}-unfinished")
+        print(f"The marks that were finished go to {path}.", file=sys.stderr)
+    try:
+        write_csv(path, MARKS, csv_rows(sheet))
+    except (OSError, ValueError) as error:  # as when Excel has it open
+        spare = Path(tempfile.mkdtemp(prefix="fivetowers-marks-"), path.name)
+        write_csv(spare, MARKS, csv_rows(sheet))
+        raise OSError(f"{error}. The marks are in {spare} instead") from None

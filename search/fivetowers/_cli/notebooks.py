@@ -8,6 +8,7 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
+from .._course.tutorials import tutorials
 from .._storage.files import write_bytes
 
 
@@ -15,7 +16,7 @@ def copy_notebooks(folder: Path) -> None:
     """No file is ever overwritten. If some are of another edition, ours go into a folder there."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"--dir needs a folder, and {folder} is a file")
-    ours = sorted(_tutorials().glob("*.ipynb"))
+    ours = tutorials()
     _copy_missing(ours, folder)
     if older := [each.name for each in ours if _edition(folder / each.name) != _edition(each)]:
         newer = folder / f"newer-lessons-{metadata.version('fivetowers')}"
@@ -50,12 +51,3 @@ def _edition(notebook: Path) -> object:
         return json.loads(notebook.read_bytes())["metadata"]["fivetowers"]["edition"]
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return None
-
-
-def _tutorials() -> Path:
-    """A wheel has the notebooks inside the package; a checkout has them beside the source."""
-    package = Path(__file__).resolve().parents[1]
-    for folder in (package / "_tutorials", package.parent.parent / "tutorials"):
-        if (folder / "play.ipynb").is_file():
-            return folder
-    raise FileNotFoundError("play.ipynb is missing from this installation: install it again")

@@ -1,9 +1,7 @@
 """What a command writes: checked before the work, and kept apart from what bots print."""
 
 import argparse
-import codecs
 import contextlib
-import io
 import json
 import os
 import sys
@@ -11,10 +9,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from .._storage import kinds
 from .._storage.files import users_path
 
-_SPELLINGS = str.maketrans({"∞": "inf", "±": "+-", "…": "...", "\N{MINUS SIGN}": "-"})
 _FLAGS = ("out", "csv", "html", "plot", "save")
+# A match's results and a run's weights are not here: the code that resumes them refuses any other.
+_KINDS = {
+    ("grade", "--csv"): kinds.MARKS,
+    ("match", "--csv"): kinds.GAMES,
+    ("sweep", "--csv"): kinds.SETTINGS,
+    ("tournament", "--csv"): kinds.STANDINGS,
+    ("tournament", "--html"): kinds.TOURNAMENT_PAGE,
+    ("analyse", "--html"): kinds.REVIEW_PAGE,
+    **{(command, "--plot"): kinds.PLOT for command in ("match", "sweep", "tournament")},
+}
 
 
 def check_outputs(arguments: argparse.Namespace, inputs: Iterable[Path] = ()) -> None:
@@ -35,6 +43,9 @@ def check_outputs(arguments: argparse.Namespace, inputs: Iterable[Path] = ()) ->
             raise ValueError(f"{path} is in a folder that does not exist")
     if "--plot" in outputs and outputs["--plot"].suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError("--plot needs a name that ends in .png, .svg or .pdf")
+    for flag, path in outputs.items():
+        if kind := _KINDS.get((arguments.command, flag)):
+            kind.refuse_others(path)
 
 
 def refuse_to_overwrite(outputs: Mapping[str, Path], inputs: Iterable[Path]) -> None:
@@ -52,18 +63,6 @@ def _is_same(one: Path, other: Path) -> bool:
     if one.exists() and other.exists():
         return one.samefile(other)
     return os.path.realpath(one) == os.path.realpath(other)
-
-
-def spell_out_what_cannot_be_printed() -> None:
-    """No result is lost because the terminal's encoding lacks one of its signs."""
-
-    def spell(error: Any) -> tuple[str, int]:
-        signs = error.object[error.start : error.end].translate(_SPELLINGS)
-        return signs.encode("ascii", "backslashreplace").decode(), error.end
-
-    codecs.register_error("fivetowers", spell)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="fivetowers")
 
 
 @contextlib.contextmanager

@@ -1,10 +1,13 @@
 """Checking an exercise, and saying what is wrong with an answer."""
 
+from collections.abc import Callable
 from typing import Any
 
 from .._names import unknown
 from .exercises import EXERCISES
 from .trials import Raised
+
+_marker: Callable[[str, Any], None] | None = None
 
 
 class WrongAnswer(AssertionError):
@@ -18,11 +21,18 @@ def check(exercise: str, answer: Any) -> None:
     """Print whether the answer is right or still to be written. Raise `WrongAnswer` otherwise."""
     if exercise not in EXERCISES:
         raise ValueError(unknown("exercise", exercise, EXERCISES))
-    print(
-        "✓ Correct."
-        if is_right(exercise, answer)
-        else "… Waiting for your answer, in the cell above."
-    )
+    if _marker:
+        _marker(exercise, answer)
+    elif is_right(exercise, answer):
+        print("✓ Correct.")
+    else:
+        print("… Waiting for your answer, in the cell above.")
+
+
+def hand_over_to(marker: Callable[[str, Any], None]) -> None:
+    """While a notebook is being marked, `check` passes each exercise and its answer to this."""
+    global _marker
+    _marker = marker
 
 
 def is_right(exercise: str, answer: Any) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._arena.entrants.own_code import is_own_file
+from .._classwork.own_code import is_own_file
 
 Function = Callable[..., Any]
 Faults = Iterator[str]

@@ -14,6 +14,7 @@ from ..._names import counted
 from ..._rules.game import Game
 from ..._rules.state import State
 from ..._storage.files import FilePath
+from ..._storage.kinds import GAMES
 from .csv_file import write_csv
 from .records import GameRecord
 from .results_file import ResultsFile
@@ -137,7 +138,7 @@ class MatchResult:
 
     def to_csv(self, path: FilePath) -> None:
         """Write `games_frame`."""
-        write_csv(path, self._seat_rows())
+        write_csv(path, GAMES, self._seat_rows())
 
     def plot(self) -> "Figure":
         """The first bot's win share as the games came in, and its margins."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..._names import counted
 from ..._storage.files import FilePath
+from ..._storage.kinds import SETTINGS
 from ..results.csv_file import write_csv
 from ..results.match_result import MatchResult
 from ..results.ratings import Table, fit_ratings
@@ -41,7 +42,7 @@ class SweepResult:
         return as_json({"bot": self.name, "games": games, "settings": rows})
 
     def to_csv(self, path: FilePath) -> None:
-        write_csv(path, self._records())
+        write_csv(path, SETTINGS, self._records(), exact=self._options()[0])
 
     def plot(self, x: str | None = None) -> "Figure":
         """`x` is an option, or "time" for the measured time a move. Others make a line each."""

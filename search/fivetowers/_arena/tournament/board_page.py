@@ -7,49 +7,75 @@ from collections.abc import Iterator
 from ..._drawing.svg import SEAT_COLOURS, escaped
 from ..._names import counted
 from ..results.tables import milliseconds
+from .played import Played, crosstable_axes
 from .standings import Board, Standing
 
 _STYLE = f"""
 body {{ max-width: 1100px; margin: 2em auto; padding: 0 1em; background: #fffdf8; color: #2b2740;
        font: 15px/1.45 system-ui, sans-serif; }}
-h1 {{ margin-bottom: 0; }} h2 {{ margin: 1.6em 0 0.2em; }} p {{ max-width: 46em; }}
-.wide {{ overflow-x: auto; }} .note, thead, small {{ color: #625d78; }}
+h1 {{ margin-bottom: 0; line-height: 1.2; }} h2 {{ margin: 1.6em 0 0.2em; }}
+p {{ max-width: 46em; }} p, li {{ overflow-wrap: anywhere; }}
+.wide {{ overflow-x: auto; }} .note, thead, small, .more td {{ color: #625d78; }}
 table {{ border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }}
 th, td {{ padding: 4px 8px; text-align: right; white-space: nowrap; }}
-.name {{ text-align: left; max-width: 16em; overflow: hidden; text-overflow: ellipsis; }}
-.standings {{ width: 100%; }} .standings tr:not(.why) {{ border-top: 1px solid #eadfc8; }}
-.why td {{ padding-top: 0; color: #a3271a; text-align: left; white-space: normal;
-          overflow-wrap: anywhere; }}
-.range {{ width: 30%; min-width: 90px; }} .range svg {{ display: block; width: 100%; height: 14px;
+.name {{ text-align: left; }} small {{ font-weight: 400; }}
+.standings {{ width: 100%; }} .standings tbody {{ border-top: 1px solid #eadfc8; }}
+.standings .name, .more td {{ white-space: normal; overflow-wrap: anywhere; }}
+.standings .name {{ width: 30%; }} .standings th, .standings td {{ vertical-align: baseline; }}
+.more td {{ padding-top: 0; text-align: left; font-size: 13px; }} .why td {{ color: #a3271a; }}
+.range {{ width: 25%; }} .range svg {{ display: block; width: 100%; height: 14px;
   overflow: visible; stroke: {SEAT_COLOURS[0]}; fill: {SEAT_COLOURS[0]}; }}
 .cross td, .cross thead th {{ min-width: 2em; padding: 3px 1px; text-align: center; }}
 .cross {{ font-size: 12px; }} .cross td {{ border: 1px solid #fffdf8; }}
 .cross thead span {{ display: inline-block; writing-mode: vertical-rl; rotate: 180deg;
   max-height: 9em; overflow: hidden; text-overflow: ellipsis; font-weight: 400; }}
-.cross thead th {{ vertical-align: bottom; }} .cross .name {{ font-weight: 400; padding: 0 8px; }}
-pre {{ padding: 0.8em; background: #f5efdf; overflow-x: auto; }} summary {{ cursor: pointer; }}
-li {{ overflow-wrap: anywhere; }}
+.cross thead th {{ vertical-align: bottom; }}
+.cross .name {{ position: sticky; left: 0; max-width: min(16em, 30vw); padding: 0 8px 0 0;
+  background: #fffdf8; font-weight: 400; overflow: hidden; text-overflow: ellipsis; }}
+pre {{ padding: 0.8em; background: #f5efdf; white-space: pre-wrap; overflow-wrap: anywhere; }}
+summary {{ cursor: pointer; }} .narrow {{ display: none; }}
+@media (max-width: 760px) {{
+  .detail {{ display: none; }} .narrow {{ display: table-row; }} .standings .name {{ width: 100%; }}
+  .standings th, .standings td {{ padding-inline: 4px; }}
+}}
 """
+_HEADS = (
+    '<thead><tr><th>Rank</th><th class="name">Bot</th><th>Elo</th><th>95% interval</th>'
+    '<td class="detail"></td><th>Wins</th><th class="detail">Games</th>'
+    '<th class="detail">Forfeits</th><th class="detail">ms a move</th></tr></thead>'
+)
+_ON_FORFEITS = (
+    " A bot's own forfeit is a loss. A game that its rival forfeited is left out of its wins and"
+    " games, but counts for its Elo."
+)
 
 
 def board_page(board: Board) -> str:
-    games = sum(match.games for match in board.matches.values())
-    size = f"{counted(len(board.standings), 'entrant')}, {counted(games, 'game')}"
-    if first := next(iter(board.matches.values()), None):
-        size += f" for {first.games // first.deals} players"
-        size += f", {counted(first.deals, 'deal')} in each match"
+    played, games = Played(board), sum(match.games for match in board.matches.values())
     return (
         '<!doctype html>\n<html lang="en"><meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>5 Towers: tournament</title><style>{_STYLE}</style>\n"
-        f"<main><h1>5 Towers tournament</h1><p>{size}.</p>\n<h2>Standings</h2>"
+        f"<main><h1>5 Towers tournament</h1><p>{_size(board, games, played)}</p>\n"
+        "<h2>Standings</h2>"
         f'<p class="note">Elo measures strength, with {escaped(board.anchor)} at 0. With two '
         "players, a lead of 100 wins 64 games in 100. The true figure lies within the interval 95 "
-        "times in 100, so more deals could reorder neighbours whose intervals overlap. "
-        "A forfeit counts as a loss.</p>\n"
-        f"{_scrolling('Standings', 'standings', ''.join(_standings(board)))}\n"
-        f"{_crosstable(board) + _games(board) if games else ''}</main></html>\n"
+        "times in 100, so more deals could reorder neighbours whose intervals overlap."
+        f"{_ON_FORFEITS if played.forfeited else ''}</p>\n"
+        f"{_scrolling('Standings', 'standings', _HEADS + ''.join(_standings(board, played)))}\n"
+        f"{_crosstable(board, played) if games > played.forfeited else ''}"
+        f"{_games(board) if games else ''}</main></html>\n"
     )
+
+
+def _size(board: Board, games: int, played: Played) -> str:
+    size = f"{counted(len(board.standings), 'entrant')}, "
+    size += f"{counted(games - played.forfeited, 'game')} played"
+    size += f" and {played.forfeited:,} forfeited" * bool(played.forfeited)
+    if first := next(iter(board.matches.values()), None):
+        size += f". Each match has {counted(first.deals, 'deal')}"
+        size += f" for {first.games // first.deals} players"
+    return f"{size}."
 
 
 def _scrolling(label: str, look: str, rows: str) -> str:
@@ -62,32 +88,41 @@ def _name(standing: Standing, more: str = "") -> str:
     return f'<th class="name" scope="row" title="{name}">{name}{more}</th>'
 
 
-def _standings(board: Board) -> Iterator[str]:
-    yield (
-        '<thead><tr><th>Rank</th><th class="name">Bot</th><th>Elo</th><th>95% interval</th>'
-        "<td></td><th>Wins</th><th>Games</th><th>Forfeits</th><th>ms a move</th></tr></thead>"
-    )
-    rated = [each for each in board.standings if not math.isnan(each.elo)]
-    # One that forfeits all is so far down that it would squeeze the others together.
-    sound = [each for each in rated if each.forfeits < each.games] or rated
-    span = min((e.low for e in sound), default=0), max((e.high for e in sound), default=0)
-    for rank, each in enumerate((board.standings[bot] for bot in board.ranking()), 1):
-        cells = ["<td></td>"] * 8
-        if each in rated:
-            interval = f"{each.low:+z.0f} to {each.high:+z.0f}"
-            cells[:4] = [
-                f"<td>{rank}</td>",
-                f"<td><b>{each.elo:+z.0f}</b></td>",
-                f"<td>{'the zero point' if each.name == board.anchor else interval}</td>",
-                f'<td class="range">{_range(each, *span) if each in sound else ""}</td>',
-            ]
-        if each.games:
-            counts = f"{each.win_share:.1%}", f"{each.games:,}", f"{each.forfeits:,}"
-            cells[4:] = (f"<td>{x}</td>" for x in (*counts, milliseconds(each.seconds_per_move)))
+def _standings(board: Board, played: Played) -> Iterator[str]:
+    """A bot that finished no game has shown no strength, so it has no rank."""
+    standings, ranking = board.standings, board.ranking()
+    ranked = [bot for bot in ranking if played.finished[bot] and not math.isnan(standings[bot].elo)]
+    ends = [end for bot in ranked for end in (standings[bot].low, standings[bot].high)]
+    for rank, bot in enumerate(dict.fromkeys(ranked + ranking), 1):
+        each, place, elo, interval, picture = standings[bot], "", "", "", ""
+        if rank <= len(ranked):
+            place, elo, picture = str(rank), f"{each.elo:+z.0f}", _range(each, min(ends), max(ends))
+            is_anchor = each.name == board.anchor
+            interval = "the zero point" if is_anchor else f"{each.low:+z.0f} to {each.high:+z.0f}"
+        wins, details, lines = "", ["", "", ""], []
+        if games := played.games(bot):
+            wins, pace = f"{played.win_share(bot):.1%}", milliseconds(each.seconds_per_move)
+            details = [f"{games:,}", f"{each.forfeits:,}", pace]
+            in_brief = counted(games, "game") + f", {pace} ms a move" * bool(played.finished[bot])
+            lines.append(("narrow", in_brief))
+        lines += _remarks(each, played.rivals_forfeits[bot])
         kind = f" <small>{escaped(each.plays_as)}</small>" if each.plays_as else ""
-        yield f"<tr>{cells[0]}{_name(each, kind)}{''.join(cells[1:])}</tr>\n"
-        if why := each.trouble:
-            yield f'<tr class="why"><td></td><td colspan="8">It {escaped(why)}</td></tr>\n'
+        yield (
+            f"<tbody><tr><td>{place}</td>{_name(each, kind)}<td><b>{elo}</b></td>"
+            f'<td>{interval}</td><td class="range detail">{picture}</td><td>{wins}</td>'
+        )
+        yield from (f'<td class="detail">{cell}</td>' for cell in details)
+        for look, words in lines:
+            yield f'</tr><tr class="more {look}"><td></td><td colspan="8">{escaped(words)}</td>'
+        yield "</tr></tbody>\n"
+
+
+def _remarks(standing: Standing, rivals_forfeits: int) -> Iterator[tuple[str, str]]:
+    """The look and the words of each line below its figures."""
+    if standing.trouble:
+        yield "why", f"It {standing.trouble}"
+    if rivals_forfeits:
+        yield "", f"Rivals forfeited {counted(rivals_forfeits, 'other game')}."
 
 
 def _range(standing: Standing, least: float, most: float) -> str:
@@ -100,26 +135,25 @@ def _range(standing: Standing, least: float, most: float) -> str:
     )
 
 
-def _crosstable(board: Board) -> str:
-    bots = [bot for bot in board.ranking() if board.standings[bot].games]
-    rivals = {table[-1] for table in board.matches}
-    is_gauntlet = rivals.isdisjoint(table[0] for table in board.matches) and len(bots) > 2
-    is_gauntlet &= all(len(table) == 2 for table in board.matches)
-    columns = [bot for bot in bots if bot in rivals or not is_gauntlet]
-    heads = (f"<th><span>{escaped(board.standings[bot].name)}</span></th>" for bot in columns)
+def _crosstable(board: Board, played: Played) -> str:
+    bots, rivals = (
+        [bot for bot in axis if played.finished[bot]] for axis in crosstable_axes(board)
+    )
+    heads = (f"<th><span>{escaped(board.standings[bot].name)}</span></th>" for bot in rivals)
     rows = [f"<thead><tr><td></td>{''.join(heads)}</tr></thead>"]
-    for bot in (bot for bot in bots if bot not in rivals or not is_gauntlet):
-        cells = "".join(_cell(board, bot, other) for other in columns)
+    for bot in bots:
+        cells = "".join(_cell(board, played.share(bot, other), bot, other) for other in rivals)
         rows.append(f"<tr>{_name(board.standings[bot])}{cells}</tr>\n")
     return (
-        '<h2>Crosstable</h2><p class="note">Of the games that the bot on the left or the bot above '
-        "won when they met, the percentage that went to the bot on the left. Equal bots get 50.</p>"
+        '<h2>Crosstable</h2><p class="note">Each cell compares the bot on the left with the bot '
+        "above. A figure of 75 means that the one on the left won three games for each that the "
+        "other won. Forfeited games are left out.</p>"
         f"{_scrolling('Crosstable', 'cross', ''.join(rows))}\n"
     )
 
 
-def _cell(board: Board, bot: int, other: int) -> str:
-    if math.isnan(share := board.crosstable[bot][other]):
+def _cell(board: Board, share: float, bot: int, other: int) -> str:
+    if math.isnan(share):
         return "<td></td>"
     colour = f"rgb({'43 125 224' if share > 0.5 else '224 96 58'} / {abs(share - 0.5):.2f})"
     title = escaped(f"{board.standings[bot].name} against {board.standings[other].name}")

@@ -2,11 +2,19 @@
 
 from collections.abc import Iterator
 
+from .played import Played, crosstable_axes
 from .standings import Board
 
 
 def csv_rows(board: Board) -> Iterator[dict[str, object]]:
     """The standings, with the crosstable to their right."""
-    heads = [f"against {standing.name}" for standing in board.standings]
-    for standing, shares in zip(board.standings, board.crosstable, strict=True):
-        yield {"spec": standing.name} | standing._asdict() | dict(zip(heads, shares, strict=True))
+    played, (_, rivals) = Played(board), crosstable_axes(board)
+    for bot, standing in enumerate(board.standings):
+        row: dict[str, object] = {}
+        for key, value in standing._asdict().items():
+            row[key] = " | ".join(value) if isinstance(value, tuple | list) else value
+            if key == "forfeits":
+                row["rivals_forfeits"] = played.rivals_forfeits[bot] if played.forfeited else None
+        for rival in sorted(rivals):
+            row[f"against {board.standings[rival].name}"] = board.crosstable[bot][rival]
+        yield row

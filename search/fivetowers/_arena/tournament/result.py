@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..._drawing.svg import printable
 from ..._names import counted, unknown
 from ..._storage.files import FilePath, write_bytes
+from ..._storage.kinds import STANDINGS, TOURNAMENT_PAGE
 from ..results.csv_file import write_csv
 from ..results.match_result import MatchResult, tallies_of
 from ..results.ratings import Rating
@@ -78,12 +79,13 @@ class TournamentResult:
 
     def to_csv(self, path: FilePath) -> None:
         """Write `to_frame`, with the crosstable to its right."""
-        write_csv(path, csv_rows(self._board()))
+        write_csv(path, STANDINGS, csv_rows(self._board()))
 
     def save_html(self, path: FilePath) -> None:
         """Write one page that needs no other file."""
         from .board_page import board_page
 
+        TOURNAMENT_PAGE.refuse_others(path)
         write_bytes(path, board_page(self._board()).encode(errors="replace"))
 
     def plot(self) -> "Figure":

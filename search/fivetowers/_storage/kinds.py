@@ -1,0 +1,43 @@
+"""The kinds of file that results are written to, so that none replaces a file of another kind."""
+
+import os
+from typing import NamedTuple
+
+from .files import FilePath, users_path
+
+_BYTES_TO_READ = 2**16
+
+
+class Kind(NamedTuple):
+    name: str
+    columns: tuple[str, ...] = ()  # that a CSV file of this kind always has
+    sign: bytes = b""  # that a file of any other format has, near its start or its end
+    lacks: tuple[str, ...] = ()  # columns that would show it to be of another kind
+
+    def refuse_others(self, path: FilePath) -> None:
+        """Raises ValueError unless the file is missing, empty, or of this kind."""
+        whole = users_path(path)
+        if not whole.is_file() or not (size := whole.stat().st_size):
+            return
+        with whole.open("rb") as file:
+            start = file.read(_BYTES_TO_READ)
+            file.seek(max(0, size - _BYTES_TO_READ))
+            ends = start + file.read()
+        heads = start.decode("utf-8-sig", "replace").splitlines()[:1]
+        columns = {cell.strip('"') for head in heads for cell in head.split(",")}
+        is_like = self.sign in ends and columns.issuperset(self.columns)
+        if not is_like or columns.intersection(self.lacks):
+            raise ValueError(
+                f"{self.name} would overwrite a file of another kind: "
+                f"choose another name, or delete {os.fspath(path)!r}"
+            )
+
+
+MARKS = Kind("the exercises' marks", ("file", "right", "of", "notes"))
+STANDINGS = Kind("the tournament's standings", ("name", "elo", "win_share", "error", "fault"))
+GAMES = Kind("the match's games", ("game", "deal", "seat", "win", "score", "margin", "failure"))
+SETTINGS = Kind("the sweep's table", ("seconds_per_move",), lacks=("fault",))
+TOURNAMENT_PAGE = Kind("the tournament's page", sign=b"<title>5 Towers: tournament</title>")
+REVIEW_PAGE = Kind("the review's page", sign=b"<title>5 Towers: game review</title>")
+PLOT = Kind("the plot", sign=b"Matplotlib")
+SAVED_GAME = Kind("the game", sign=b'"fivetowers-game"')

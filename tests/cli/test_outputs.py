@@ -1,0 +1,108 @@
+"""What the commands write: CSV files for a spreadsheet, the tournament's page, and never over."""
+
+import csv
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import fivetowers as ft
+from fivetowers._cli import main
+
+GAMES = "--deals=1 --jobs=1"
+WRITERS = {
+    "games.csv": f"match greedy random {GAMES} --csv",
+    "standings.csv": f"tournament greedy random {GAMES} --csv",
+    "sweep.csv": f"sweep uct simulations=1,2 {GAMES} --csv",
+    "board.html": f"tournament greedy random {GAMES} --html",
+    "results.jsonl": f"match greedy random {GAMES} --out",
+    "plot.pdf": f"match greedy random {GAMES} --plot",
+}
+OTHERS = {
+    "marks.csv": "file,lesson,right,of,elo,false_alarm,notes\nann.ipynb,8,2,2,1,1,\n",
+    "register.csv": "name;elo\nAnn;1\n",
+    "thesis.pdf": "%PDF-1.7",
+    "index.html": "<!doctype html><title>My course</title>",
+}
+
+
+class Crasher:
+    def choose(self, state):
+        raise RuntimeError("x" * 300)
+
+
+def read(path):
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_an_output_replaces_a_file_of_its_own_kind_and_no_other(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, command in [*WRITERS.items()] * 2:
+        assert main([*command.split(), name]) == 0
+    for name, text in OTHERS.items():
+        Path(name).write_text(text)
+    shutil.copy(Path(__file__).parents[1] / "samples" / "game-v1.json", "game.json")
+    Path("a.ipynb").write_text("{")
+    before = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    more = {"marks.csv": "grade a.ipynb --csv", "": "analyse game.json --html", "-": "train --out"}
+    for own, command in (WRITERS | more).items():
+        for name in before.keys() - {own}:
+            assert main([*command.split(), name]) == 2, (command, name)
+    with pytest.raises(ValueError, match="would overwrite a file of another kind"):
+        ft.match("greedy", "random", deals=1, jobs=1, progress=False).to_csv("marks.csv")
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_sweeps_figures_are_rounded_but_not_its_settings(tmp_path):
+    grid = {"exploration": [0.123456789]}
+    result = ft.sweep("uct:simulations=1", grid, deals=3, jobs=1, progress=False)
+    result.to_csv(tmp_path / "sweep.csv")
+    [row] = read(tmp_path / "sweep.csv")
+    assert row.pop("exploration") == "0.123456789"
+    assert float(row["high"]) == pytest.approx(result.to_frame().high[0], rel=1e-3)
+    assert all(len(re.sub(r"\D", "", cell).strip("0")) <= 5 for cell in row.values())
+
+
+@pytest.fixture(scope="module")
+def gauntlet():
+    entrants = {"Zoë Müller-Lüdenscheidt/" + "final_" * 9: "random", "=1+1": Crasher}
+    rivals = {"greedy": "greedy", "Broken": Crasher}
+    return ft.tournament(entrants, against=rivals, deals=3, jobs=1, progress=False)
+
+
+def test_a_gauntlets_csv_has_a_column_for_each_fixed_rival_only(gauntlet, tmp_path):
+    gauntlet.to_csv(tmp_path / "marks.csv")
+    zoe, formula, *_ = read(tmp_path / "marks.csv")
+    assert (zoe["name"][:10], formula["name"], zoe["rivals_forfeits"]) == (
+        "Zoë Müller",
+        "'=1+1",
+        "6",
+    )
+    assert [key for key in zoe if key.startswith("against")] == ["against greedy", "against Broken"]
+    assert "spec" not in zoe
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser.new_page(viewport={"width": 390, "height": 800})
+
+
+@pytest.mark.browser
+def test_the_page_fits_a_phone_and_a_rivals_forfeit_is_no_win(gauntlet, tmp_path, page):
+    gauntlet.save_html(tmp_path / "board.html")
+    page.goto((tmp_path / "board.html").as_uri())
+    overflow = "all => all.map(each => each.scrollWidth - each.clientWidth)"
+    assert page.locator("html, .wide").evaluate_all(overflow) == [0, 0, 0]
+    assert "6 games played and 18 forfeited" in page.inner_text("main")
+    zoe, formula = (
+        page.locator(".standings tbody", has_text=x).inner_text() for x in ("Zoë", "=1")
+    )
+    assert f"{gauntlet.crosstable().greedy.iloc[0]:.1%}" in zoe
+    assert "Rivals forfeited 6 other games" in zoe
+    assert formula.split()[:2] == ["=1+1", "0.0%"]  # with no rank and no Elo
