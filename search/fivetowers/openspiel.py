@@ -8,12 +8,12 @@ from typing import Any
 
 from ._bots.base import Bot
 from ._bots.registry import bot
-from ._bots.specs import read_options
 from ._environments.actions import ACTIONS, FINISH, NUMBERS
 from ._environments.openspiel.game import SpielGame, SpielState, pyspiel
 from ._rules.actions import Action, Bid, Build, Step
 from ._rules.requirements import require_decision
 from ._rules.state import State
+from ._settings import SECONDS, SEEDS, SIMULATIONS
 
 __all__ = ["MCTS", "from_openspiel", "openspiel_bot", "to_openspiel"]
 
@@ -39,8 +39,8 @@ class MCTS:
     """
 
     def __init__(self, simulations: int = 100, seconds: float | None = None, seed: int = 0) -> None:
-        budget = {"simulations": simulations} | ({} if seconds is None else {"seconds": seconds})
-        read_options("MCTS", budget | {"seed": seed}, [*budget, "seed"])
+        simulations, seed = SIMULATIONS("simulations", simulations), SEEDS("seed", seed)
+        seconds = None if seconds is None else SECONDS("seconds", seconds)
         # Its first simulation only visits the root, and leaves no child to choose.
         self._simulations, self._seconds, self._seed = max(simulations, 2), seconds, seed
 

@@ -11,7 +11,7 @@ import pytest
 
 import fivetowers as ft
 from fivetowers._analysis.review import reviewer
-from fivetowers._bots.pondering import Pondering
+from fivetowers._bots.registry import watch
 
 QUICK = "mcts:simulations=20"
 NASTY = "<img src=x onerror=alert(1)>&\x07"
@@ -99,7 +99,7 @@ def test_a_better_deal_is_luckier():
 def test_a_review_judges_bids_as_the_search_on_the_board_does():
     game = played(*["strong"] * 4, moves=2)
     [move] = ft.review(game, QUICK, progress=False).moves
-    tree = Pondering(move.state, QUICK, move.action).conclude()
+    tree = watch(move.state, QUICK, move.action).conclude()
     assert move.analysis.softmax_rivals
     assert [each.wins for each in move.analysis.moves] == [each.wins for each in tree.moves]
 

@@ -3,20 +3,18 @@
 import copy
 import itertools
 import pickle
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from situations import HEAVY, POWERS, decisions, first_bid, play_out
 
 import fivetowers as ft
+from fivetowers._bots.registry import watch
 
 SPECS = [
     "random",
     "greedy",
     "beginner",
-    "casual",
     "strong",
     "master:simulations=5",
     "uct:simulations=60",
@@ -140,19 +138,23 @@ def test_a_bot_says_why_it_cannot_move(spec):
         bot.choose(ft.Game())
 
 
-def test_a_beginner_never_tears_down_by_choice_and_a_strong_player_does():
+@pytest.mark.parametrize(("name", "level"), {"beginner": 1, "casual": 5, "strong": 9}.items())
+def test_a_named_level_is_a_rung_of_the_ladder(name, level):
+    named, rung = (play_out(ft.Game(seed=1), ft.bot(spec)) for spec in (name, f"level{level}"))
+    assert named.history == rung.history
+
+
+def test_a_bot_that_overlooks_tearing_down_does_not_choose_to():
     def tear_downs(spec):
-        games = [play_out(ft.Game(seed=seed), ft.bot(spec)) for seed in range(5)]
+        games = [play_out(ft.Game(seed=seed), ft.bot(spec)) for seed in range(3)]
         return sum("tear" in str(action) for game in games for action in game.history)
 
-    assert tear_downs("beginner") == 0
-    assert tear_downs("strong") > 0
+    assert tear_downs("expectimax:rounds=1,overlook=tear") == 0 < tear_downs("expectimax:rounds=1")
 
 
-def test_searching_loads_no_notebook_package():
-    program = (
-        "import sys, fivetowers as ft; ft.bot('mcts:simulations=5').choose(ft.Game().state); "
-        "print({'IPython', 'ipywidgets', 'anywidget', 'jupyterlab'} & set(sys.modules))"
-    )
-    printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert printed.stdout.strip() == "set()", printed.stderr
+def test_a_watched_search_finds_what_a_budgeted_one_does():
+    state, spec = first_bid(), "mcts:simulations=60"
+    driver = watch(state, spec)
+    while not driver.finished:
+        driver.think(seconds=0)
+    assert driver.analysis().moves == ft.analyse(state, spec).moves

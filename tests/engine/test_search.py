@@ -9,7 +9,6 @@ import pytest
 from situations import decisions, endgames, ending, first_bid
 
 import fivetowers as ft
-from fivetowers._bots.searchers import MctsSearcher, UctSearcher
 from fivetowers._evaluation.heuristic import Heuristic
 from fivetowers._evaluation.leaf import LeafEvaluator
 from fivetowers._evaluation.rollouts import Rollouts
@@ -19,6 +18,7 @@ from fivetowers._planning.playouts import play_samples
 from fivetowers._search.guided import Guided
 from fivetowers._search.mcts import Search
 from fivetowers._search.uct import Uct
+from fivetowers._settings import MctsSettings, UctSettings
 
 SEARCHES = ["uct", "mcts", "expectimax"]
 
@@ -147,8 +147,8 @@ def test_a_faulty_evaluator_is_reported_and_leaves_the_bot_usable(name, threads,
 @pytest.mark.parametrize(
     "new_search",
     [
-        lambda: Uct(Rollouts(), 1, UctSearcher.defaults),
-        lambda: Guided(Heuristic(), 1, MctsSearcher.defaults),
+        lambda: Uct(Rollouts(), 1, UctSettings()),
+        lambda: Guided(Heuristic(), 1, MctsSettings()),
     ],
     ids=["uct", "mcts"],
 )
@@ -166,7 +166,7 @@ def test_a_full_tree_stops_growing_and_the_search_goes_on(new_search):
 
 
 def test_a_tree_serves_the_later_decisions_of_its_round_and_no_other():
-    state, search = first_bid(), Guided(Heuristic(), 16, MctsSearcher.defaults)
+    state, search = first_bid(), Guided(Heuristic(), 16, MctsSettings())
     search.begin(state, 1)
     search.run(500, math.inf)
     best = max(search.moves(), key=lambda move: move.visits)
@@ -271,7 +271,7 @@ def test_a_search_that_leaves_out_a_step_fails():
     with pytest.raises(NotImplementedError, match="Search leaves out the step choose_child"):
         search.run(1, math.inf)
     with pytest.raises(NotImplementedError, match="LeafEvaluator has no `evaluate`"):
-        Guided(LeafEvaluator(), 1, MctsSearcher.defaults).begin(first_bid(), 1)
+        Guided(LeafEvaluator(), 1, MctsSettings()).begin(first_bid(), 1)
 
 
 @pytest.mark.parametrize("name", SEARCHES)

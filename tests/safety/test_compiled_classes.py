@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fivetowers as ft
-from fivetowers._bots.registry import BOTS
+from fivetowers._bots.kinds import BOTS
 from fivetowers._evaluation.heuristic import Heuristic
 from fivetowers._evaluation.leaf import LeafEvaluator
 from fivetowers._evaluation.network.architecture import SHAPE
@@ -86,9 +86,7 @@ calls = st.one_of(
     st.tuples(st.just(children_at), st.lists(st.integers(-1, 3), max_size=5), st.integers(-1, 3)),
     st.tuples(st.just("lines"), actions),
 )
-KINDS = {
-    name: (BOTS[name].search_type, BOTS[name].defaults) for name in ("uct", "expectimax", "mcts")
-}
+KINDS = {name: (BOTS[name].search, BOTS[name].defaults) for name in ("uct", "expectimax", "mcts")}
 KINDS |= {kind.__name__: (kind, BOTS["mcts"].defaults) for kind in (Search, RoundSearch)}
 
 

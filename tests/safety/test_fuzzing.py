@@ -15,7 +15,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import fivetowers as ft
-from fivetowers._bots.registry import BOTS
+from fivetowers._bots.kinds import BOTS
 from fivetowers._evaluation.network.weights import load_weights
 from fivetowers._names import CARD_NAMES
 

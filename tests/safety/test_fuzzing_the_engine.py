@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fivetowers as ft
-from fivetowers._bots.registry import BOTS
+from fivetowers._bots.kinds import BOTS
 
 HEAVY = json.loads((Path(__file__).parents[1] / "cases" / "heavy.json").read_text())
 HEAVY = [ft.State.from_dict(case["position"]) for case in HEAVY]
@@ -144,7 +144,7 @@ SEARCHES = ["uct", "expectimax", "mcts"]
 
 def options_of(name):
     """An option that is new must be given its extremes above."""
-    keys = BOTS[name].defaults.keys() - {"simulations", "evaluator", "weights"}
+    keys = BOTS[name].defaults.options().keys() - {"simulations", "evaluator", "weights"}
     return {key: EXTREMES[key] for key in sorted(keys)}
 
 

@@ -1,13 +1,12 @@
 """Why a move is what it is: a reason in words, and the figures that go with it."""
 
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from .._bots.base import Bot
-from .._bots.pondering import Pondering, can_ponder
-from .._bots.registry import analyse, bot, evaluator_of
-from .._bots.searchers import ExpectimaxSearcher
+from .._bots.registry import analyse, bot, can_search, evaluator_of, watch
 from .._names import split_card
 from .._planning.evaluator import Evaluator, source_of
 from .._planning.lookahead import Lookahead
@@ -16,6 +15,7 @@ from .._rules.requirements import require_decision
 from .._rules.state import State
 from .._search.expectimax import Expectimax
 from .._search.results import Analysis, RankedMove
+from .._settings import ExpectimaxSettings
 from ..reference import fits
 from .grades import Verdict, verdict_on
 from .history import legal_bids
@@ -70,15 +70,15 @@ def explain(
     evaluator = evaluator_of(analyst)
 
     def analysis_of(position: State, played: Action | None = None) -> Analysis:
-        if can_ponder(analyst):
-            return Pondering(position, analyst, played).conclude()
+        if can_search(analyst):
+            return watch(position, analyst, played).conclude()
         return analyse(position, analyst)
 
     analysis = analysis_of(state, action)
     move = analysis.moves[0]
     if action is not None:
         move = verdict_on(state, action, analysis, evaluator).played
-    explainer = Explainer(state, names, evaluator, searched=can_ponder(analyst))
+    explainer = Explainer(state, names, evaluator, searched=can_search(analyst))
     return explainer.explain(move, analysis, lambda won: analysis_of(won).moves[0].action)
 
 
@@ -102,7 +102,9 @@ class Explainer:
         self._state, self._seat, self._lookahead = state, state.to_move, Lookahead(leaf)
         self._differences = Differences(state, leaf)
         self.reasoner = Reasoner(self._differences, names, self._trusts_search)
-        self._search = Expectimax(leaf, 1, ExpectimaxSearcher.defaults | {"rounds": 1})
+        self._search_without = functools.cache(
+            lambda power: Expectimax(leaf, 1, ExpectimaxSettings(rounds=1, overlook=power or ""))
+        )
         self._opened = State.from_dict(state.to_dict() | {"bids": []})
         self._passed, self._in_points = self._differences.passed, self._differences.in_points
         self._par = self._evaluated(self._passed)
@@ -196,11 +198,11 @@ class Explainer:
         return self._sale(won, build) if won and build else None
 
     def _favourite(self, state: State, without: str | None) -> Action:
-        self._search.overlook([without] if without else [], False)
-        self._search.begin(state, 0)
+        search = self._search_without(without)
+        search.begin(state, 0)
         seat = state.to_move
         assert seat is not None
-        return max(self._search.moves(), key=lambda move: self._searched(move)[seat]).action
+        return max(search.moves(), key=lambda move: self._searched(move)[seat]).action
 
     def _best_sales(self, seat: int, without: str | None = None) -> list[Purchase]:
         """The best build for each bid that the seat can meet without that power."""

@@ -4,8 +4,7 @@ import itertools
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from .._bots.pondering import Pondering
-from .._bots.registry import bot
+from .._bots.registry import bot, watch
 from .._names import counted
 from .._planning.evaluator import Evaluator
 from .._rules.actions import Action
@@ -100,8 +99,8 @@ def ranking_of(action: Action, analysis: Analysis) -> RankedMove | None:
 
 
 def quick_analysis(state: State, evaluator: Evaluator, played: Action | None = None) -> Analysis:
-    pondering = Pondering(state, bot(QUICK_JUDGE, evaluator=evaluator), played)
-    return pondering.conclude(_QUICK_PROOF_SECONDS)
+    driver = watch(state, bot(QUICK_JUDGE, evaluator=evaluator), played)
+    return driver.conclude(_QUICK_PROOF_SECONDS)
 
 
 def quick_verdict(state: State, action: Action, evaluator: Evaluator) -> Verdict:

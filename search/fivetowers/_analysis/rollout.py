@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._bots.base import Bot
-from .._bots.pondering import Pondering, mcts_bot
+from .._bots.driver import Driver
+from .._bots.registry import mcts_bot, watch
 from .._checks import whole_number
 from .._planning.evaluator import source_of
 from .._planning.planner import Planner
@@ -28,6 +29,7 @@ from .._rules.state import State
 from .._search.guided import Guided
 from .._search.results import Analysis, RankedMove, ranked_move
 from .._search.running import SLICE_SECONDS
+from .._settings import MctsSettings
 from .._workers import Threads, count_jobs
 
 SCOUT = "mcts:simulations=1000"
@@ -104,9 +106,10 @@ class Rollout:
         self._rounds = whole_number(
             "rounds", TO_THE_END if rounds is None else rounds, 1, TO_THE_END
         )
-        pondering = Pondering(state, mcts_bot(spec, "a rollout"), played)
-        self._source, self._settings = source_of(pondering.evaluator), pondering.settings
-        self._lines = _expected_lines(pondering, moves, played)
+        driver = watch(state, mcts_bot(spec, "a rollout"), played)
+        assert isinstance(driver.settings, MctsSettings)
+        self._source, self._settings = source_of(driver.evaluator), driver.settings
+        self._lines = _expected_lines(driver, moves, played)
         self._planners, self._running = threading.local(), threading.Lock()
         self._sums = _Sums(0, np.zeros(1), np.zeros(1), 1)
         self._seconds = time.perf_counter() - started
@@ -155,7 +158,7 @@ class Rollout:
         """This thread's."""
         if not hasattr(self._planners, "own"):
             leaf, settings = self._source.leaf(self._players), self._settings
-            self._planners.own = Planner(leaf, settings["margin_weight"], settings["temperature"])
+            self._planners.own = Planner(leaf, settings.margin_weight, settings.temperature)
         return cast(Planner, self._planners.own)
 
     def analysis(self) -> Analysis:
@@ -180,7 +183,7 @@ class Rollout:
         return math.sqrt(max(signs @ products @ signs / games - mean**2, 0) / (games - 1))
 
     def _utility(self, move: RankedMove) -> float:
-        return move.win + float(self._settings["margin_weight"]) * move.margin
+        return move.win + self._settings.margin_weight * move.margin
 
 
 class _Lines:
@@ -197,9 +200,9 @@ class _Lines:
 
 
 def _expected_lines(
-    pondering: Pondering, moves: int | Iterable[Action], played: Action | None
+    driver: Driver, moves: int | Iterable[Action], played: Action | None
 ) -> list[_Lines]:
-    state, search = pondering.state, pondering.searches[0]
+    state, search = driver.state, driver.searches[0]
     assert isinstance(search, Guided)
     if isinstance(moves, Iterable) and not isinstance(moves, str):
         given = list(moves)
@@ -208,11 +211,11 @@ def _expected_lines(
         for action in given:
             state.apply(action)
         actions = list(dict.fromkeys(state.parse(str(action)) for action in given))
-        pondering.think()
+        driver.think()
     else:
         count = whole_number("moves, unless it is a list of actions,", moves, 1, 10**6)
-        pondering.think()
-        actions = [move.action for move in pondering.analysis().moves[:count]]
+        driver.think()
+        actions = [move.action for move in driver.analysis().moves[:count]]
     if played is not None and played not in actions:
         actions.append(played)
     return [_Lines(state, search.lines(action)) for action in actions]

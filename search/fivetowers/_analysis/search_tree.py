@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from .._bots.base import Bot
-from .._bots.pondering import Pondering
-from .._bots.specs import read_option
+from .._bots.driver import Driver
+from .._bots.registry import watch
 from .._rules.state import State
 from .._search.inspector import children_at, simulate_once
 from .._search.results import Analysis
 from .._search.running import run_searches
+from .._settings import SECONDS, SIMULATIONS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,17 +66,17 @@ class SearchTree:
     """The tree of `uct` or `mcts` at one position. It starts with no simulations."""
 
     def __init__(self, state: State, spec: str | Bot = "mcts") -> None:
-        self._adopt(Pondering(state, spec), threading.RLock())
+        self._adopt(watch(state, spec), threading.RLock())
 
-    def _adopt(self, pondering: Pondering, lock: AbstractContextManager[object]) -> None:
-        if not pondering.grows_tree:
-            raise ValueError(f"{pondering.bot!r} grows no tree: use mcts or uct")
-        self._pondering, self._search, self._lock = pondering, pondering.searches[0], lock
+    def _adopt(self, driver: Driver, lock: AbstractContextManager[object]) -> None:
+        if not driver.grows_tree:
+            raise ValueError(f"{driver.label} grows no tree: use mcts or uct")
+        self._driver, self._search, self._lock = driver, driver.searches[0], lock
 
     @property
     def state(self) -> State:
         """The position at the root."""
-        return self._pondering.state
+        return self._driver.state
 
     @property
     def simulations(self) -> int:
@@ -87,8 +88,8 @@ class SearchTree:
 
     def run(self, simulations: int, seconds: float | None = None) -> None:
         """Add so many simulations, or as many of them as fit in `seconds`."""
-        simulations = read_option("simulations", simulations)
-        seconds = math.inf if seconds is None else read_option("seconds", seconds)
+        simulations = SIMULATIONS("simulations", simulations)
+        seconds = math.inf if seconds is None else SECONDS("seconds", seconds)
         deadline = time.perf_counter() + seconds
         with self._lock:
             run_searches([self._search], self.simulations + simulations, deadline)
@@ -120,7 +121,7 @@ class SearchTree:
     def analysis(self) -> Analysis:
         """The root's moves, as they stand."""
         with self._lock:
-            return self._pondering.analysis()
+            return self._driver.analysis()
 
     def to_frame(self, path: Sequence[int] = (), most: int = 100) -> "pd.DataFrame":
         """`children` as a table."""
@@ -131,16 +132,16 @@ class SearchTree:
 
     def __repr__(self) -> str:
         return (
-            f"<SearchTree of {self._pondering.bot!r}: {self.simulations:,} simulations, "
+            f"<SearchTree of {self._driver.label}: {self.simulations:,} simulations, "
             f"{self.nodes:,} nodes>"
         )
 
 
-class PonderedTree(SearchTree):
+class SharedTree(SearchTree):
     """The tree of a search that others run too, while they hold `lock`."""
 
-    def __init__(self, pondering: Pondering, lock: AbstractContextManager[object]) -> None:
-        self._adopt(pondering, lock)
+    def __init__(self, driver: Driver, lock: AbstractContextManager[object]) -> None:
+        self._adopt(driver, lock)
 
 
 def _node(parent: Sequence[int], row: "Row") -> TreeNode:

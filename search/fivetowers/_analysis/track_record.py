@@ -14,8 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._bots.ladder import LADDER, SIGHT, TEMPERATURES, chances_of
-from .._bots.pondering import Pondering
-from .._bots.registry import analyse, bot
+from .._bots.registry import analyse, bot, watch
 from .._names import counted, split_card
 from .._planning.evaluator import Evaluator
 from .._rules.actions import Action, Bid, Build
@@ -109,9 +108,9 @@ def judged(state: State, action: Action) -> JudgedMove | None:
     if len(list(itertools.islice(state.legal_actions(), 2))) < 2:
         return None
     action = state.parse(str(action))  # of builds that end alike, the one that searches name
-    pondering = Pondering(state, JUDGE, action)
-    pondering.think()
-    analysis = pondering.analysis()
+    driver = watch(state, JUDGE, action)
+    driver.think()
+    analysis = driver.analysis()
     verdict = verdict_on(state, action, analysis, Evaluator())
     losses = {
         move.action: float(np.clip(verdict.best.margin - move.margin, 0, MOST_LOSS))

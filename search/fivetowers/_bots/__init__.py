@@ -1,1 +1,1 @@
-"""The bots: their specs, and the searches and habits that they are made of."""
+"""The bots: their specs, their kinds, and the driver of their searches."""

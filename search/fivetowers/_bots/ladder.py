@@ -5,38 +5,20 @@ Below the top, a level values this round's moves as the evaluator does, and choo
 softmax. So it errs as a person does: often in close choices, and seldom in clear ones.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._planning.evaluator import Evaluator
-from .._rules.actions import Action
-from .._rules.state import State
 from .._search.results import RankedMove
-from .searchers import ExpectimaxSearcher
 
 # From level 1 to 11: a move that is so many points worse is made e times less often.
 TEMPERATURES = (12.5, 9.2, 7.1, 5.5, 4.3, 3.4, 2.7, 2.05, 1.52, 1.07, 0.5)
 LADDER = tuple(f"level{number}" for number in range(1, len(TEMPERATURES) + 2))
-# The nearest rung to each of the older levels.
-RUNGS = {"beginner": 1, "casual": 5, "strong": 9, "master": 12} | {
-    name: number for number, name in enumerate(LADDER, 1)
-}
-SIGHT = {"rounds": 1, "width": 16}
-
-
-class LadderSearcher(ExpectimaxSearcher):
-    defaults: ClassVar[dict[str, Any]] = {"seed": 0}
-
-    def __init__(self, name: str, options: Mapping[str, Any], evaluator: Evaluator | None) -> None:
-        self._temperature = TEMPERATURES[LADDER.index(name)]
-        super().__init__(name, ExpectimaxSearcher.defaults | SIGHT | dict(options), evaluator)
-
-    def choose(self, state: State) -> Action:
-        moves, rng = self.analyse(state).moves, np.random.default_rng(self.key(state, "choice"))
-        return moves[rng.choice(len(moves), p=chances_of(moves, self._temperature))].action
+NAMED_RUNGS = {"beginner": 1, "casual": 5, "strong": 9, "master": 12}
+RUNGS = NAMED_RUNGS | {name: number for number, name in enumerate(LADDER, 1)}
+SIGHT: dict[str, Any] = {"rounds": 1, "width": 16}  # by which `expectimax` values its moves
 
 
 def chances_of(moves: Sequence[RankedMove], temperature: float) -> NDArray[np.float64]:

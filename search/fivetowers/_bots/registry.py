@@ -1,87 +1,20 @@
-"""Bots by name, and asking any bot for its view."""
+"""Bots from their specs, and asking any bot for its view."""
 
-import contextvars
 import reprlib
-import threading
-from collections.abc import Callable, Mapping
-from types import MappingProxyType
 from typing import Any, TypeVar, overload
 
-from .._names import unknown
-from .._planning.evaluator import Evaluator, source_of
+from .._planning.evaluator import Evaluator
 from .._rules.actions import Action
 from .._rules.requirements import require_decision
 from .._rules.state import State
 from .._search.results import Analysis, analysis_of_choice, checked_analysis
-from .base import Bot, Policy, RandomPolicy
-from .ladder import LADDER, LadderSearcher
-from .levels import HABITS, HabitSearcher, MasterSearcher
-from .searchers import ExpectimaxSearcher, MctsSearcher, UctSearcher
-from .specs import read_options, split_spec
+from .._settings import MctsSettings
+from .base import Bot
+from .built_in import BuiltInBot
+from .driver import Driver
+from .specs import split_spec
 
 AnyBot = TypeVar("AnyBot", bound=Bot)
-Answer = TypeVar("Answer")
-
-BOTS: dict[str, type[Policy]] = {
-    "random": RandomPolicy,
-    "uct": UctSearcher,
-    "expectimax": ExpectimaxSearcher,
-    "mcts": MctsSearcher,
-    **dict.fromkeys(HABITS, HabitSearcher),
-    "master": MasterSearcher,
-    **dict.fromkeys(LADDER[:-1], LadderSearcher),
-    LADDER[-1]: MasterSearcher,
-}
-# A search's threads inherit this, so that an evaluator cannot wait there for its own bot.
-_THINKERS = contextvars.ContextVar[tuple[Policy, ...]]("thinkers", default=())
-
-
-class BuiltInBot:
-    """What `fivetowers.bot` makes of a spec. Threads that share it take turns."""
-
-    def __init__(self, name: str, options: Mapping[str, Any]) -> None:
-        if name not in BOTS:
-            raise ValueError(unknown("bot", name, BOTS))
-        self.name = name
-        self.options = MappingProxyType(read_options(name, options, BOTS[name].defaults))
-        self._policy = BOTS[name](name, self.options, None)
-        self._lock = threading.RLock()
-
-    @property
-    def evaluator(self) -> Evaluator | None:
-        return self._policy.evaluator
-
-    @property
-    def simulations(self) -> int:
-        """How many it has run, in all of its decisions."""
-        return self._policy.simulations
-
-    def choose(self, state: State) -> Action:
-        """The bid or build that this bot makes."""
-        return contextvars.copy_context().run(self._think, self._policy.choose, state)
-
-    def analyse(self, state: State) -> Analysis:
-        """The moves as this bot ranks them."""
-        return contextvars.copy_context().run(self._think, self._policy.analyse, state)
-
-    def _think(self, method: Callable[[State], Answer], state: State) -> Answer:
-        require_decision(state)
-        if self._policy in _THINKERS.get():
-            raise RuntimeError("a bot's evaluator cannot call the same bot")
-        _THINKERS.set((*_THINKERS.get(), self._policy))
-        with self._lock:
-            return method(state)
-
-    def __repr__(self) -> str:
-        shown = dict(self.options)
-        if self.evaluator and "evaluator" in shown:
-            shown["evaluator"] = source_of(self.evaluator).label
-        options = ",".join(f"{key}={value}" for key, value in shown.items())
-        return f"{self.name}:{options}" if options else self.name
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A copy is a new bot with the same options."""
-        return bot_from_options, (self.name, dict(self.options))
 
 
 @overload
@@ -107,12 +40,38 @@ def bot(spec: str | Bot = "mcts", **options: Any) -> Bot:
     name, written = split_spec(spec)
     if twice := written.keys() & options.keys():
         raise ValueError(f"the option {min(twice)!r} is given twice")
-    return bot_from_options(name, written | options)
+    return BuiltInBot(name, written | options)
 
 
-def bot_from_options(name: str, options: dict[str, Any]) -> BuiltInBot:
-    """Pickles call this by name, so it stays in this module."""
-    return BuiltInBot(name, options)
+def can_search(player: Bot) -> bool:
+    """Whether it ranks moves by a built-in search, which can be watched."""
+    return isinstance(player, BuiltInBot) and player.kind.search is not None
+
+
+def search_bot(spec: str | Bot) -> BuiltInBot:
+    """The bot of this spec, which must be a built-in search."""
+    found = bot(spec)
+    if not isinstance(found, BuiltInBot) or not can_search(found):
+        raise ValueError(
+            f"{reprlib.repr(spec)} does not rank moves by a built-in search, as mcts does"
+        )
+    return found
+
+
+def mcts_bot(spec: str | Bot, purpose: str) -> BuiltInBot:
+    """The bot of this spec, which must be `mcts` or `master`."""
+    found = bot(spec)
+    if not isinstance(found, BuiltInBot) or not isinstance(found.settings, MctsSettings):
+        raise ValueError(f"{purpose} needs mcts, which can value any move, not {label_of(found)}")
+    return found
+
+
+def watch(state: State, spec: str | Bot, played: Action | None = None) -> Driver:
+    """A new search of `state` by this bot, for the caller to run and to read."""
+    require_decision(state)
+    driver = search_bot(spec).new_driver()
+    driver.begin(state, played)
+    return driver
 
 
 def make_bot(player: str | Bot, seed: int) -> Bot:

@@ -11,8 +11,7 @@ from .._analysis.history import copy_game
 from .._analysis.reading import read_game
 from .._analysis.review.review import move_rows, split_rows
 from .._analysis.review.reviewer import review
-from .._bots.pondering import search_bot
-from .._bots.registry import analyse, evaluator_of
+from .._bots.registry import analyse, evaluator_of, search_bot
 from .._names import numbered_seats
 from .._rules.game import Game
 from .._rules.state import State

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from .._bots.registry import BOTS, bot
+from .._bots.kinds import BOTS
+from .._bots.registry import bot
 from .._names import DEFAULT_POWERS
 from .options import declare_rules, declare_workers
 

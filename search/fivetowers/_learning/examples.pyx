@@ -28,7 +28,7 @@ from .._rules.position cimport (
 from .._rules.tower cimport DEFAULT_POWERS, score
 from .example cimport MAX_SIBLINGS, Target, TrainingExample, example_size
 
-from .._planning.planner import TEMPERATURE
+from .._settings import TEMPERATURE
 
 
 cdef enum:

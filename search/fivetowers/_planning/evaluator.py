@@ -17,9 +17,9 @@ from .._rules.actions import Action
 from .._rules.deck import checked_seed, derived_seed
 from .._rules.requirements import as_states, require_decision, require_state
 from .._rules.state import State
+from .._settings import MARGIN_WEIGHT
 from .._storage.files import FilePath
 from .lookahead import Lookahead
-from .planner import MARGIN_WEIGHT
 from .sources import Source
 
 EvaluatorLike: TypeAlias = FilePath | BatchEvaluator | EvaluationFunction

@@ -2,9 +2,6 @@ from typing import Self, final
 
 from .._evaluation.leaf import LeafEvaluator
 
-MARGIN_WEIGHT: float
-TEMPERATURE: float
-
 @final
 class Planner:
     def __new__(

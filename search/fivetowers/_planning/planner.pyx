@@ -21,10 +21,7 @@ from .auction cimport MAX_SALES, ending, is_yet_to_bid, open_auction, raises_of,
 from .rivals cimport sale_chances
 from .shortlist cimport Group, shortlist
 
-# What a point of margin counts for, against a win of 1. It decides once the result is settled.
-MARGIN_WEIGHT = 0.002
-# A rival makes a bid that is so many points worse e times less often.
-TEMPERATURE = 0.75
+from .._settings import MARGIN_WEIGHT
 
 cdef Breadth PLAYOUT_BREADTH = Breadth(width=1, slack=1)
 # The quick guesses are not a user's model's own, and a batch costs it little more than a position.

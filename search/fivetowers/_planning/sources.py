@@ -56,9 +56,7 @@ class Source:
 
     def leaf(self, players: int) -> LeafEvaluator:
         if weights := self.weights(players):
-            network = Network(weights.matrix)
-            # Weights of the first format give the values that they always gave.
-            return network if weights.format_version == 1 else Quiescent(network)
+            return Quiescent(Network(weights.matrix))
         if self.name is None:
             return UsersEvaluator(self.given)
         return Rollouts() if self.name == "rollouts" else Heuristic()

@@ -1,7 +1,6 @@
 """The exact solver, for Python."""
 
 import time
-from collections.abc import Callable
 from threading import Event
 
 from .._checks import real_number
@@ -22,35 +21,33 @@ def solve(state: State, *, seconds: float = 1.5) -> Analysis:
     """
     require_decision(state)
     seconds = real_number("seconds", seconds, 0.000001, 1_000_000)
-    return solve_within(state, seconds, 2**62, best_only=False)
+    return solve_within(state, seconds)
 
 
-def solve_within(state: State, seconds: float, steps: int, best_only: bool) -> Analysis:
-    return _solve(state, seconds, steps, None if best_only else _promising_builds, Event())
-
-
-def solve_with(state: State, action: Action | None, seconds: float, halt: Event) -> Analysis:
-    """As `solve`, but sure to give the worth of the legal move `action`, unless `halt` is set."""
-    first = [] if action is None else [action]
-    analysis = _solve(state, seconds, 2**62, lambda state: first + _promising_builds(state), halt)
-    if action is not None and all(move.action != action for move in analysis.moves):
-        raise Unsolvable("too many builds and deals to try them all in the time allowed")
-    return analysis
-
-
-def _solve(
+def solve_within(
     state: State,
     seconds: float,
-    steps: int,
-    rivals: Callable[[State], list[Action]] | None,
-    halt: Event,
+    *,
+    steps: int = 2**62,
+    best_only: bool = False,
+    played: Action | None = None,
+    halt: Event | None = None,
 ) -> Analysis:
+    """As `solve`, but it also gives up after `steps`, or once `halt` is set.
+
+    With `best_only` it values no other builds, and with `played` it values that legal move too.
+    """
+
+    def others(state: State) -> list[Action]:
+        promising = Lookahead(Heuristic()).ranked_actions(state, 8, 0)
+        return promising if played is None else [played, *promising]
+
     started = time.perf_counter()
-    moves, rounds = solve_moves(state, seconds, steps, rivals, halt)
+    moves, rounds = solve_moves(
+        state, seconds, steps, None if best_only else others, halt or Event()
+    )
+    if played is not None and all(move.action != played for move in moves):
+        raise Unsolvable("too many builds and deals to try them all in the time allowed")
     # Rounding keeps the order of moves that differ only in the last bits of a sum.
     moves.sort(key=lambda move: (round(move.win, 12), round(move.margin, 9)), reverse=True)
     return Analysis(tuple(moves), 0, rounds, proven=True, seconds=time.perf_counter() - started)
-
-
-def _promising_builds(state: State) -> list[Action]:
-    return Lookahead(Heuristic()).ranked_actions(state, 8, 0)

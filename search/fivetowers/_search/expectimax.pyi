@@ -3,6 +3,4 @@ from typing import final
 from .rounds import RoundSearch
 
 @final
-class Expectimax(RoundSearch):
-    @property
-    def ending_count(self) -> int: ...
+class Expectimax(RoundSearch): ...

@@ -12,6 +12,10 @@ from .._rules.position cimport BUILDING, Position, play
 from .rounds cimport RoundSearch
 from .tree cimport Node, is_decision
 
+import math
+
+from .._rules.position_dict import read_powers
+
 
 cdef struct Ending:
     Node* node
@@ -26,11 +30,21 @@ cdef class Expectimax(RoundSearch):
 
     cdef int horizon  # rounds after this one
     cdef Ending endings[<int>MAX_SALES]
-    cdef readonly int ending_count
+    cdef int ending_count
     cdef int64_t samples  # that every ending has had
+    cdef int64_t most_samples
 
     def __cinit__(self, _evaluator, _memory_mb, settings):
-        self.horizon = settings["rounds"] - 1
+        overlooked = set(settings.overlook.split("+")) - {""}
+        self.planner.repertoire.powers = ~<int>read_powers(overlooked - {"tear"})
+        self.planner.repertoire.tears = "tear" not in overlooked
+        self.horizon = settings.rounds - 1
+        has_budget = settings.seconds or settings.simulations
+        samples = settings.samples or (10**9 if has_budget else settings.usual_samples)
+        self.most_samples = math.ceil(samples / settings.threads) if self.horizon else 0
+
+    def simulations_needed(self):
+        return self.most_samples * self.ending_count
 
     cdef int prepare_root(self) except -1 nogil:
         self.add_round(Breadth(self.width, slack=INFINITY))

@@ -48,10 +48,10 @@ cdef class Guided(RoundSearch):
 
     def __cinit__(self, _evaluator, _memory_mb, settings):
         # Each thread has a share of the samples, and their findings are averaged.
-        threads = settings["threads"]
-        self.prior_samples = settings["prior_samples"] / threads
-        self.deepening = settings["deepening"] / threads
-        self.exploration, self.shared_deals = settings["exploration"], settings["shared_deals"]
+        threads = settings.threads
+        self.prior_samples = settings.prior_samples / threads
+        self.deepening = settings.deepening / threads
+        self.exploration, self.shared_deals = settings.exploration, settings.shared_deals
 
     cdef Node* choose_child(self, Node* node) except NULL nogil:
         if not is_decision(node):

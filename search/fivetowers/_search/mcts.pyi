@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from typing import Any, Self
 
 from typing_extensions import disjoint_base
@@ -6,13 +5,16 @@ from typing_extensions import disjoint_base
 from .._evaluation.leaf import LeafEvaluator
 from .._rules.actions import Action
 from .._rules.state import State
+from .._settings import SearchSettings
 from .results import RankedMove
 from .tree import Tree
+
+NO_LIMIT: int
 
 @disjoint_base
 class Search:
     def __new__(
-        cls, evaluator: LeafEvaluator, memory_mb: float, settings: Mapping[str, Any], /
+        cls, evaluator: LeafEvaluator, memory_mb: float, settings: SearchSettings, /
     ) -> Self: ...
     @property
     def tree(self) -> Tree: ...
@@ -23,4 +25,6 @@ class Search:
     def begin(self, state: State, key: int) -> None: ...
     def run(self, simulations: int, seconds: float) -> None: ...
     def insist(self, action: Action, /) -> None: ...
+    def simulations_needed(self) -> int: ...
+    def preference(self, move: RankedMove, /) -> Any: ...
     def moves(self) -> list[RankedMove]: ...

@@ -14,6 +14,8 @@ from .tree cimport is_decision
 
 from .results import ranked_move
 
+NO_LIMIT = 2**62  # simulations
+
 
 cdef extern from "portable.h" nogil:
     double now "ft_now"()
@@ -128,6 +130,14 @@ cdef class Search:
 
     def insist(self, _action, /):
         """Give this move of the root as much attention as the best, if the search is able to."""
+
+    def simulations_needed(self):
+        """After so many it has no more to learn. Most searches never get there."""
+        return NO_LIMIT
+
+    def preference(self, move, /):
+        """The key by which the root's moves are ranked. It agrees with `best_child`."""
+        return move.visits, move.win
 
     def moves(self):
         """The root's moves, in the order that they were added."""

@@ -147,5 +147,4 @@ def effort(analysis: Analysis) -> str:
     return f"{work}, {depth}"
 
 
-# Pickles name a class by its module: the public one lets this file move.
 RankedMove.__module__ = Analysis.__module__ = "fivetowers"

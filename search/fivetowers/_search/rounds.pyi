@@ -1,5 +1,3 @@
-from collections.abc import Iterable
-
 from typing_extensions import disjoint_base
 
 from .._rules.actions import Action
@@ -10,4 +8,3 @@ class RoundSearch(Search):
     @property
     def has_softmax_rivals(self) -> bool: ...
     def lines(self, action: Action, /) -> list[tuple[float, tuple[Action, ...]]]: ...
-    def overlook(self, powers: Iterable[str], tear_downs: bool) -> None: ...

@@ -19,20 +19,13 @@ from .._rules.state cimport state_of
 from .mcts cimport label
 from .tree cimport is_decision
 
-from .._rules.position_dict import read_powers
-
 cdef double LEAST_LINE_CHANCE = 1e-4
 
 
 cdef class RoundSearch(Search):
     def __cinit__(self, _evaluator, _memory_mb, settings):
-        self.planner = Planner(self.evaluator, settings["margin_weight"], settings["temperature"])
-        self.width = min(max(settings["width"], 1), MAX_WIDTH)
-
-    def overlook(self, powers, bint tear_downs):
-        """From the next `begin` on, think of no build that needs these."""
-        self.planner.repertoire.powers = ~<int>read_powers(powers)
-        self.planner.repertoire.tears = not tear_downs
+        self.planner = Planner(self.evaluator, settings.margin_weight, settings.temperature)
+        self.width = min(max(settings.width, 1), MAX_WIDTH)
 
     cdef int prepare_root(self) except -1 nogil:
         with gil:
@@ -167,6 +160,9 @@ cdef class RoundSearch(Search):
 
     cdef inline float chance_of_ending(self, const Node* node) noexcept nogil:
         return (<const Choice*>node.notes).chance if is_decision(node) else 1
+
+    def preference(self, move, /):
+        return move.win + self.planner.margin_weight * move.margin
 
     @property
     def has_softmax_rivals(self):

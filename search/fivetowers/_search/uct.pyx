@@ -20,8 +20,8 @@ cdef class Uct(Search):
     cdef float widening, build_widening  # deals and builds are too many to try them all
 
     def __cinit__(self, _evaluator, _memory_mb, settings):
-        self.exploration = settings["exploration"]
-        self.widening, self.build_widening = settings["widening"], settings["build_widening"]
+        self.exploration = settings.exploration
+        self.widening, self.build_widening = settings.widening, settings.build_widening
 
     cdef Node* choose_child(self, Node* node) except NULL nogil:
         if node.phase == DEALING:

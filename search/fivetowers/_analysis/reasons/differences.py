@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ..._evaluation.leaf import LeafEvaluator
 from ..._names import SUITS, split_card
 from ..._planning.lookahead import Lookahead
-from ..._planning.planner import MARGIN_WEIGHT
 from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
+from ..._settings import MARGIN_WEIGHT
 
 BUILDS_TRIED = 8
 

@@ -14,15 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._bots.base import Bot
-from ..._bots.pondering import LONGEST_PROOF_SECONDS, Pondering, mcts_bot
-from ..._bots.registry import BuiltInBot, evaluator_of
+from ..._bots.built_in import BuiltInBot
+from ..._bots.driver import LONGEST_PROOF_SECONDS
+from ..._bots.registry import evaluator_of, mcts_bot, watch
 from ..._planning.evaluator import steady_value
 from ..._planning.luck import luck_of_deals
 from ..._progress import progress_bar
 from ..._rules.actions import Deal
 from ..._rules.deck import derived_seed
 from ..._rules.game import Game
-from ..._search.endgame import solve_with
+from ..._search.endgame import solve_within
 from ..._search.results import Analysis, RankedMove, Unsolvable
 from ..._search.running import SLICE_SECONDS
 from ..._workers import Threads, count_jobs
@@ -128,17 +129,17 @@ def _search_round(
     decisions: Decisions, judge: BuiltInBot, halt: threading.Event
 ) -> dict[int, Analysis]:
     """One tree serves the round, and is read at the end, so that its decisions agree."""
-    pondering = Pondering(next(iter(decisions.values())).before, judge)
+    driver = watch(next(iter(decisions.values())).before, judge)
     for state, action, _ in decisions.values():
-        pondering.turn_to(state, action)
-        while not pondering.finished:
+        driver.turn_to(state, action)
+        while not driver.finished:
             if halt.is_set():
                 return {}
-            pondering.think(SLICE_SECONDS)
+            driver.think(SLICE_SECONDS)
     analyses = {}
     for index, (state, action, _) in decisions.items():
-        pondering.turn_to(state, action)
-        analysis = pondering.analysis()
+        driver.turn_to(state, action)
+        analysis = driver.analysis()
         visits = sum(move.visits for move in analysis.moves)
         analyses[index] = dataclasses.replace(analysis, simulations=visits)
     return analyses
@@ -150,7 +151,7 @@ def _prove_the_end(decisions: Decisions, halt: threading.Event) -> dict[int, Ana
     for index, (state, action, _) in reversed(decisions.items()):
         seconds = min(LONGEST_PROOF_SECONDS, deadline - time.perf_counter())
         try:
-            proofs[index] = solve_with(state, action, seconds, halt)
+            proofs[index] = solve_within(state, seconds, played=action, halt=halt)
         except Unsolvable:
             break
     return proofs

@@ -15,7 +15,7 @@ from typing import Any
 import joblib
 import numpy as np
 
-from ..._bots.registry import BuiltInBot
+from ..._bots.built_in import BuiltInBot
 from ..._planning.evaluator import Evaluator
 from .own_code import is_own_file
 

@@ -16,7 +16,8 @@ from typing import Any
 import numpy as np
 
 from ..._bots.base import Bot
-from ..._bots.registry import BuiltInBot, bot, evaluator_of
+from ..._bots.built_in import BuiltInBot
+from ..._bots.registry import bot, evaluator_of
 from ..._planning.evaluator import weights_digest
 from ..._rules.deck import derived_seed
 from ..results.records import told_apart

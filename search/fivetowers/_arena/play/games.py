@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib import metadata
 
 from ..._bots.base import Bot
-from ..._bots.registry import BuiltInBot
+from ..._bots.built_in import BuiltInBot
 from ..._planning.evaluator import Evaluator
 from ..._rules.errors import IllegalAction
 from ..entrants.entrant import Entrant

@@ -7,7 +7,7 @@ import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ..._bots.registry import BuiltInBot
+from ..._bots.built_in import BuiltInBot
 from ..._checks import whole_number
 from ..._names import DEFAULT_POWERS
 from ..._planning.evaluator import EvaluatorLike

@@ -6,7 +6,7 @@ import json
 import os
 import reprlib
 import zlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -42,7 +42,6 @@ class Weights:
     players: int
     training: dict[str, Any] = field(default_factory=dict)
     digest: str = ""  # of a file's own rows, so that it outlasts new features
-    format_version: int = FORMAT_VERSION
 
 
 def save_weights(path: FilePath, weights: Weights, precision: str = "compact") -> None:
@@ -69,8 +68,8 @@ def load_weights(path: FilePath) -> Weights:
     with users_path(path).open("rb") as file:
         first_line, body = file.readline(len(_MAGIC) + 10), file.read(2 * largest)
     try:
-        version = _read_version(first_line)
-        return replace(_decode(_decompress(body, largest)), format_version=version)
+        _check_version(first_line)
+        return _decode(_decompress(body, largest))
     except ValueError as error:
         raise ValueError(f"{os.fspath(path)}: {error}") from None
 
@@ -92,7 +91,7 @@ def _load_version(file: Path, _version: tuple[int, ...]) -> Weights:
     return load_weights(file)
 
 
-def _read_version(first_line: bytes) -> int:
+def _check_version(first_line: bytes) -> None:
     version = first_line.removeprefix(_MAGIC).strip()
     if not first_line.startswith(_MAGIC) or not version.isdigit():
         raise ValueError("this is not a fivetowers weights file, or its start is damaged")
@@ -102,7 +101,6 @@ def _read_version(first_line: bytes) -> int:
             f"the weights have format version {int(version)}, "
             f"but this fivetowers reads up to version {FORMAT_VERSION}: {advice}"
         )
-    return int(version)
 
 
 def _decompress(body: bytes, largest: int) -> bytes:
@@ -138,7 +136,7 @@ def _decode(content: bytes) -> Weights:
     if not -LARGEST_WEIGHT <= numbers.min() <= numbers.max() <= LARGEST_WEIGHT:
         raise ValueError("the weights file is damaged: some weights are huge, or not numbers")
     matrix = aligned_zeros(SHAPE)
-    # A single expert is copied to them all, and so gives the values that it always gave.
+    # A single expert is copied to them all.
     matrix.reshape(_EXPERTS, -1, SHAPE[1])[:, rows] = numbers.reshape(-1, len(rows), SHAPE[1])
     matrix.flags.writeable = False
     return Weights(matrix, players, training, hashlib.sha256(numbers.data).hexdigest()[:12])

@@ -78,7 +78,7 @@ def ranking_panel(opinion: Opinion, controls: list[Control], running: bool) -> R
             if move.action == opinion.played:
                 row.played = Verdict(opinion.state, analysis, move).grade if ranked else "played"
     status = _status(opinion, analysis, running)
-    status = status if opinion.pondering and analysis else f"{opinion.label}: {status}"
+    status = status if opinion.driver and analysis else f"{opinion.label}: {status}"
     return RankingPanel(rows, status, bool(analysis and analysis.proven), controls, running)
 
 
@@ -102,7 +102,7 @@ def comparison_panel(
 def _status(opinion: Opinion, analysis: Analysis | None, running: bool) -> str:
     if analysis is None:
         return "failed" if opinion.failure else "thinking…" if running else "stopped"
-    is_plain_ranking = analysis.has_figures and not (opinion.pondering or analysis.simulations)
+    is_plain_ranking = analysis.has_figures and not (opinion.driver or analysis.simulations)
     return "its own ranking" if is_plain_ranking else effort(analysis)
 
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from ..._analysis.explain import Explainer, Explanation
 from ..._analysis.grades import ranking_of
 from ..._bots.base import Bot
-from ..._bots.pondering import Pondering, can_ponder
-from ..._bots.registry import analyse, bot, evaluator_of, label_of
+from ..._bots.driver import Driver
+from ..._bots.registry import analyse, bot, can_search, evaluator_of, label_of, watch
 from ..._planning.evaluator import Evaluator
 from ..._rules.actions import Action
 from ..._rules.errors import IllegalAction
@@ -45,19 +45,19 @@ class Opinion:
         self.state, self.played, self.names = state, played, names
         self.label, self.judge, self._consultant = consultant.label, consultant.judge, consultant
         self.failure: str | None = None
-        self.pondering: Pondering | None = None
+        self.driver: Driver | None = None
         self._answer: Analysis | None = None
         self._explainer: Explainer | None = None
-        if can_ponder(consultant.bot):
+        if can_search(consultant.bot):
             with self._noting_failure():
-                self.pondering = Pondering(state, consultant.bot, played)
+                self.driver = watch(state, consultant.bot, played)
 
     @property
     def analysis(self) -> Analysis | None:
         """None if the bot has failed, or has not answered yet."""
-        if self.pondering and not self.failure:
+        if self.driver and not self.failure:
             with self._noting_failure():
-                return self.pondering.analysis()
+                return self.driver.analysis()
         return self._answer
 
     def explain(self, move: RankedMove, analysis: Analysis) -> Explanation | None:
@@ -81,23 +81,23 @@ class Opinion:
 
     def start(self, jobs: Jobs) -> None:
         """Hand out the thinking. A search gets a slice now, so that the next view has figures."""
-        if self.pondering:
-            self._think(self.pondering)
-            jobs.add("search", functools.partial(self._search, self.pondering))
+        if self.driver:
+            self._think(self.driver)
+            jobs.add("search", functools.partial(self._search, self.driver))
         elif not (self._answer or self.failure):
             jobs.add("search", self._ask)
 
-    def _think(self, pondering: Pondering) -> None:
-        if not (pondering.finished or self.failure):
+    def _think(self, driver: Driver) -> None:
+        if not (driver.finished or self.failure):
             with self._noting_failure():
-                pondering.think(SLICE_SECONDS)
+                driver.think(SLICE_SECONDS)
 
-    def _search(self, pondering: Pondering, job: Job) -> None:
+    def _search(self, driver: Driver, job: Job) -> None:
         self._prepare_explainer(job)
-        pondering.prove(halt=job.ended)
-        while not (pondering.finished or self.failure):
+        driver.prove(halt=job.ended)
+        while not (driver.finished or self.failure):
             with job.turn():
-                self._think(pondering)
+                self._think(driver)
 
     def _ask(self, job: Job) -> None:
         """An answer that comes after Stop is kept, since it is still about this position."""
@@ -121,7 +121,7 @@ class Opinion:
                 self._explainer = explainer
 
     def _new_explainer(self) -> Explainer:
-        return Explainer(self.state, self.names, self._consultant.evaluator, bool(self.pondering))
+        return Explainer(self.state, self.names, self._consultant.evaluator, bool(self.driver))
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:

@@ -11,11 +11,10 @@ from ..._analysis.review.figures import ReviewedMove
 from ..._analysis.review.graph import review_svg
 from ..._analysis.review.review import Review
 from ..._analysis.review.reviewer import REVIEWER, review_game
-from ..._analysis.search_tree import PonderedTree
+from ..._analysis.search_tree import SharedTree
 from ..._analysis.shorthand import read_move
 from ..._bots.base import Bot
-from ..._bots.pondering import can_ponder
-from ..._bots.registry import bot
+from ..._bots.registry import bot, can_search
 from ..._drawing.position import state_picture
 from ..._drawing.svg import Picture, clipped, text
 from ..._planning.evaluator import weights_digest
@@ -181,7 +180,7 @@ class Study(Presenter[StudyView]):
     def compose(self) -> StudyView:
         grades = {move.index: move.grade for move in self.review.moves} if self.review else {}
         view = place_view(self.lines, self.names, self._draft, grades)
-        has_tree = self.browser is not None if self.opinion else can_ponder(self._consultant.bot)
+        has_tree = self.browser is not None if self.opinion else can_search(self._consultant.bot)
         usable = {"tree": has_tree, "review": len(self.lines.main.game.history) > 1}
         view.tabs = [
             Control(t.title(), {"do": "tab", "tab": t}, usable.get(t, True), chosen=t == self.tab)
@@ -241,8 +240,8 @@ class Study(Presenter[StudyView]):
         place = self.lines.state, self.lines.next_action, self.names
         if self.opinion is None or self.opinion.failure:
             self.opinion, self.browser = Opinion(self._consultant, *place), None
-            if (pondering := self.opinion.pondering) and pondering.grows_tree:
-                self.browser = TreeBrowser(PonderedTree(pondering, self.jobs.lock), self.names)
+            if (driver := self.opinion.driver) and driver.grows_tree:
+                self.browser = TreeBrowser(SharedTree(driver, self.jobs.lock), self.names)
         if self.tab == "compare" and (not self._rivals or any(r.failure for r in self._rivals)):
             self._rivals = [Opinion(each, *place) for each in self._compared]
         if self.browser:
@@ -251,8 +250,8 @@ class Study(Presenter[StudyView]):
             self.played_out = self.played_out or PlayedOut(self.opinion)
             self.played_out.start(self.jobs, longer)
         for opinion in self._shown:
-            if longer and opinion.pondering:
-                opinion.pondering.allow_more()
+            if longer and opinion.driver:
+                opinion.driver.allow_more()
             opinion.start(self.jobs)
 
     def _panel(self) -> Panel | None:
@@ -278,7 +277,7 @@ class Study(Presenter[StudyView]):
         analyses = {opinion: opinion.analysis for opinion in self._shown}
         if not running and any(each.failure or not analyses[each] for each in analyses):
             return Control("Ask again", {"do": "longer"}, key="T")
-        usable = any(each.pondering and a and not a.proven for each, a in analyses.items())
+        usable = any(each.driver and a and not a.proven for each, a in analyses.items())
         return Control("Think longer", {"do": "longer"}, usable, key="T")
 
     def _review(self, game: Game, job: Job) -> None:

@@ -1,0 +1,99 @@
+"""A built-in bot: a kind, its settings, and the search that it drives."""
+
+import contextvars
+import dataclasses
+import itertools
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .._planning.evaluator import Evaluator, source_of
+from .._rules.actions import Action
+from .._rules.requirements import require_decision
+from .._rules.state import State
+from .._search.results import Analysis, analysis_of_choice
+from .._settings import SearchSettings
+from .driver import Driver, decision_key
+from .kinds import BOTS, read_options
+from .ladder import chances_of
+
+Answer = TypeVar("Answer")
+
+# A search's threads inherit this, so that an evaluator cannot wait there for its own bot.
+_THINKERS = contextvars.ContextVar[tuple["BuiltInBot", ...]]("thinkers", default=())
+
+
+class BuiltInBot:
+    """What `fivetowers.bot` makes of a spec. Threads that share it take turns."""
+
+    def __init__(self, name: str, options: Mapping[str, Any]) -> None:
+        self.options = MappingProxyType(read_options(name, options))
+        self.name, self.kind = name, BOTS[name]
+        self.settings = dataclasses.replace(self.kind.defaults, **self.options)
+        self.simulations = 0  # in all of its decisions
+        self.evaluator: Evaluator | None = None
+        self._driver: Driver | None = None
+        self._lock = threading.RLock()
+        if isinstance(self.settings, SearchSettings):
+            weights = self.settings.weights
+            self.evaluator = Evaluator(Path(weights) if weights else self.settings.evaluator)
+            self._driver = self.new_driver()
+        else:
+            self._rng = np.random.default_rng(self.settings.seed)
+
+    def choose(self, state: State) -> Action:
+        """The bid or build that this bot makes."""
+        return contextvars.copy_context().run(self._in_turn, self._choose, state)
+
+    def analyse(self, state: State) -> Analysis:
+        """The moves as this bot ranks them."""
+        return contextvars.copy_context().run(self._in_turn, self._analyse, state)
+
+    def new_driver(self) -> Driver:
+        """A search with this bot's settings, and trees of its own."""
+        assert self.kind.search
+        assert self.evaluator
+        assert isinstance(self.settings, SearchSettings)
+        return Driver(repr(self), self.kind.search, self.settings, self.evaluator)
+
+    def _in_turn(self, method: Callable[[State], Answer], state: State) -> Answer:
+        require_decision(state)
+        if self in _THINKERS.get():
+            raise RuntimeError("a bot's evaluator cannot call the same bot")
+        _THINKERS.set((*_THINKERS.get(), self))
+        with self._lock:
+            return method(state)
+
+    def _choose(self, state: State) -> Action:
+        if self._driver is None:
+            return state.random_action(self._rng)
+        first, *others = itertools.islice(state.legal_actions(), 2)
+        if not others:
+            return first
+        moves = self._analyse(state, best_only=True).moves
+        if not self.kind.temperature:
+            return moves[0].action
+        rng = np.random.default_rng(decision_key(self.settings.seed, state, "choice"))
+        return moves[rng.choice(len(moves), p=chances_of(moves, self.kind.temperature))].action
+
+    def _analyse(self, state: State, best_only: bool = False) -> Analysis:
+        if self._driver is None:
+            return analysis_of_choice(state, self._choose(state))
+        analysis = self._driver.decide(state, best_only)
+        self.simulations += analysis.simulations
+        return analysis
+
+    def __repr__(self) -> str:
+        shown = dict(self.options)
+        if self.evaluator and "evaluator" in shown:
+            shown["evaluator"] = source_of(self.evaluator).label
+        options = ",".join(f"{key}={value}" for key, value in shown.items())
+        return f"{self.name}:{options}" if options else self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a new bot with the same options."""
+        return BuiltInBot, (self.name, dict(self.options))

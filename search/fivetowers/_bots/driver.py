@@ -1,0 +1,149 @@
+"""Driving a compiled search within its budget: all at once for a move, or a slice at a time."""
+
+import math
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from .._planning.evaluator import Evaluator, source_of
+from .._rules.actions import Action
+from .._rules.deck import derived_seed
+from .._rules.state import State
+from .._search.endgame import solve_within
+from .._search.expectimax import Expectimax
+from .._search.guided import Guided
+from .._search.mcts import NO_LIMIT, Search
+from .._search.results import Analysis, Unsolvable
+from .._search.rounds import RoundSearch
+from .._search.running import pooled_moves, run_searches
+from .._settings import MctsSettings, SearchSettings
+
+LONGEST_PROOF_SECONDS = 1.5
+
+
+def decision_key(seed: int, state: State, purpose: object) -> int:
+    """A seed for one decision, so that a move does not depend on what was asked before."""
+    position = zlib.crc32(repr(state.to_dict()).encode())
+    return derived_seed("search", seed, position, str(purpose))
+
+
+class Driver:
+    """A tree for each thread, and the solver for the end. One caller at a time may use it.
+
+    A bot calls `decide`. A screen calls `begin`, and reads `analysis` between calls of `think`.
+    """
+
+    def __init__(
+        self, label: str, search_type: type[Search], settings: SearchSettings, evaluator: Evaluator
+    ) -> None:
+        self.label = label
+        self.settings, self.evaluator, self._search_type = settings, evaluator, search_type
+        self.searches: list[Search] = []
+        self.grows_tree = search_type is not Expectimax
+        self._players = 0  # for whom the searches were made
+        self._seconds = self._spent = 0.0  # the budget, and how much of it is gone
+        self._simulations = 0  # the budget for each thread
+        self._proof: Analysis | None = None
+
+    def decide(self, state: State, best_only: bool = False) -> Analysis:
+        """Spend one budget on `state`. The solver has a share of it first."""
+        self.begin(state)
+        if isinstance(settings := self.settings, MctsSettings):
+            steps = settings.solver_steps * (settings.simulations or 10**12)
+            with self._on_the_clock():
+                self.prove(settings.solver_share * self._seconds, steps=steps, best_only=best_only)
+        self.think()
+        return self.analysis()
+
+    def begin(self, state: State, played: Action | None = None) -> None:
+        """Start new trees. `played` is a move to be ranked however poor it is."""
+        self._spent = 0.0
+        with self._on_the_clock():
+            if self._players != state.players:
+                self._make_searches(state.players)
+            for thread, search in enumerate(self.searches):
+                search.begin(state, decision_key(self.settings.seed, state, thread))
+        self._focus(state, played)
+
+    def turn_to(self, state: State, played: Action | None) -> None:
+        """As `begin`, but on the same trees if `state` is of the same round."""
+        if all(isinstance(each, Guided) and each.stand_at(state) for each in self.searches):
+            self._spent = 0.0
+            self._focus(state, played)
+        else:
+            self.begin(state, played)
+
+    @property
+    def finished(self) -> bool:
+        done = self._simulations_done()
+        is_late = self._spent >= self._seconds and done > 0  # a move needs one simulation
+        return is_late or done >= self._simulations or self._proof is not None
+
+    def think(self, seconds: float = math.inf) -> None:
+        """Search for this long, or for what is left of the budget."""
+        if not self.finished:
+            deadline = time.perf_counter() + min(seconds, self._seconds - self._spent)
+            with self._on_the_clock():
+                run_searches(self.searches, self._simulations, deadline)
+
+    def prove(self, seconds: float = LONGEST_PROOF_SECONDS, **limits: Any) -> None:
+        """Let the exact solver answer, if this search has one and it can. It touches no tree."""
+        if isinstance(self.settings, MctsSettings) and self.settings.solver and not self._proof:
+            with suppress(Unsolvable):
+                self._proof = solve_within(self.state, seconds, played=self._played, **limits)
+
+    def conclude(self, proof_seconds: float = LONGEST_PROOF_SECONDS) -> Analysis:
+        """A proof if there is one, and else the search's whole budget."""
+        self.prove(proof_seconds)
+        self.think()
+        return self.analysis()
+
+    def allow_more(self) -> None:
+        """Double the budget, once half of it is spent."""
+        self._seconds = max(self._seconds, 2 * self._spent)
+        self._simulations = min(max(self._simulations, 2 * self._simulations_done()), NO_LIMIT)
+
+    def analysis(self) -> Analysis:
+        """The moves as they stand."""
+        first = self.searches[0]
+        return self._proof or Analysis(
+            moves=tuple(sorted(pooled_moves(self.searches), key=first.preference, reverse=True)),
+            simulations=sum(search.simulations for search in self.searches),
+            rounds=max(search.rounds for search in self.searches),
+            seconds=self._spent,
+            softmax_rivals=isinstance(first, RoundSearch) and first.has_softmax_rivals,
+        )
+
+    def _make_searches(self, players: int) -> None:
+        source, threads = source_of(self.evaluator), self.settings.threads
+        memory_mb = self.settings.memory_mb / threads
+        self._players = 0  # in case Ctrl-C comes between the next two statements
+        self.searches = [
+            self._search_type(source.leaf(players), memory_mb, self.settings)
+            for _ in range(threads)
+        ]
+        self._players = players
+
+    def _focus(self, state: State, played: Action | None) -> None:
+        """Give `state`, which is at the trees' root, a budget of its own."""
+        self.state, self._played = state, played
+        if played is not None:
+            for search in self.searches:
+                search.insist(played)
+        share = max(1, (self.settings.simulations or NO_LIMIT) // len(self.searches))
+        self._simulations = min(share, self.searches[0].simulations_needed())
+        self._seconds = self.settings.time_allowed
+        self._proof = None
+
+    def _simulations_done(self) -> int:
+        return min(search.simulations for search in self.searches)
+
+    @contextmanager
+    def _on_the_clock(self) -> Iterator[None]:
+        started = time.perf_counter()
+        try:
+            yield
+        finally:
+            self._spent += time.perf_counter() - started

@@ -1,1 +1,0 @@
-"""Only here for the pickles that name it."""
