@@ -157,4 +157,4 @@ def test_a_watched_search_finds_what_a_budgeted_one_does():
     driver = watch(state, spec)
     while not driver.finished:
         driver.think(seconds=0)
-    assert driver.analysis().moves == ft.analyse(state, spec).moves
+    assert repr(driver.analysis().moves) == repr(ft.analyse(state, spec).moves)

@@ -1,4 +1,4 @@
-"""Every name, parameter and flag of the release is still there.
+"""Every name, parameter and flag of each release is still there.
 
 `surface.json` lists each name's parameters in order, and marks keywords and flags with a star.
 """
@@ -11,19 +11,23 @@ import re
 from inspect import Parameter
 
 import pytest
-from recording import RELEASE
+from releases import RELEASES
 
 import fivetowers as ft
 from fivetowers._cli import main
 
-SURFACE = json.loads((RELEASE / "surface.json").read_text("utf-8"))
-COMMANDS = [name for name in SURFACE if " " in name]
-NAMES = [name for name in SURFACE if " " not in name]
+COMMANDS, NAMES = [], []
+for release in RELEASES:
+    for name, listed in json.loads((release / "surface.json").read_text("utf-8")).items():
+        case = pytest.param(name, listed, id=f"{release.name}-{name}")
+        (COMMANDS if " " in name else NAMES).append(case)
 
 
 def find(name):
     if ".openspiel" in name:
         pytest.importorskip("pyspiel")
+    if ".pettingzoo" in name:
+        pytest.importorskip("pettingzoo")
     return pkgutil.resolve_name(name)
 
 
@@ -34,16 +38,16 @@ def is_field(name):
     return field in [each.name for each in fields]
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_name_can_be_used_as_before(name):
-    positional = [each for each in SURFACE[name] if not each.startswith("*")]
-    keywords = [each[1:] for each in SURFACE[name] if each.startswith("*")]
+@pytest.mark.parametrize(("name", "listed"), NAMES)
+def test_a_name_can_be_used_as_before(name, listed):
+    positional = [each for each in listed if not each.startswith("*")]
+    keywords = [each[1:] for each in listed if each.startswith("*")]
     if name.count(".") == 1:
         assert name.removeprefix("fivetowers.") in ft.__all__
     if is_field(name):
         return
     found = find(name)
-    if not SURFACE[name] and not inspect.isroutine(found):
+    if not listed and not inspect.isroutine(found):
         return  # a property, or a class that users do not make
     parameters = [p for p in inspect.signature(found).parameters.values() if p.name != "self"]
     in_order = [p.name for p in parameters if p.kind is Parameter.POSITIONAL_OR_KEYWORD]
@@ -53,11 +57,11 @@ def test_a_name_can_be_used_as_before(name):
     assert set(required) <= {*positional, *keywords} <= set(by_name)
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_a_command_has_its_flags(command, capsys):
+@pytest.mark.parametrize(("command", "listed"), COMMANDS)
+def test_a_command_has_its_flags(command, listed, capsys):
     with pytest.raises(SystemExit, match=r"^0$"):
         main([*command.split()[1:], "--help"])
     # `play` hands flags on to JupyterLab, and names them in a sentence.
     where = "" if command.endswith("play") else r"^  (?:-\w, )?"
     flags = re.findall(rf"{where}(--[\w-]+)", capsys.readouterr().out, re.MULTILINE)
-    assert {flag[1:] for flag in SURFACE[command]} <= set(flags)
+    assert {flag[1:] for flag in listed} <= set(flags)

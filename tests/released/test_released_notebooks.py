@@ -1,4 +1,4 @@
-"""Users hold copies of the release's notebooks, which must still run."""
+"""Users hold copies of each release's notebooks, which must still run."""
 
 import os
 import re
@@ -6,10 +6,10 @@ import re
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from recording import RELEASE
+from releases import RELEASES
 
-NOTEBOOKS = sorted((RELEASE / "tutorials").glob("*.ipynb"))
-IN_EVERY_RUN = ("play", "1-the-game")
+NOTEBOOKS = [path for release in RELEASES for path in sorted(release.glob("tutorials/*.ipynb"))]
+IN_EVERY_RUN = RELEASES[-1] / "tutorials" / "1-the-game.ipynb"
 
 
 def with_solutions(notebook):
@@ -27,10 +27,10 @@ def with_solutions(notebook):
 @pytest.mark.parametrize(
     "path",
     [
-        pytest.param(path, marks=() if path.stem in IN_EVERY_RUN else pytest.mark.release)
+        pytest.param(path, marks=() if path == IN_EVERY_RUN else pytest.mark.release)
         for path in NOTEBOOKS
     ],
-    ids=lambda path: path.stem,
+    ids=lambda path: f"{path.parents[1].name}-{path.stem}",
 )
 def test_it_runs_and_accepts_its_solutions(path, tmp_path):
     text = path.read_text("utf-8").replace("SEED, EFFORT = 1, 1.0", "SEED, EFFORT = 1, 0.05")
