@@ -34,13 +34,11 @@ def test_a_tilde_is_the_home_folder_or_else_part_of_the_name(tmp_path, monkeypat
 FAULTS = {
     "is empty": b" \n",
     "line 2, column 1: .*not JSON": b"[1,\nx]",
-    "not UTF-8 or UTF-16": b'["\xff"]',
+    "another encoding: save it as UTF-8": b'["\xff"]',
     "'a' appears twice": b'{"a": 1, "a": 2}',
-    "NaN is not": b"[NaN]",
-    "more than 100 digits": b"9" * 5000,
+    "4300 digits": b"9" * 5000,
     "larger than the limit of 2 MB": b" " * 2**21 + b"1",
-    "deeper than": b"[" * 33 + b"]" * 33,
-    "limit of 32 levels": b"[" * 500_000,
+    "nests too deeply": b"[" * 500_000,
 }
 
 

@@ -7,13 +7,11 @@ import os
 import reprlib
 import shutil
 from pathlib import Path
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, TypeAlias
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-# The longest game takes about 10 kB and nests 6 deep.
-MAX_JSON_MEGABYTES = 2
-MAX_JSON_DEPTH = 32
+MAX_JSON_MEGABYTES = 2  # the longest game takes about 10 kB
 
 
 def users_path(path: FilePath) -> Path:
@@ -53,12 +51,12 @@ def write_json(path: FilePath, data: object) -> None:
 
 
 def read_json(path: FilePath) -> Any:
-    """The JSON in a UTF-8, UTF-16 or UTF-32 file. A ValueError names the file and the fault."""
+    """The JSON in a file. A ValueError names the file and the fault."""
     max_bytes = MAX_JSON_MEGABYTES * 2**20
     with users_path(path).open("rb") as file:
         content = file.read(max_bytes + 1)
     try:
-        if b"fivetowers-match" in content[:100].replace(b"\0", b""):
+        if b"fivetowers-match" in content[:100]:
             raise ValueError(
                 "this is a match's results, with many games: choose one with "
                 "`fivetowers analyse FILE --game N` or MatchResult.load(path).game(n)"
@@ -81,17 +79,10 @@ def _check_replaceable(target: Path) -> None:
 
 
 def _decode(content: bytes) -> Any:
-    too_deep = ValueError(f"the JSON nests deeper than the limit of {MAX_JSON_DEPTH} levels")
     try:
-        # Given bytes, the json module works out the encoding and drops a byte-order mark.
-        data = json.loads(
-            content,
-            object_pairs_hook=_object_without_repeats,
-            parse_constant=_refuse_constant,
-            parse_int=_short_integer,
-        )
+        return json.loads(content, object_pairs_hook=_object_without_repeats)
     except UnicodeDecodeError:
-        raise ValueError("the file is not UTF-8 or UTF-16 text, or is cut off") from None
+        raise ValueError("the file is cut off, or in another encoding: save it as UTF-8") from None
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise ValueError("the file is empty") from None
@@ -100,33 +91,14 @@ def _decode(content: bytes) -> Any:
             f"({error.msg.removesuffix(' at').removesuffix(' starting')})"
         ) from None
     except RecursionError:
-        raise too_deep from None
-    if _nests_deeper(data, MAX_JSON_DEPTH):
-        raise too_deep
-    return data
+        raise ValueError("the JSON nests too deeply") from None
 
 
 def _object_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A position that names a tower twice would otherwise lose one, and nobody would know."""
     result: dict[str, Any] = {}
     for key, value in pairs:
         if key in result:
             raise ValueError(f"the key {reprlib.repr(key)} appears twice in one object")
         result[key] = value
     return result
-
-
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not a JSON number")
-
-
-def _short_integer(digits: str) -> int:
-    if len(digits) > 100:
-        raise ValueError(f"the number {digits[:10]}... has more than 100 digits")
-    return int(digits)
-
-
-def _nests_deeper(data: object, levels: int) -> bool:
-    if not isinstance(data, list | dict):
-        return False
-    children = data.values() if isinstance(data, dict) else data
-    return levels == 0 or any(_nests_deeper(child, levels - 1) for child in children)
