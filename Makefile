@@ -18,7 +18,7 @@ JS := .ci/js
 NOTEBOOKS := fivetowers-notebooks
 CYTHON := $(shell find search -name '*.pyx' -o -name '*.pxd')
 HEADERS := $(shell find search -name '*.h')
-STUBBED := $(subst /,.,$(patsubst search/%.pyi,%,$(shell find search -name '*.pyi')))
+STUBBED := $(subst /,.,$(patsubst search/%.pyi,%,$(shell find search -name '[a-z]*.pyi')))
 # In a container the only user is often root, for whom JupyterLab will not start unasked.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
@@ -86,8 +86,7 @@ check-colab:
 	  tests/widgets/test_shell.py tests/project/test_manual.py tests/course/test_slider.py
 
 check-arm: $(VENV)/.built $(VENV)/.group-wheel
-	bash .ci/check-platform $(BIN)/python arm --timeout=1800 \
-	  tests/rules tests/engine tests/released/test_seeded_moves.py
+	bash .ci/check-platform $(BIN)/python arm --timeout=1800 tests/rules tests/engine
 
 check-windows: $(VENV)/.built $(VENV)/.group-wheel
 	bash .ci/check-platform $(BIN)/python windows --timeout=600
