@@ -1,6 +1,7 @@
 """The searches: what they look at, what they find, and how they stop."""
 
 import _thread
+import dataclasses
 import math
 import threading
 
@@ -183,7 +184,7 @@ def test_ctrl_c_stops_a_search_and_leaves_the_bot_usable(spec):
     with pytest.raises(KeyboardInterrupt):
         bot.choose(first_bid())
     assert not [t for t in threading.enumerate() if t.name.startswith("fivetowers-search")]
-    bot._policy.settings["seconds"] = 0.01
+    bot._driver.settings = dataclasses.replace(bot.settings, seconds=0.01)
     assert bot.choose(first_bid()) in set(first_bid().legal_actions())
 
 

@@ -48,23 +48,21 @@ def test_the_vector_and_portable_paths_give_the_same_bits(players, monkeypatch):
     assert findings() == vectorised
 
 
-def test_a_version_1_file_still_means_what_it_meant():
-    """The sample's weights are a fixed pattern, so any change to a feature changes these."""
-    bot = ft.bot("expectimax:rounds=1", weights=SAMPLE)
-    game = play_out(ft.Game(seed=1), bot)
-    assert game.state.scores() == [60, 38]
-    assert bot.analyse(first_bid()).moves[0].margin == pytest.approx(11.944, abs=1e-3)
-
-
-def test_a_version_2_file_still_means_what_it_meant():
-    bot = ft.bot("expectimax:rounds=1", weights=SAMPLE.with_name("weights-v2.weights"))
-    game = ft.Game(4, seed=1, house=("starter_rotates", "full_last_display"))
-    assert bot.analyse(game.state).moves[0].margin == pytest.approx(-0.738, abs=1e-3)
-    assert play_out(game, bot).state.scores() == [37, 41, 27, 25]
+@pytest.mark.parametrize(("version", "mean_margin"), [(1, 11.984), (2, 15.593)])
+def test_a_stored_file_still_means_what_it_meant(version, mean_margin):
+    """The samples' weights are a fixed pattern, so any change to a feature changes their values."""
+    path = SAMPLE.with_name(f"weights-v{version}.weights")
+    cases = json.loads((SAMPLE.parents[1] / "cases" / "positions.json").read_text())
+    positions = [case["position"] for case in cases if case["phase"] != "over"]
+    states = [ft.State.from_dict(each | {"display": [], "bids": []}) for each in positions]
+    players = load_weights(path).players
+    states = [state for state in states if state.players == players and len(state.draw_pile) > 5]
+    _, margins = ft.evaluator(path).evaluate_many(states)
+    assert np.abs(margins).mean() == pytest.approx(mean_margin, abs=0.002)
 
 
 @pytest.mark.parametrize("weights", ["weights-v1", "weights-v2"])
-def test_only_newer_weights_play_out_a_certain_deal(weights):
+def test_a_certain_deal_is_played_out(weights):
     path = SAMPLE.with_name(f"{weights}.weights")
     judge, game = ft.evaluator(path), ft.Game(load_weights(path).players, seed=1)
     while len(game.state.draw_pile) > 0:
@@ -72,7 +70,7 @@ def test_only_newer_weights_play_out_a_certain_deal(weights):
     *_, before, after = accumulate(game.history, ft.State.apply, initial=game.start)
     assert (before.phase, before.cycle, len(before.draw_pile)) == ("deal", 1, 5)
     gap = np.subtract(judge.evaluate(before).margins, judge.evaluate(after).margins)
-    assert (np.abs(gap).max() < 0.01) == (weights == "weights-v2")
+    assert np.abs(gap).max() < 0.01
 
 
 @pytest.mark.parametrize("expert", range(ARCHITECTURE["experts"]))

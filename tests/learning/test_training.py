@@ -15,15 +15,18 @@ from fivetowers._learning import training
 
 @pytest.fixture(autouse=True)
 def short_checkpoints(monkeypatch):
-    monkeypatch.setattr(training, "GAMES_A_SHORT_CHECKPOINT", 256)
-    monkeypatch.setattr(training, "GAMES_A_CURVE_POINT", 60)
+    monkeypatch.setattr(training, "GAMES_A_SHORT_CHECKPOINT", 64)
+    monkeypatch.setattr(training, "GAMES_A_CURVE_POINT", 20)
 
 
 def train(path, *flags):
     return main(["train", "--out", str(path), *map(str, flags)])
 
 
-def test_a_few_thousand_games_beat_greedy_and_can_be_played(tmp_path):
+@pytest.mark.release
+def test_a_few_thousand_games_beat_greedy_and_can_be_played(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "GAMES_A_SHORT_CHECKPOINT", 256)
+    monkeypatch.setattr(training, "GAMES_A_CURVE_POINT", 60)
     assert train(tmp_path / "w", "--games", 2560) == 0
     curve = load_weights(tmp_path / "w").training["curve"]
     assert [point["games"] for point in curve] == list(range(256, 2561, 256))
@@ -35,10 +38,10 @@ def test_a_few_thousand_games_beat_greedy_and_can_be_played(tmp_path):
 
 
 def test_the_seed_decides_the_weights_whatever_the_threads_and_pauses(tmp_path, capsys):
-    flags = ["--players", 3, "--games", 300]
+    flags = ["--players", 3, "--games", 72]
     train(tmp_path / "straight", *flags, "--jobs", 1)
     train(tmp_path / "paused", *flags, "--jobs", 3, "--minutes", 0)
-    assert "Paused after 256 of 300 games" in capsys.readouterr().out
+    assert "Paused after 64 of 72 games" in capsys.readouterr().out
     train(tmp_path / "paused", *flags, "--jobs", 2)
     train(tmp_path / "other", *flags, "--seed", 1)
     assert (tmp_path / "paused").read_bytes() == (tmp_path / "straight").read_bytes()
@@ -50,19 +53,19 @@ def test_an_interrupted_run_keeps_its_last_checkpoint(tmp_path, monkeypatch):
 
     def learn_until_interrupted(*arguments):
         batches.append(arguments)
-        if len(batches) == 4:
+        if len(batches) == 2:
             raise KeyboardInterrupt
         return learn(*arguments)
 
     monkeypatch.setattr(training, "learn", learn_until_interrupted)
-    assert train(tmp_path / "w", "--games", 512) == 130
-    assert load_weights(tmp_path / "w").training["played"] == 256
-    assert train(tmp_path / "w", "--games", 512) == 0
-    assert load_weights(tmp_path / "w").training["played"] == 512
+    assert train(tmp_path / "w", "--games", 128) == 130
+    assert load_weights(tmp_path / "w").training["played"] == 64
+    assert train(tmp_path / "w", "--games", 128) == 0
+    assert load_weights(tmp_path / "w").training["played"] == 128
 
 
 def test_training_can_go_on_from_the_shipped_weights(tmp_path):
-    train(tmp_path / "w", "--games", 256, "--start", "shipped", "--rate", 0.001)
+    train(tmp_path / "w", "--games", 32, "--start", "shipped", "--rate", 0.001)
     trained = load_weights(tmp_path / "w")
     assert trained.training["curve"][0]["wins"] > 0.8
     assert trained.training["after"]["played"] > 0

@@ -38,6 +38,10 @@ def is_field(name):
     return field in [each.name for each in fields]
 
 
+def is_public(parameter):
+    return parameter.name != "self" and not parameter.name.startswith("_")
+
+
 @pytest.mark.parametrize(("name", "listed"), NAMES)
 def test_a_name_can_be_used_as_before(name, listed):
     positional = [each for each in listed if not each.startswith("*")]
@@ -49,8 +53,8 @@ def test_a_name_can_be_used_as_before(name, listed):
     found = find(name)
     if not listed and not inspect.isroutine(found):
         return  # a property, or a class that users do not make
-    parameters = [p for p in inspect.signature(found).parameters.values() if p.name != "self"]
-    in_order = [p.name for p in parameters if p.kind is Parameter.POSITIONAL_OR_KEYWORD]
+    parameters = [p for p in inspect.signature(found).parameters.values() if is_public(p)]
+    in_order = [p.name for p in parameters if p.kind <= Parameter.POSITIONAL_OR_KEYWORD]
     by_name = [p.name for p in parameters if p.kind is Parameter.KEYWORD_ONLY] + in_order
     required = [p.name for p in parameters if p.default is p.empty and p.name in by_name]
     assert in_order[: len(positional)] == positional

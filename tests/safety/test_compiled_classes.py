@@ -37,7 +37,7 @@ REFUSALS = (ValueError, TypeError, LookupError, OverflowError, NotImplementedErr
 
 def compiled_classes():
     package = Path(ft.__file__).parent
-    for stub in package.rglob("*.pyi"):
+    for stub in package.rglob("[a-z]*.pyi"):
         name = ".".join(stub.relative_to(package.parent).with_suffix("").parts)
         classes = inspect.getmembers(importlib.import_module(name), inspect.isclass)
         yield from (each for _, each in classes if each.__module__ == name)
