@@ -144,7 +144,7 @@ def test_an_object_is_known_by_its_code_and_its_contents(path):
         (b'"format"', b'"my notes"', "does not hold a match's results"),
         (b'"version":2', b'"version":3', "version 3 .* upgrade"),
         (b'"version":2', b'"version":"2"', "a whole number without quotes, not '2'"),
-        (b'"game":1,', b'"game":1,' + b" " * 70_000, "line 3: the line is longer than the limit"),
+        (b'"game":1,', b'"game":1,' + b" " * 2**22, "line 3: the line is longer than the limit"),
         (b'"game":1,', b'"game":1,,', "line 3: the line is cut off, or is not JSON"),
         (b'"game":1,', b'"g\xe9":1,', "line 3: the line is not in UTF-8"),
         (b'"library":"', b'"library":"0.0.', r"other settings \(library "),
@@ -183,9 +183,9 @@ def test_a_file_as_an_editor_saves_it_has_every_game_and_goes_on(path, saved):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
-def test_utf_16_is_named(path, encoding):
+def test_another_encoding_is_named(path, encoding):
     path.write_text(SAMPLE.read_text(), encoding)
-    with pytest.raises(ValueError, match="is in UTF-16"):
+    with pytest.raises(ValueError, match=r"line 1: the line is .* in UTF-8"):
         ft.MatchResult.load(path)
 
 

@@ -1,7 +1,7 @@
 """Files of JSON lines that grow as work is done: a header, and then an entry a line."""
 
-import codecs
 import errno
+import itertools
 import json
 import os
 import reprlib
@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-MAX_LINE_BYTES = 2**16
+MAX_LINE_BYTES = 2**22
 _ENCODER = json.JSONEncoder(separators=(",", ":"))
 
 
@@ -29,14 +29,10 @@ def append(path: Path, entries: Iterable[Mapping[str, Any]]) -> None:
 
 def read_header(path: Path, name: str, versions: Collection[int], what: str) -> dict[str, Any]:
     """Without its `format`, which must be `name`, and its `version`."""
-    with path.open("rb") as file:
-        start = file.read(4)
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in start:
-        raise ValueError(f"{path} is in UTF-16, or is not text: {what} must be saved as UTF-8")
     try:
-        number, header = next(entries(path, skip_header=False), (1, None))
-    except _Unreadable:
-        number, header = 1, None
+        number, header = next(_lines(path), (1, None))
+    except ValueError as error:
+        raise ValueError(f"{error}, so the file does not hold {what}") from None
     if not isinstance(header, dict) or header.pop("format", None) != name:
         raise ValueError(f"{path} does not hold {what}")
     if type(version := header.pop("version", None)) is not int:
@@ -53,31 +49,30 @@ def read_header(path: Path, name: str, versions: Collection[int], what: str) -> 
     return header
 
 
-class _Unreadable(ValueError):
-    pass
-
-
-def entries(path: Path, skip_header: bool = True) -> Iterator[tuple[int, Any]]:
+def entries(path: Path) -> Iterator[tuple[int, Any]]:
     """With their lines' numbers. A last line that a killed process left half written is dropped."""
+    return itertools.islice(_lines(path), 1, None)
+
+
+def _lines(path: Path) -> Iterator[tuple[int, Any]]:
     with path.open("rb") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
+            where = f"{path}, line {number}: the line"
             if len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
-                limit = f"the limit of {MAX_LINE_BYTES // 1024} kB"
-                raise ValueError(f"{path}, line {number}: the line is longer than {limit}")
+                raise ValueError(f"{where} is longer than the limit of {MAX_LINE_BYTES >> 20} MB")
             if line.isspace():
                 continue
-            if skip_header:
-                skip_header = False
-                continue
             try:
-                entry = json.loads(line)
-            except (ValueError, RecursionError) as error:
-                if not line.endswith(b"\n"):
-                    return
-                is_text = not isinstance(error, UnicodeDecodeError)
-                fault = "is cut off, or is not JSON" if is_text else "is not in UTF-8"
-                raise _Unreadable(f"{path}, line {number}: the line {fault}") from None
-            yield number, entry
+                yield number, _decoded(line)
+            except UnicodeDecodeError:
+                raise ValueError(f"{where} is not in UTF-8 (save it with that encoding)") from None
+            except (ValueError, RecursionError):
+                if line.endswith(b"\n"):
+                    raise ValueError(f"{where} is cut off, or is not JSON in UTF-8") from None
+
+
+def _decoded(line: bytes) -> Any:
+    return json.loads(line.decode("utf-8-sig"))
 
 
 def mend_end(path: Path) -> None:
@@ -88,7 +83,7 @@ def mend_end(path: Path) -> None:
     if not last:
         return
     try:
-        json.loads(last)
+        _decoded(last)
     except (ValueError, RecursionError):
         os.truncate(path, path.stat().st_size - len(last))
     else:

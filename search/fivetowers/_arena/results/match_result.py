@@ -4,7 +4,7 @@ import dataclasses
 import itertools
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -52,9 +52,6 @@ class MatchResult:
     """`bots` has a `BotResult` for each bot, in the order given."""
 
     __module__ = "fivetowers"
-    # These two stand in for what older pickles lack.
-    _counted: Sequence[int] | None = None
-    missing: tuple[int, ...] = ()
 
     def __init__(self, file: ResultsFile, scoreboard: Scoreboard) -> None:
         self._file, self._settings, self._tallies = file, file.settings, scoreboard.tallies
@@ -62,6 +59,7 @@ class MatchResult:
         self.deals: int = scoreboard.deals
         self.games: int = scoreboard.deals * file.settings.players
         self.bots: tuple[BotResult, ...] = tuple(tally.result() for tally in scoreboard.tallies)
+        self.missing: tuple[int, ...] = ()
         self.sprt: Sprt | None = scoreboard.sprt
 
     @classmethod
@@ -90,7 +88,7 @@ class MatchResult:
 
     def game(self, number: int) -> Game:
         """Game `number`, counted from 0, for `study` or `review`."""
-        last = (self._deals()[-1] + 1) * self._settings.players - 1
+        last = (self._counted[-1] + 1) * self._settings.players - 1
         number = whole_number("the game's number", number, 0, last)
         for record in self._file.records():
             if record.game == number:
@@ -144,7 +142,7 @@ class MatchResult:
         """The first bot's win share as the games came in, and its margins."""
         from .plots import match_figure  # slow to import
 
-        return match_figure(self._settings, self._deals(), self._records())
+        return match_figure(self._settings, self._counted, self._records())
 
     def __repr__(self) -> str:
         return "\n".join([self._title(), aligned(self._rows()), *self._notes()])
@@ -193,12 +191,9 @@ class MatchResult:
                 f"(number {shown}). Only whole deals count; resume the match to fill the gap."
             )
 
-    def _deals(self) -> Sequence[int]:
-        return self._counted or range(self.deals)
-
     def _records(self) -> Iterator[GameRecord]:
         """The games that count, each once and in order."""
-        scoreboard = Scoreboard(self._settings, self._deals())
+        scoreboard = Scoreboard(self._settings, self._counted)
         for record in self._file.records():
             yield from scoreboard.add(record)
 

@@ -1,5 +1,6 @@
 """One Elo scale for many matches: the Bradley-Terry model, which Luce extended to larger tables."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from .match_result import MatchResult, tallies_of
 from .statistics import ELO_PER_LOGIT, Z_95, Samples
 
 Floats = NDArray[np.float64]
-_RIDGE = 1e-9
+_RIDGE = 1e-9  # keeps the Hessian invertible when a bot has no games
 
 
 class Table(NamedTuple):
@@ -50,9 +51,10 @@ def fit_ratings(specs: Sequence[str], tables: Sequence[Table], anchor: int = 0) 
     if not (tables := _linked_to(anchor, len(specs), tables)):
         return ratings
     model = _Model(len(specs), tables, anchor)
-    best = model.fit(np.zeros(len(specs)))
+    best = model.fit()
+    covariance = model.covariance(best)
     for bot in {bot for table in tables for bot in table.bots}:
-        ends = (0, 0) if bot == anchor else (model.end(best, bot, side) for side in (-1, 1))
+        ends = (0, 0) if bot == anchor else (model.end(best, covariance, bot, s) for s in (-1, 1))
         ratings[bot] = Rating(specs[bot], *(float(x * ELO_PER_LOGIT) for x in (best[bot], *ends)))
     return ratings
 
@@ -87,7 +89,6 @@ class _Model:
         self._bots, self._anchor, self._weights = bots, anchor, _independent_games(tables)
         seats, shares = zip(*(table.by_seat() for table in tables), strict=True)
         self._seats, self._shares = np.array(seats), np.array(shares)
-        self._pairs = (self._seats[:, :, None] * bots + self._seats[:, None, :]).ravel()
 
         # A bot that won every game would stand at infinity, so it gives up half a game in all.
         played = np.zeros(bots)
@@ -98,59 +99,74 @@ class _Model:
         self._shares += lacking - lacking.sum(axis=1, keepdims=True) * _of_the_rest(
             self._shares * (lacking == 0)
         )
+        self._wins = self._by_bot(self._shares)
 
-    def fit(self, strengths: Floats, held: int | None = None) -> Floats:
-        """Newton's method, from these strengths. The anchor's stays, and so does `held`'s."""
-        free = np.ones(self._bots, bool)
-        free[[self._anchor, self._anchor if held is None else held]] = False
-        loss = self._loss(strengths)
-        for _ in range(200 if free.any() else 0):
-            gradient, hessian = self._slopes(strengths)
-            step = np.zeros(self._bots)
-            step[free] = np.linalg.solve(hessian[np.ix_(free, free)], gradient[free])
-            if gradient @ step < (1e-16 if held is None else 1e-5):
-                break
-            step /= max(np.abs(step).max() / 2, 1)
-            while (new_loss := self._loss(strengths - step)) > loss + 1e-9:
-                step /= 2
-            strengths, loss = strengths - step, new_loss
-        return strengths
+    def fit(self) -> Floats:
+        """The most likely strengths, with the anchor's at 0."""
+        start = np.zeros(self._bots)
+        strides = 1 / np.sqrt(self._hessian(start).diagonal())
+        strides[self._anchor] = 0
+        return self._descend(start, strides, flat=1e-9)[0]
 
-    def end(self, best: Floats, bot: int, side: int) -> float:
+    def covariance(self, best: Floats) -> Floats:
+        others = np.ix_(*[np.arange(self._bots) != self._anchor] * 2)
+        covariance = np.zeros((self._bots, self._bots))
+        covariance[others] = np.linalg.inv(self._hessian(best)[others])
+        return covariance
+
+    def end(self, best: Floats, covariance: Floats, bot: int, side: int) -> float:
         """The strength on that side at which the best fit of the rest is too unlikely."""
-        covariance = self._covariance_with(best, bot)
-        least, reach = self._loss(best), Z_95 * math.sqrt(covariance[bot])
+        least, error = self._loss(best)[0], math.sqrt(covariance[bot, bot])
+        # How the others follow this bot, and how far they stray from that, near the best fit.
+        following = covariance[bot] / error**2
+        strays = np.sqrt(np.maximum(covariance.diagonal() - following * covariance[bot], 0))
+        strays[bot] = 0
 
+        @functools.cache
         def excess(distance: float) -> float:
-            guess = best + side * distance * covariance / covariance[bot]
-            deviance = 2 * (self._loss(self.fit(guess, bot)) - least)
-            return math.sqrt(max(deviance, 0)) - Z_95
+            loss = self._descend(best + side * distance * following, strays, flat=3e-3)[1]
+            return math.sqrt(max(2 * (loss - least), 0)) - Z_95
 
+        reach = Z_95 * error
         while excess(reach) < 0:
             reach *= 1.5
-        return float(best[bot] + side * optimize.brentq(excess, 0, reach, xtol=1e-3))
+        return float(best[bot] + side * optimize.brentq(excess, 0, reach, xtol=2e-3))
 
-    def _covariance_with(self, best: Floats, bot: int) -> Floats:
-        free, covariance = np.arange(self._bots) != self._anchor, np.zeros(self._bots)
-        hessian = self._slopes(best)[1][np.ix_(free, free)]
-        covariance[free] = np.linalg.solve(hessian, np.eye(self._bots)[bot, free])
-        return covariance
+    def _descend(self, start: Floats, strides: Floats, flat: float) -> tuple[Floats, float]:
+        """The best strengths and their loss. A strength whose stride is 0 stays as it is."""
+
+        def loss(steps: Floats) -> tuple[float, Floats]:
+            value, gradient = self._loss(start + strides * steps)
+            return value, strides * gradient
+
+        value, slopes = loss(none := np.zeros(self._bots))
+        if np.abs(slopes).max() <= flat:
+            return start, value
+        options = {"gtol": flat, "ftol": 0}
+        found = optimize.minimize(loss, none, jac=True, method="L-BFGS-B", options=options)
+        return start + strides * found.x, found.fun
 
     def _log_chances(self, strengths: Floats) -> Floats:
         seated = strengths[self._seats]
         return np.asarray(seated - np.logaddexp.reduce(seated, axis=1, keepdims=True))
 
-    def _loss(self, strengths: Floats) -> float:
-        return -float(self._weights @ (self._shares * self._log_chances(strengths)).sum(axis=1))
+    def _by_bot(self, shares: Floats) -> Floats:
+        """The games that these shares of each table come to."""
+        games = (self._weights[:, None] * shares).ravel()
+        return np.asarray(np.bincount(self._seats.ravel(), games, self._bots), float)
 
-    def _slopes(self, strengths: Floats) -> tuple[Floats, Floats]:
-        """The gradient and the Hessian of the loss."""
-        chances, bots = np.exp(self._log_chances(strengths)), self._bots
-        expected, seats = self._weights[:, None] * chances, self._seats.ravel()
-        own = np.bincount(seats, expected.ravel(), bots)
-        won = np.bincount(seats, (self._weights[:, None] * self._shares).ravel(), bots)
-        mixed = np.bincount(self._pairs, (expected[:, :, None] * chances[:, None]).ravel(), bots**2)
-        return np.asarray(own - won, float), np.diag(own + _RIDGE) - mixed.reshape(bots, bots)
+    def _loss(self, strengths: Floats) -> tuple[float, Floats]:
+        """The negative log-likelihood, and its gradient."""
+        logs = self._log_chances(strengths)
+        loss = -float(self._weights @ (self._shares * logs).sum(axis=1))
+        return loss, self._by_bot(np.exp(logs)) - self._wins
+
+    def _hessian(self, strengths: Floats) -> Floats:
+        chances = np.exp(self._log_chances(strengths))
+        hessian = np.diag(self._by_bot(chances) + _RIDGE)
+        products = self._weights[:, None, None] * chances[:, :, None] * chances[:, None, :]
+        np.subtract.at(hessian, (self._seats[:, :, None], self._seats[:, None, :]), products)
+        return hessian
 
 
 def _of_the_rest(shares: Floats) -> Floats:

@@ -81,7 +81,7 @@ class ResultsFile:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.path, self.settings = state["path"], state["settings"]
-        if content := state.get("content"):
+        if content := state["content"]:
             self.keep_temporarily(content)
 
     def keep_temporarily(self, content: bytes) -> None:

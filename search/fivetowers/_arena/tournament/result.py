@@ -35,9 +35,9 @@ class TournamentResult:
     __module__ = "fivetowers"
     ratings: tuple[Rating, ...]
     matches: dict[tuple[int, ...], MatchResult]
-    _anchor: int = 0
-    _remarks: tuple[Remarks, ...] = ()
-    _is_kept: bool = False  # whether the matches' files outlast it
+    _anchor: int
+    _remarks: tuple[Remarks, ...]
+    _is_kept: bool  # whether the matches' files outlast it
 
     @property
     def games(self) -> int:
@@ -123,7 +123,7 @@ class TournamentResult:
                 forfeits += result.failures
                 moves += tally.moves
                 seconds += tally.moves * result.seconds_per_move
-        remarks = self._remarks[bot] if self._remarks else Remarks()
+        remarks = self._remarks[bot]
         win_share, pace = (
             wins / games if games else math.nan,
             seconds / moves if moves else math.nan,
