@@ -2,7 +2,6 @@
 
 import re
 import threading
-from collections import Counter
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -175,11 +174,8 @@ def test_the_picture_goes_where_the_page_cannot_hide_it(monkeypatch):
     assert updates == [{"text/plain": ""}]
 
 
-def test_the_scripts_join_into_one_module():
-    script = assets.script("widget.js")
-    declared = re.findall(r"^(?:export )?(?:const|function|class) (\w+)", script, re.MULTILINE)
-    assert Counter(declared).most_common(1)[0][1] == 1
-    assert not re.search(r"^import |innerHTML", script, re.MULTILINE)
+def test_no_script_writes_markup():
+    assert not re.search("innerHTML|outerHTML|insertAdjacentHTML", assets.script("widget.js"))
 
 
 def test_the_styles_need_no_network():

@@ -1,5 +1,6 @@
 """A widget's JavaScript and CSS, each gathered from `static/` into the one text anywidget takes."""
 
+import json
 import re
 from pathlib import Path
 from urllib.parse import quote
@@ -7,14 +8,17 @@ from urllib.parse import quote
 from .._drawing.position import SUIT_LOOKS
 
 _STATIC = Path(__file__).with_name("static")
-_SCRIPT_IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+\.js)";\n', re.MULTILINE)
 _STYLE_IMPORT = re.compile(r'^@import "([\w./]+\.css)";\n', re.MULTILINE)
 _ART_LINK = re.compile(r'url\("(?:\.\./)?(art/[\w-]+\.svg)"\)')
 
 
 def script(name: str) -> str:
-    """A module and all that it imports. They share one scope, so top-level names must differ."""
-    return _with_imports(_STATIC / name, _SCRIPT_IMPORT, set())
+    """The module `name`: `loader.js`, with the text of every module for it to import."""
+    paths = sorted(_STATIC.rglob("*.js"))
+    sources = {path.relative_to(_STATIC).as_posix(): _read(path) for path in paths}
+    loader = sources.pop("loader.js")
+    imported = f"await importFrom({json.dumps(sources)}, {json.dumps(name)})"
+    return f"{loader}\nexport default ({imported}).default;\n"
 
 
 def stylesheet(name: str) -> str:
@@ -26,17 +30,15 @@ def stylesheet(name: str) -> str:
         + " }\n"
         for suit, look in SUIT_LOOKS.items()
     )
-    text = suits + _with_imports(_STATIC / name, _STYLE_IMPORT, set())
+    text = suits + _with_imports(_STATIC / name, set())
     return _ART_LINK.sub(lambda link: _data_url(_read(_STATIC / link[1])), text)
 
 
-def _with_imports(path: Path, statement: re.Pattern[str], included: set[Path]) -> str:
+def _with_imports(path: Path, included: set[Path]) -> str:
     if (path := path.resolve()) in included:
         return ""
     included.add(path)
-    return statement.sub(
-        lambda found: _with_imports(path.parent / found[1], statement, included), _read(path)
-    )
+    return _STYLE_IMPORT.sub(lambda at: _with_imports(path.parent / at[1], included), _read(path))
 
 
 def _read(path: Path) -> str:
