@@ -54,10 +54,13 @@ def test_a_power_is_set_against_the_best_build_without_it():
     assert ft.explain(paying, spec=QUICK).text.startswith("Pay tree 7 and tree 12, then build")
 
 
-@pytest.mark.parametrize("players", [2, 3, 5])
-def test_every_move_of_a_game_gets_one_or_two_sentences(players):
+@pytest.mark.parametrize(
+    ("players", "moves"),
+    [(3, 20), *(pytest.param(n, 1000, marks=pytest.mark.release) for n in (2, 3, 5))],
+)
+def test_every_move_of_a_game_gets_one_or_two_sentences(players, moves):
     game, rng = ft.Game(players, seed=players), np.random.default_rng(0)
-    while (start := game.state).phase != "over":
+    while (start := game.state).phase != "over" and len(game.history) < moves:
         action = start.random_action(rng)
         for spec in ("strong", "uct:simulations=3")[: 1 + (len(game.history) % 5 == 0)]:
             why = ft.explain(start, action, spec)

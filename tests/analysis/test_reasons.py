@@ -43,7 +43,14 @@ def gains_by_swapping(one, other, seat, buyer):
     return gains
 
 
-@pytest.mark.parametrize(("players", "count"), [(2, 600), (4, 400)])
+@pytest.mark.parametrize(
+    ("players", "count"),
+    [
+        (2, 100),
+        pytest.param(2, 600, marks=pytest.mark.release),
+        pytest.param(4, 400, marks=pytest.mark.release),
+    ],
+)
 def test_reasons_name_the_largest_part_in_few_words(players, count):
     checked = vague = 0
     for state, analysis in decisions(players, count):

@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
-from play_driver import PEOPLE, SAND, SCRAP, TREE, state
+from play_driver import PEOPLE, SAND, SCRAP, TREE, short_game, state
 
 import fivetowers as ft
 
@@ -142,13 +142,17 @@ def test_every_legal_step_is_on_a_card(open_table, case):
     assert table.moves == [str(partial.finish())]
 
 
-@pytest.mark.parametrize("players", [2, 5])
-def test_clicking_at_random_is_never_refused_or_stuck(open_table, players):
-    rng = random.Random(players)
-    table = open_table(["human"] * players, seed=players, autosave=None)
+@pytest.mark.parametrize(
+    ("players", "is_whole"),
+    [(2, False), *(pytest.param(n, True, marks=pytest.mark.release) for n in (2, 5))],
+)
+def test_clicking_at_random_is_never_refused_or_stuck(open_table, players, is_whole):
+    rng, advice = random.Random(players), ("Suggest",) if is_whole else ("Suggest", "Hint")
+    start = None if is_whole else short_game().start
+    table = open_table(["human"] * players, seed=players, start=start, autosave=None)
     while not table.view.over:
         messages = [option.message for option in all_options(table.view)]
-        messages += [message for label, message in table.controls.items() if label != "Suggest"]
+        messages += [message for label, message in table.controls.items() if label not in advice]
         forward = [message for message in messages if message["do"] not in ("undo", "take_back")]
         table.send(rng.choice(forward if rng.random() < 0.8 else messages))
         assert table.view.notices == []

@@ -8,8 +8,8 @@ import typing
 from pathlib import Path
 
 import fivetowers as ft
+from fivetowers._play.companion.companion import CompanionView
 from fivetowers._play.study.explorer import ExplorerView
-from fivetowers._play.study.study_view import StudyView
 from fivetowers._play.table.table_view import TableView
 
 JUPYTER = {"IPython", "anywidget", "comm", "ipykernel", "ipywidgets", "traitlets"}
@@ -76,6 +76,6 @@ def types_in(hint, seen):
 
 
 def test_views_are_typed_all_the_way_down():
-    types = types_in(TableView | StudyView | ExplorerView, [])
+    types = types_in(TableView | CompanionView | ExplorerView, [])
     assert {"Card", "Option", "NodeView"} <= {getattr(each, "__name__", "") for each in types}
     assert not any(each in (typing.Any, dict, list, tuple) for each in types)

@@ -20,6 +20,7 @@ def record_of(*arguments, **options):
     return ft.track_record(*arguments, progress=False, **options)
 
 
+@pytest.mark.release
 def test_bots_of_known_level_are_judged_near_it_and_a_rise_shows():
     weak = [played("level3", "strong", seed=seed) for seed in range(3)]
     good = [played("level10", "strong", seed=seed) for seed in range(3)]
@@ -69,7 +70,7 @@ def test_a_drill_comes_back_until_it_is_solved_at_the_first_try(table_with_a_gam
     table.send(open_drills(table).message)
     for is_first_time in (True, False):
         for drill in drills:
-            assert table.presenter._visit.board.lines.state == drill.state
+            assert [f"{c.suit}{c.value}" for c in table.view.board.display] == drill.state.display
             if is_first_time:
                 table.press("Pass")
             table.send({"do": "try", "move": str(drill.best.action)})

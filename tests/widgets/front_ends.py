@@ -9,7 +9,15 @@ from contextlib import contextmanager
 
 import nbformat
 import pytest
-from jupyter_lab import ELSEWHERE, KERNEL, PATIENCE_SECONDS, blank_page, running
+from jupyter_lab import (
+    ELSEWHERE,
+    KERNEL,
+    KERNEL_IS_CONNECTED,
+    PATIENCE_SECONDS,
+    RUN_IN_KERNEL,
+    blank_page,
+    running,
+)
 
 _JUPYTER = ["--no-browser", "--allow-root", "--ip=127.0.0.1"]
 _JUPYTER += ["--JupyterNotebookApp.expose_app_in_browser=True"]
@@ -21,9 +29,7 @@ FRONT_ENDS = {
     "marimo run": (["marimo", "run", *_MARIMO], "?access_token={token}"),
     "marimo edit": (["marimo", "edit", "--skip-update-check", *_MARIMO], "?access_token={token}"),
 }
-_KERNEL_IS_READY = (  # in Notebook 7, or in 6
-    f"{KERNEL}?.status === 'idle' || window.Jupyter?.notebook?.kernel?.info_reply?.status"
-)
+_NOTEBOOK_6_IS_READY = "window.Jupyter?.notebook?.kernel?.info_reply?.status"
 
 
 @contextmanager
@@ -40,7 +46,9 @@ def cell_run_in(name, source, home):
         page.route(ELSEWHERE, lambda route: route.abort())
         page.goto(f"http://127.0.0.1:{port}/{path.format(token=token)}")
         if name == "Notebook":
-            page.wait_for_function(_KERNEL_IS_READY)
+            page.wait_for_function(f"{KERNEL_IS_CONNECTED} || {_NOTEBOOK_6_IS_READY}")
+            if page.evaluate(f"Boolean({KERNEL})"):
+                page.evaluate(RUN_IN_KERNEL, "")
             page.locator(".cm-content, .CodeMirror").first.click()
             page.keyboard.press("Shift+Enter")
         yield page

@@ -8,9 +8,10 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 import fivetowers
@@ -24,7 +25,11 @@ _SETTINGS = {
 }
 ELSEWHERE = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
 KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+# A kernel's status stays "unknown" if the page missed its news, so ask it something.
+KERNEL_IS_CONNECTED = f"{KERNEL}?.connectionStatus === 'connected'"
+RUN_IN_KERNEL = f"code => {KERNEL}.requestExecute({{code}}).done.then(reply => reply.content)"
 _PANEL = "window.jupyterapp.shell.currentWidget"
+_running_browsers = []
 
 
 @contextmanager
@@ -53,11 +58,19 @@ def running(arguments, home, token):
     try:
         yield server
     finally:
-        server.terminate()
-        try:
-            server.wait(PATIENCE_SECONDS)
-        finally:
-            server.kill()
+        _end(server)
+
+
+def _end(server):
+    """End a server and its kernels. Asked politely, it would wait for a kernel that is busy."""
+    family = []
+    with suppress(psutil.NoSuchProcess):
+        family = psutil.Process(server.pid).children(recursive=True)
+    server.kill()  # first, or it would restart them
+    server.wait()
+    for process in family:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 @contextmanager
@@ -73,14 +86,29 @@ def serve(home):
 
 
 @contextmanager
+def _chromium():
+    """Playwright cannot be started twice at once, so pages that overlap share one browser."""
+    if _running_browsers:
+        yield _running_browsers[0]
+        return
+    path = shutil.which("chromium")
+    assert path, "this needs `chromium` on PATH"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        _running_browsers.append(browser)
+        try:
+            yield browser
+        finally:
+            _running_browsers.clear()
+            browser.close()
+
+
+@contextmanager
 def blank_page(touch=False):
     """Chromium on a laptop's screen."""
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium")
-        assert path, "this needs `chromium` on PATH"
-        browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
-        page = browser.new_page(viewport={"width": 1366, "height": 768}, has_touch=touch)
+    screen = {"viewport": {"width": 1366, "height": 768}, "has_touch": touch}
+    with _chromium() as browser, closing(browser.new_page(**screen)) as page:
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         yield page
 
@@ -119,13 +147,20 @@ class Notebook:
         route.abort()
 
     def wait_for_kernel(self):
-        self.page.wait_for_function(f"{KERNEL}?.connectionStatus === 'connected'")
-        self.page.evaluate(f"{KERNEL}.requestExecute({{code: ''}}).done.then(() => null)")
+        self.page.wait_for_function(KERNEL_IS_CONNECTED)
+        self.execute("")
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     def command(self, name, **arguments):
         run = "([name, args]) => window.jupyterapp.commands.execute(name, args).then(() => null)"
         self.page.evaluate(run, [name, arguments])
+
+    def set_theme(self, theme):
+        """Light or Dark. The command returns before the theme has loaded."""
+        self.command("apputils:change-theme", theme=f"JupyterLab {theme}")
+        body = self.page.locator("body")
+        expect(body).to_have_attribute("data-jp-theme-name", f"JupyterLab {theme}")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     def run(self, source=None):
         """Run the first cell, with `source` in it if given. Returns its tables."""
@@ -141,9 +176,7 @@ class Notebook:
 
     def execute(self, code):
         """Run `code` in the kernel, and fail if it does."""
-        kernel = f"{_PANEL}.sessionContext.session.kernel"
-        ask = f"code => {kernel}.requestExecute({{code}}).done.then(reply => reply.content)"
-        reply = self.page.evaluate(ask, code)
+        reply = self.page.evaluate(RUN_IN_KERNEL, code)
         assert reply["status"] == "ok", reply.get("evalue")
 
     def save(self):

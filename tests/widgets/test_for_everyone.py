@@ -5,17 +5,20 @@ import shutil
 from pathlib import Path
 
 import pytest
-from jupyter_lab import PATIENCE_SECONDS, PLAY_NOTEBOOK, notebook_page, serve
+from jupyter_lab import (
+    KERNEL_IS_CONNECTED,
+    PATIENCE_SECONDS,
+    PLAY_NOTEBOOK,
+    RUN_IN_KERNEL,
+    notebook_page,
+    serve,
+)
 from play_driver import short_game
 from playwright.sync_api import Locator, expect
-from test_in_jupyterlab import button, expect_score_sheet, play_to_the_end
+from test_in_jupyterlab import NEXT_BUTTON, QUICK, button, expect_score_sheet, play_to_the_end
 
-pytestmark = [pytest.mark.release, pytest.mark.browser]
+pytestmark = [pytest.mark.release, pytest.mark.browser, pytest.mark.timeout(600)]
 AXE = Path(__file__).parents[2] / ".ci" / "js" / "node_modules" / "axe-core" / "axe.min.js"
-QUICK = """import fivetowers as ft, fivetowers._widgets.screen as screen
-from fivetowers._play.table import referee
-screen.PACE_SECONDS, referee.ADVISER = 0, "mcts:seconds=0.02"
-"""
 GAME = f"ft.Game.from_dict({short_game().to_dict()})"
 # Each call, and the buttons that lead from one of its screens to the next.
 TOURS = {
@@ -36,7 +39,7 @@ TOURS = {
 def test_a_whole_game_by_touch(tmp_path, monkeypatch):
     monkeypatch.setattr(Locator, "click", Locator.tap)
     with notebook_page(tmp_path, touch=True) as notebook:
-        notebook.execute(QUICK)
+        notebook.execute(f"{QUICK}import fivetowers as ft")
         table = notebook.run("table = ft.play(); table")
         play_to_the_end(table)
         expect_score_sheet(notebook, table)
@@ -46,7 +49,7 @@ def test_a_whole_game_by_touch(tmp_path, monkeypatch):
 def test_a_newcomer_plays_to_the_end_in_firefox(tmp_path):
     """By Selenium, since Playwright drives only a build of its own."""
     from selenium import webdriver
-    from selenium.common import StaleElementReferenceException
+    from selenium.common import ElementClickInterceptedException, StaleElementReferenceException
     from selenium.webdriver.support.wait import WebDriverWait
 
     assert shutil.which("geckodriver"), "this needs `geckodriver` and `firefox` on PATH"
@@ -56,35 +59,32 @@ def test_a_newcomer_plays_to_the_end_in_firefox(tmp_path):
     )
     options.add_argument("--headless")
     with serve(tmp_path) as address, webdriver.Firefox(options, service) as browser:
-        wait = WebDriverWait(browser, PATIENCE_SECONDS, 0.05, [StaleElementReferenceException])
-        panel = "window.jupyterapp?.shell.currentWidget"
+        redrawn = [StaleElementReferenceException, ElementClickInterceptedException]
+        wait = WebDriverWait(browser, PATIENCE_SECONDS, 0.05, redrawn)
 
-        def press(*labels):
-            """The first of these that can be pressed."""
-            for label in labels:
-                usable = f".ft-root[aria-disabled='false'] button[aria-label='{label}']:enabled"
-                for found in browser.find_elements("css selector", usable):
-                    found.click()
-                    return label
+        def press_next(_):
+            table = browser.find_element("css selector", ".ft-root")
+            if found := browser.execute_script(f"return ({NEXT_BUTTON})(arguments[0])", table):
+                label = found.get_attribute("aria-label")
+                found.click()
+                return label
             return None
 
         browser.set_window_size(1366, 900)
+        browser.set_script_timeout(PATIENCE_SECONDS)
         browser.get(address.format(PLAY_NOTEBOOK.name))
-        kernel = f"{panel}?.sessionContext?.session?.kernel"
-        wait.until(lambda _: browser.execute_script(f"return {kernel}?.status === 'idle'"))
+        wait.until(lambda _: browser.execute_script(f"return {KERNEL_IS_CONNECTED}"))
+        reply = browser.execute_script(f"return ({RUN_IN_KERNEL})(arguments[0])", QUICK)
+        assert reply["status"] == "ok", reply
         wait.until_not(lambda _: browser.find_elements("id", "jupyterlab-splash"))
-        browser.execute_script(f"{kernel}.requestExecute({{code: arguments[0]}})", QUICK)
         browser.execute_script("window.jupyterapp.commands.execute('notebook:run-cell')")
         pressed = []
         while "Review game" not in pressed:
-            pressed.append(
-                wait.until(lambda _: press("Review game", "Confirm", "Suggest", "Bid 3", "Pass"))
-            )
+            pressed.append(wait.until(press_next))
         wait.until(lambda _: browser.find_elements("css selector", ".ft-graph"))
         assert "Confirm" in pressed
 
 
-@pytest.mark.timeout(600)
 @pytest.mark.parametrize("theme", ["Light", "Dark"])
 def test_axe_finds_no_fault_on_any_screen(theme, tmp_path):
     assert AXE.exists(), "this needs axe-core: run `make lint-js` once"
@@ -92,8 +92,8 @@ def test_axe_finds_no_fault_on_any_screen(theme, tmp_path):
     with notebook_page(tmp_path) as notebook:
         notebook.page.emulate_media(reduced_motion="reduce")
         notebook.page.add_script_tag(path=AXE)
-        notebook.command("apputils:change-theme", theme=f"JupyterLab {theme}")
-        notebook.execute(QUICK)
+        notebook.set_theme(theme)
+        notebook.execute(f"{QUICK}import fivetowers as ft")
         for call, labels in TOURS.items():
             screen = notebook.run(call)
             for label in [None, *labels]:

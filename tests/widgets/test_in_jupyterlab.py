@@ -9,6 +9,15 @@ from play_driver import PAIRS, SAND, SCRAP, TREE, position
 from playwright.sync_api import expect
 
 PEOPLE = {"Ann": "human", "Bo": "human"}
+QUICK = """import fivetowers._widgets.screen as screen
+from fivetowers._play.table import referee
+screen.PACE_SECONDS, referee.ADVISER = 0, "mcts:seconds=0.02"
+"""
+# It reads all the buttons at once, since a bot's move could come between two looks.
+NEXT_BUTTON = """table => table.getAttribute("aria-disabled") === "false" &&
+    ["Review game", "Confirm", "Suggest", "Bid 1", "Pass"]
+        .map(name => table.querySelector(`button[aria-label="${name}"]:enabled`))
+        .find(Boolean)"""
 
 
 def button(table, name):
@@ -38,14 +47,12 @@ def set_out(notebook, start):
 
 def play_to_the_end(table):
     """Take one card whenever that is a legal bid, with the build that is suggested."""
-    usable = table.get_by_role("button", name=re.compile("^(Pass|Suggest|Play again)$"))
-    while (label := usable.and_(table.locator(":enabled")).inner_text()) != "Play again":
-        if label == "Suggest":
-            button(table, "Suggest").click()
-            button(table, "Confirm").click()
-        else:
-            button(table, "Bid 1" if button(table, "Bid 1").is_enabled() else "Pass").click()
-        expect(table).to_have_attribute("aria-disabled", "false")
+    root = table.element_handle()
+    while True:
+        wanted = table.page.wait_for_function(NEXT_BUTTON, arg=root).get_attribute("aria-label")
+        if wanted == "Review game":
+            break
+        table.locator(f"button[aria-label='{wanted}']").click()
     expect(table.get_by_text("Game over")).to_be_visible()
 
 
@@ -60,12 +67,10 @@ def quick_bots(notebook):
     """The bot that suggests, with little time to think."""
     notebook.execute(
         "from fivetowers._play.table import referee\n"
-        "make_bot = referee.make_bot\n"
-        "quick = {'mcts': 'mcts:seconds=0.02'}\n"
-        "referee.make_bot = lambda spec, seed: make_bot(quick.get(spec, spec), seed)"
+        "adviser, referee.ADVISER = referee.ADVISER, 'mcts:seconds=0.02'"
     )
     yield
-    notebook.execute("referee.make_bot = make_bot")
+    notebook.execute("referee.ADVISER = adviser")
 
 
 def test_a_newcomer_plays_the_first_cell_to_the_end(notebook, quick_bots):
@@ -80,6 +85,7 @@ def test_a_newcomer_plays_the_first_cell_to_the_end(notebook, quick_bots):
     expect(table.get_by_role("log")).to_contain_text("Casual built")
 
 
+@pytest.mark.release
 def test_five_players_from_the_panel_fit_a_laptop_to_the_end(notebook, quick_bots):
     table = notebook.run("table = ft.play(); table")
     button(table, "New game").click()
@@ -100,6 +106,7 @@ def test_five_players_from_the_panel_fit_a_laptop_to_the_end(notebook, quick_bot
     expect(table).to_be_in_viewport(ratio=0.99)
 
 
+@pytest.mark.release
 def test_tree_cards_pay_for_a_bid_of_six(notebook):
     table = set_out(notebook, TREE)
     button(table, "Bid 6").click()
@@ -116,6 +123,7 @@ def test_tree_cards_pay_for_a_bid_of_six(notebook):
     expect(table.get_by_role("dialog").locator(".ft-chip")).to_have_text(["1", "3", "7"])
 
 
+@pytest.mark.release
 def test_a_tree_card_asks_whether_to_pay_or_tear_down(notebook):
     table = set_out(notebook, TREE | {"bids": [2, 0]})
     card(table, "tree 3").click()
@@ -139,6 +147,7 @@ def test_scrap_recovers_a_card_that_was_torn_down(notebook):
     expect(seat(table, "Ann")).to_contain_text("No rubble")
 
 
+@pytest.mark.release
 def test_sand_slides_beneath(notebook):
     table = set_out(notebook, SAND)
     card(table, "sand 12").click()
@@ -161,6 +170,7 @@ def test_a_sand_card_that_fits_both_ways_asks_which(notebook):
     expect_tower(table, "sand", [9, 7])
 
 
+@pytest.mark.release
 def test_a_pair_scores_as_it_is_built(notebook):
     table = set_out(notebook, PAIRS)
     expect(seat(table, "Ann")).to_contain_text("pairs 0")
@@ -206,6 +216,7 @@ def test_the_level_is_switched_by_mouse_and_by_keyboard(notebook):
     expect(seat(table, "Strong 4")).to_be_visible()
 
 
+@pytest.mark.release
 def test_seats_added_in_the_panel_take_the_present_level(notebook):
     table = notebook.run("ft.play(['human', 'strong'])")
     button(table, "New game").click()
@@ -225,6 +236,7 @@ def test_a_slow_double_click_makes_one_move(notebook):
     expect_moves(table, "Ann passed", "Bo bid 2")
 
 
+@pytest.mark.release
 def test_the_page_and_the_kernel_stay_live_while_a_bot_thinks(notebook):
     table = notebook.run(
         "import threading\n"
@@ -242,6 +254,7 @@ def test_the_page_and_the_kernel_stay_live_while_a_bot_thinks(notebook):
     expect_moves(table, "You bid 2", "Slow passed")
 
 
+@pytest.mark.release
 def test_two_tables_are_independent(notebook):
     tables = notebook.run(f"display(ft.play({PEOPLE}, seed=1), ft.play({PEOPLE}, seed=1))")
     button(tables.nth(0), "Bid 1").click()
@@ -258,14 +271,15 @@ def test_a_name_stays_text(notebook):
     expect(table.locator("img")).to_have_count(0)
 
 
+@pytest.mark.release
 def test_the_table_follows_the_theme(notebook):
     table = notebook.run("ft.play()")
     for theme in ("Dark", "Light"):
-        notebook.command("apputils:change-theme", theme=f"JupyterLab {theme}")
+        notebook.set_theme(theme)
         expect(table).to_have_css("color-scheme", theme.lower())
-        expect(notebook.page.locator("#jupyterlab-splash")).to_have_count(0)
 
 
+@pytest.mark.release
 def test_reloading_the_page_keeps_a_half_made_build(notebook):
     table = set_out(notebook, SAND)
     card(table, "sand 12").click()
@@ -277,6 +291,7 @@ def test_reloading_the_page_keeps_a_half_made_build(notebook):
     expect_tower(table, "sand", [8, 12, 11, 7, 6])
 
 
+@pytest.mark.release
 def test_a_newcomer_who_never_saves_keeps_the_game_and_its_level_on_reloading(notebook):
     table = notebook.run("ft.play(seed=1)")
     button(table, "Strong").click()
@@ -300,6 +315,7 @@ def no_autosave(notebook):
     notebook.command("docmanager:toggle-autosave")
 
 
+@pytest.mark.release
 def test_with_autosave_off_a_reload_loses_the_output_but_not_the_game(notebook, no_autosave):
     notebook.run(f"ft.play({PEOPLE}, seed=1)")
     notebook.command("notebook:clear-cell-output")
@@ -314,6 +330,7 @@ def test_with_autosave_off_a_reload_loses_the_output_but_not_the_game(notebook, 
     expect_moves(table, "Ann bid 1")
 
 
+@pytest.mark.release
 def test_the_game_is_offered_back_after_the_kernel_dies(notebook):
     table = notebook.run(f"ft.play({PEOPLE}, seed=1)")
     button(table, "Bid 1").click()
@@ -353,6 +370,7 @@ def test_the_keyboard_is_at_the_table_and_stays_in_its_dialogs(notebook):
     expect(table.get_by_role("dialog")).to_have_count(0)
 
 
+@pytest.mark.release
 def test_a_saved_game_is_reviewed_and_resumed_from_the_list(notebook):
     table = notebook.run(f"ft.play({PEOPLE}, seed=1)")
     button(table, "Bid 2").click()

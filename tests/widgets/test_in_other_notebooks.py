@@ -7,16 +7,16 @@ import pytest
 from front_ends import FRONT_ENDS, cell_run_in
 from jupyter_lab import PLAY_NOTEBOOK
 from playwright.sync_api import expect
-from test_in_jupyterlab import button, play_to_the_end
+from test_in_jupyterlab import QUICK, button, play_to_the_end
 
-pytestmark = [pytest.mark.browser, pytest.mark.release]
+pytestmark = [pytest.mark.browser, pytest.mark.release, pytest.mark.timeout(600)]
 
 FIRST_CELL = "".join(json.loads(PLAY_NOTEBOOK.read_bytes())["cells"][0]["source"])
 
 
 @pytest.mark.parametrize("front_end", FRONT_ENDS)
 def test_a_game_is_played_to_the_end(front_end, tmp_path):
-    source = f"import fivetowers._widgets.screen as screen\nscreen.PACE_SECONDS = 0\n{FIRST_CELL}"
+    source = QUICK + FIRST_CELL
     with cell_run_in(front_end, source, tmp_path) as page:
         page.emulate_media(reduced_motion="reduce")
         table = page.get_by_role("group", name="5 Towers")

@@ -6,7 +6,7 @@ import pytest
 from jupyter_lab import PLAY_NOTEBOOK
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.release]
 
 SOURCE = """
 import fivetowers as ft

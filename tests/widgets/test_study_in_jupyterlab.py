@@ -32,6 +32,7 @@ def test_pointing_previews_a_move_and_clicking_tries_it(notebook):
     expect(board.get_by_text("Ann to build")).to_be_visible()
 
 
+@pytest.mark.release
 def test_stepping_comparing_and_watching_a_simulation(notebook):
     board = notebook.run("board = ft.study(ft.Game(seed=2), 'mcts:simulations=200'); board")
     button(board, "Bid 2").click()
@@ -58,6 +59,7 @@ def test_stepping_comparing_and_watching_a_simulation(notebook):
     expect(button(root, "pass")).to_have_attribute("aria-expanded", "true")
 
 
+@pytest.mark.release
 def test_a_users_bot_fails_is_asked_again_and_shows_its_move(notebook):
     board = notebook.run(
         "class Mine:\n"
@@ -114,6 +116,7 @@ def test_the_coach_then_the_review_and_its_puzzle(notebook):
     expect(table.get_by_text("Game over")).to_be_visible()
 
 
+@pytest.mark.release
 def test_the_companion_follows_a_real_game(notebook):
     companion = notebook.run("companion = ft.companion(spec='mcts:simulations=50'); companion")
     for name in ("candy 10", "candy 14"):
@@ -164,6 +167,12 @@ def test_a_round_of_three_takes_few_keys_at_any_speed(notebook):
     expect(line).to_have_value("scary 4 5 6 7 8")
 
 
+def test_a_review_shows_itself_on_the_study_board(notebook):
+    board = notebook.run(f"ft.review({GAME}, 'mcts:simulations=20', progress=False)")
+    expect(board.get_by_role("img", name="win-chance graph")).to_be_visible()
+
+
+@pytest.mark.release
 @pytest.mark.parametrize("call", ["study", "review"])
 def test_a_picture_survives_in_the_saved_notebook(notebook, call):
     view = notebook.run(f"ft.{call}({GAME}, 'mcts:simulations=20', {NAMES})")
