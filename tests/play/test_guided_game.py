@@ -23,7 +23,7 @@ def test_every_step_can_be_clicked_as_it_says_and_leads_to_a_game(open_table):
         last = table.view
         table.press(next(iter(table.controls)))
     assert [seat.won for seat in last.board.seats] == [True, False]
-    assert [seat.name for seat in table.view.board.seats] == ["You", "Level 1"]
+    assert [seat.name for seat in table.view.board.seats] == ["You", "Beginner"]
 
 
 def test_only_the_pair_wins_the_last_step():

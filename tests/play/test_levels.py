@@ -1,5 +1,6 @@
 """The switch that sets the bots' level during a game."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -31,12 +32,31 @@ def stand_ins(monkeypatch):
     return bots
 
 
-def test_the_table_starts_on_casual_and_the_panel_offers_the_levels_first(open_table):
+def test_the_table_starts_on_casual_and_the_panel_offers_each_level_once(open_table):
     table = open_table()
     assert chosen(table) == ["Casual"]
-    offered = " ".join(table.view.setup.choices)
-    ladder = " ".join(f"level{number}" for number in range(1, 13))
-    assert offered == f"human beginner casual strong master {ladder} mcts greedy uct random"
+    labels = [label for label, _ in table.view.setup.choices.values()]
+    named = {1: " (Beginner)", 5: " (Casual)", 9: " (Strong)", 12: " (Master)"}
+    assert labels[1:13] == [f"Level {rung}{named.get(rung, '')}" for rung in range(1, 13)]
+    assert labels[13:] == ["MCTS bot", "Greedy bot", "UCT bot", "Random bot"]
+
+
+def test_a_level_is_the_same_by_its_number_and_by_its_name(open_table):
+    table = open_table(["human", "level9", "strong"])
+    assert (chosen(table), names(table)) == (["Strong"], ["You", "Strong 1", "Strong 2"])
+    assert [seat.player for seat in table.view.setup.seats] == ["human", "strong", "strong"]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("spec", ["beginner", "casual:seed=3", "strong", "master:simulations=9"])
+def test_a_released_autosave_plays_on_at_its_level(open_table, version, spec):
+    saved = json.loads(Path(__file__).with_name("autosave-v1.json").read_text("utf-8"))
+    saved["table"]["version"], saved["table"]["seats"][1]["player"] = version, spec
+    Path("old.json").write_text(json.dumps(saved))
+    table = open_table(start="old.json")
+    table.work()
+    assert (chosen(table), table.view.notices) == ([spec.partition(":")[0].title()], [])
+    assert table.view.prompt.yours
 
 
 def test_the_switch_sets_every_bot_with_a_spec_and_keeps_names(open_table):
@@ -114,6 +134,7 @@ def test_a_finished_game_keeps_its_players(open_table):
     [
         (["human", "casual"], "Up to level 6"),
         (["level7", "human"], "Down to level 6"),
+        (["human", "level8"], "Up to level 9 (Strong)"),
         (["human", "master"], None),
         (["level1", "human"], None),
     ],
@@ -131,4 +152,5 @@ def test_a_finished_game_offers_the_next_level(open_table, stand_ins, seats, off
     assert [label for label in table.controls if "level" in label] == [offered] * bool(offered)
     if offered:
         table.press(offered)
-        assert (table.view.round, f"Level {offered[-1]}" in names(table)) == (1, True)
+        next_bot = "Strong" if "Strong" in offered else "Level 6"
+        assert (table.view.round, next_bot in names(table)) == (1, True)

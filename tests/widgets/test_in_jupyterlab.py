@@ -10,8 +10,10 @@ from playwright.sync_api import expect
 
 PEOPLE = {"Ann": "human", "Bo": "human"}
 QUICK = """import fivetowers._widgets.screen as screen
+from fivetowers._play.study import study
 from fivetowers._play.table import referee
 screen.PACE_SECONDS, referee.ADVISER = 0, "mcts:seconds=0.02"
+study.REVIEWER = "mcts:simulations=10"
 """
 # It reads all the buttons at once, since a bot's move could come between two looks.
 NEXT_BUTTON = """table => table.getAttribute("aria-disabled") === "false" &&

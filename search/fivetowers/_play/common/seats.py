@@ -9,7 +9,7 @@ from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
 from ..._bots.base import Bot
-from ..._bots.ladder import LADDER, RUNGS
+from ..._bots.ladder import LADDER, NAMED_RUNGS, RUNGS
 
 HUMAN = "human"
 DEFAULT_BOT = "casual"
@@ -26,20 +26,29 @@ class BotChoice(NamedTuple):
     blurb: str
 
 
-LEVELS = (
-    BotChoice("beginner", "Beginner", "Bids timidly, never tears down and forgets the powers."),
-    BotChoice("casual", "Casual", "Has good judgement, but slips as a person does."),
-    BotChoice("strong", "Strong", "Seldom slips, but looks at this round only."),
-    BotChoice("master", "Master", "Thinks for a second, several rounds ahead."),
-)
-_LADDER_BLURB = (
-    "On a ladder of 12: "
-    + ", ".join(f"{level.label} is about {RUNGS[level.spec]}" for level in LEVELS)
-    + "."
-)
+_STYLES = {
+    "beginner": "slips often, even in clear choices",
+    "casual": "slips now and then, as a person does",
+    "strong": "seldom slips, but looks at this round only",
+    "master": "thinks for a second, several rounds ahead",
+}
+
+
+def _level(rung: int) -> BotChoice:
+    """By its name, if it has one."""
+    place = f"Level {rung} of {len(LADDER)}"
+    below = max((name for name in NAMED_RUNGS if RUNGS[name] <= rung), key=RUNGS.__getitem__)
+    if RUNGS[below] == rung:
+        return BotChoice(below, below.title(), f"{place}: {_STYLES[below]}.")
+    above = min((name for name in NAMED_RUNGS if RUNGS[name] > rung), key=RUNGS.__getitem__)
+    between = f"between {below.title()} and {above.title()}"
+    return BotChoice(LADDER[rung - 1], f"Level {rung}", f"{place}: {between}.")
+
+
+LEVELS = {rung: _level(rung) for rung in range(1, len(LADDER) + 1)}
+NAMED_LEVELS = tuple(LEVELS[rung] for rung in NAMED_RUNGS.values())
 BOT_CHOICES = (
-    *LEVELS,
-    *(BotChoice(spec, f"Level {RUNGS[spec]}", _LADDER_BLURB) for spec in LADDER),
+    *LEVELS.values(),
     BotChoice("mcts", "MCTS", "The tree search behind Master and Suggest."),
     BotChoice("greedy", "Greedy", "Takes what looks best this round."),
     BotChoice("uct", "UCT", "Textbook tree search, guided by random games."),
@@ -85,13 +94,26 @@ class Seat:
         return self.player.partition(":")[0]
 
     @property
+    def rung(self) -> int | None:
+        """The level of a bot of the ladder."""
+        return RUNGS.get(self.bot_name or HUMAN)
+
+    @property
     def kind(self) -> str:
         """What plays here, in a word."""
         if not isinstance(self.player, str):
             return type(self.player).__name__
+        if self.rung:
+            return LEVELS[self.rung].label
         labels = {choice.spec: choice.label for choice in BOT_CHOICES}
         name = self.bot_name or HUMAN
         return labels.get(name, name)
+
+
+def level_words(rung: int, word: str = "level") -> str:
+    """Such as "level 4", or "level 5 (Casual)"."""
+    level = LEVELS[rung]
+    return f"{word} {rung} ({level.label})" if level in NAMED_LEVELS else f"{word} {rung}"
 
 
 def _is_encodable(text: str) -> bool:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ..._analysis.grades import Verdict
 from ..._analysis.track_record import JudgedMove, TrackRecord, judged_moves
-from ..._bots.ladder import LADDER
+from ..._bots.ladder import LADDER, NAMED_RUNGS
 from ..._names import counted
 from ..common.controls import Control
 from ..common.jobs import Job, Jobs
+from ..common.seats import LEVELS, level_words
 from ..saves.shelf import saved_games
 from .drills import Drills, SolvedDrills
 from .records import DRILLS_FILE, places_of
@@ -54,7 +55,7 @@ class Progress:
             Control(
                 f"Practise {counted(left, 'mistake')}", {"do": "drill"}, left > 0, look="primary"
             ),
-            Control(f"Play level {level}", {"do": "rematch", "level": LADDER[level - 1]}),
+            Control(f"Play {level_words(level)}", {"do": "rematch", "level": LEVELS[level].spec}),
         ]
         summary = _summary(record)
         return ProgressView(title, summary, len(LADDER), record.levels, mistakes, controls)
@@ -84,7 +85,11 @@ class Progress:
 
 def _summary(record: TrackRecord) -> str:
     games, trend = len(record.levels), record.trend
-    words = f"The moves of {counted(games, 'game')} are those of level {record.level:.1f}, of 12."
+    name, rung = min(NAMED_RUNGS.items(), key=lambda named: abs(named[1] - record.level))
+    words = (
+        f"The moves of {counted(games, 'game')} are those of level {record.level:.1f} of "
+        f"{len(LADDER)}, where {name.title()} is level {rung}."
+    )
     if games < SURE_GAMES:
         return f"{words} That is a rough guess until there are {SURE_GAMES} games."
     if abs(trend) < 1:

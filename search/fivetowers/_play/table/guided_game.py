@@ -9,7 +9,7 @@ from ..board.draft import after_click
 from ..common.controls import Control, Prompt
 from ..common.jobs import Jobs
 from ..common.presenter import Event
-from ..common.seats import HUMAN, Seat
+from ..common.seats import HUMAN, Seat, level_words
 from .lessons import LESSONS
 from .referee import Referee
 from .table_view import TableView, table_view
@@ -79,4 +79,6 @@ class GuidedGame:
     def _way_on(self) -> Control:
         if self._number + 1 < len(LESSONS):
             return Control("Next", {"do": "lesson", "number": self._number + 1}, look="primary")
-        return Control("Play level 1", {"do": "rematch", "level": "level1"}, look="primary")
+        return Control(
+            f"Play {level_words(1)}", {"do": "rematch", "level": "beginner"}, look="primary"
+        )

@@ -14,7 +14,7 @@ from ..._rules.game import Game
 from ..._rules.state import PartialBuild, State, partial_build_from_steps
 from ..common.jobs import Job, Jobs
 from ..common.presenter import failure
-from ..common.seats import ADVISER, DEFAULT_BOT, HUMAN, LEVELS, Player, Seat, seat_names
+from ..common.seats import ADVISER, DEFAULT_BOT, HUMAN, NAMED_LEVELS, Player, Seat, seat_names
 
 
 class Referee:
@@ -93,7 +93,7 @@ class Referee:
         """Put this level in the seat of each bot that has a spec, even one that is thinking."""
         if self.game.state.phase == "over":
             raise ValueError("the game is over: choose the next one's level under Play again")
-        levels = [choice.spec for choice in LEVELS]
+        levels = [choice.spec for choice in NAMED_LEVELS]
         if level not in levels:
             raise ValueError(unknown("level", level, levels))
         for index, seat in enumerate(self.seats):

@@ -8,7 +8,7 @@ from ..._bots.ladder import RUNGS
 from ..._names import unknown
 from ..._rules.game import Game
 from ..common.presenter import Event
-from ..common.seats import BOT_CHOICES, DEFAULT_BOT, HUMAN, SEAT_COUNTS, Seat
+from ..common.seats import BOT_CHOICES, DEFAULT_BOT, HUMAN, LEVELS, SEAT_COUNTS, Seat, level_words
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Setup:
 def setup_view(game: Game, seats: Sequence[Seat]) -> Setup:
     """The panel's choices, set to the present game's."""
     choices = {HUMAN: ("Person", "Plays by clicking, at this screen.")}
-    choices |= {choice.spec: (f"{choice.label} bot", choice.blurb) for choice in BOT_CHOICES}
+    choices |= {spec: (_menu_label(spec, label), blurb) for spec, label, blurb in BOT_CHOICES}
     for index, seat in enumerate(seats):
         label = seat.player if isinstance(seat.player, str) else seat.kind
         choices.setdefault(_player_key(seat, index), (label, "The bot that you seated."))
@@ -61,5 +61,12 @@ def _read_row(row: Mapping[str, str], offered: Mapping[str, Seat]) -> Seat:
     return Seat(seat.player, name) if isinstance(seat.player, str) else replace(seat, name=name)
 
 
+def _menu_label(spec: str, label: str) -> str:
+    return level_words(RUNGS[spec], "Level") if spec in RUNGS else f"{label} bot"
+
+
 def _player_key(seat: Seat, index: int) -> str:
-    return seat.player if isinstance(seat.player, str) else f"the object in seat {index}"
+    """A level with two names is offered under one."""
+    if not isinstance(seat.player, str):
+        return f"the object in seat {index}"
+    return LEVELS[RUNGS[seat.player]].spec if seat.player in RUNGS else seat.player

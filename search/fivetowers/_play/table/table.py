@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..._analysis.history import copy_game
-from ..._bots.ladder import LADDER
+from ..._bots.ladder import RUNGS
 from ..._drawing.position import state_svg
 from ..._names import unknown
 from ..._rules.actions import Action, Bid, Build
@@ -185,8 +185,8 @@ class Table(Presenter[TableView | StudyView]):
 
     def _rematch(self, level: str) -> None:
         """A new game like the present one, with this level for each bot that has a spec."""
-        if level not in LADDER:
-            raise ValueError(unknown("level", level, LADDER))
+        if level not in RUNGS:
+            raise ValueError(unknown("level", level, RUNGS))
         present, state = self._referee.seats, self._referee.game.state
         seats = [Seat(level, seat.name) if seat.bot_name else seat for seat in present]
         if not any(seat.bot_name for seat in present) or not any(s.is_person for s in present):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..._analysis.history import has_begun, legal_bids, moves_of, must_pass, round_number
-from ..._bots.ladder import LADDER, RUNGS
+from ..._bots.ladder import RUNGS
 from ..._names import counted
 from ..._rules.state import State
 from ..board.board_view import Board, Card, board_view
@@ -13,7 +13,7 @@ from ..board.coach import WARNING_CONTROLS, Coach, Why, warning_prompt
 from ..board.log import LogEntry, log_view
 from ..common.controls import Control, Prompt, bid_controls, confirm_control, undo_control
 from ..common.presenter import Event, View
-from ..common.seats import DEFAULT_BOT, LEVELS, Seat, seat_names
+from ..common.seats import DEFAULT_BOT, LEVELS, NAMED_LEVELS, Seat, level_words, seat_names
 from ..progress.progress import ProgressView
 from ..saves.shelf import Offer, ShelfView
 from .referee import Referee
@@ -159,23 +159,28 @@ def _controls(referee: Referee) -> list[Control]:
 def _next_levels(referee: Referee) -> list[Control]:
     """One rung up after a person has won, and else one down."""
     seats, winners = referee.seats, referee.game.state.winners()
-    rungs = [RUNGS[seat.bot_name] for seat in seats if seat.bot_name in RUNGS]
+    rungs = [seat.rung for seat in seats if seat.rung]
     if not (rungs and any(seat.is_person for seat in seats)):
         return []
     step, way = (1, "Up") if any(seats[seat].is_person for seat in winners) else (-1, "Down")
     controls = [Control("Progress", {"do": "progress", "open": True})]
-    if 1 <= (rung := max(rungs) + step) <= len(LADDER):
-        controls.append(
-            Control(f"{way} to level {rung}", {"do": "rematch", "level": LADDER[rung - 1]})
-        )
+    if (rung := max(rungs) + step) in LEVELS:
+        rematch = {"do": "rematch", "level": LEVELS[rung].spec}
+        controls.append(Control(f"{way} to {level_words(rung)}", rematch))
     return controls
 
 
 def _levels(referee: Referee) -> list[Control]:
     """The level switch. None of it is chosen unless all the bots that it sets are at one level."""
-    seated = {seat.bot_name for seat in referee.seats} - {None}
+    seated = {seat.rung for seat in referee.seats if seat.bot_name}
     playing = referee.game.state.phase != "over"
     return [
-        Control(label, {"do": "level", "level": spec}, playing, chosen=seated == {spec}, blurb=text)
-        for spec, label, text in (LEVELS if seated else ())
+        Control(
+            label,
+            {"do": "level", "level": spec},
+            playing,
+            chosen=seated == {RUNGS[spec]},
+            blurb=blurb,
+        )
+        for spec, label, blurb in (NAMED_LEVELS if seated else ())
     ]
