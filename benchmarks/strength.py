@@ -44,7 +44,7 @@ def match(
         progress=sys.stderr.isatty(),
         **options,
     )
-    target = f"at least {at_least:.0%}" if at_least else ""
+    target = f"at least {at_least:.1%}" if at_least else ""
     share = (result.bots[0].adjusted or result.bots[0]).win_share
     report(name, f"\n{result!r}\n", target, share >= (at_least or 0))
     return result
@@ -65,15 +65,20 @@ def variants() -> None:
         match(["mcts:seconds=0.01", "greedy"], 100, 1.7 / players, players, powers)
 
 
-def levels() -> None:
-    match(["casual", "beginner"], 2000, 0.6)
-    match(["strong", "casual"], 2000, 0.6)
+class Relay:
+    """The shipped network, as a model of a user's own."""
+
+    def __init__(self) -> None:
+        self.evaluate_many = ft.evaluator().evaluate_many
 
 
-def master() -> None:
-    match(["master", "strong"], 72, 0.6, luck=True)
+def users_model() -> None:
+    """It should play as well as the same network built in."""
+    for spec, games in (("expectimax:rounds=1", 600), ("mcts:simulations=16", 200)):
+        for players, at_least in ((2, 0.47), (4, 0.235)):
+            match([ft.bot(spec, evaluator=Relay()), spec], games, at_least, players, luck=True)
 
 
 if __name__ == "__main__":
-    parts = [basics, textbook, variants, levels, master]
+    parts = [basics, textbook, variants, users_model]
     run_parts(__doc__, {part.__name__: part for part in parts})

@@ -4,6 +4,7 @@ import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -116,6 +117,45 @@ def test_a_function_may_return_values():
 def test_a_bot_that_is_handed_the_network_plays_as_usual():
     handed = ft.bot("mcts:simulations=50", evaluator=ft.evaluator()).analyse(first_bid())
     assert repr(handed) == repr(ft.analyse(first_bid(), "mcts:simulations=50"))
+
+
+class Superstitious:
+    """It counts odd cards in the towers, which neither our network nor our heuristic does."""
+
+    def __init__(self, margins):
+        self.margins = margins
+
+    def evaluate_many(self, states):
+        towers = [[state.towers(seat).values() for seat in (0, 1)] for state in states]
+        odd = np.array([[sum(c % 2 for t in own for c in t) for own in both] for both in towers])
+        leads = 5.0 * (odd - odd[:, ::-1])
+        return 1 / (1 + np.exp(-leads / 20)), leads if self.margins else None
+
+
+@pytest.mark.parametrize("margins", [True, False])
+def test_a_model_is_shown_the_builds_that_it_likes_best(margins):
+    model = Superstitious(margins)
+    builds = [s for s in decisions(2, seed=2) if s.phase == "build" and len(s.draw_pile) > 0]
+    for state in builds:
+        wins, _ = model.evaluate_many([state.apply(build) for build in state.legal_actions()])
+        chosen = ft.bot("expectimax:rounds=1,width=1", evaluator=model).choose(state)
+        [its_wins], _ = model.evaluate_many([state.apply(chosen)])
+        assert its_wins[state.to_move] == wins[:, state.to_move].max()
+    assert max(len(list(state.legal_actions())) for state in builds) > 20
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_the_network_as_a_users_model_chooses_as_well_as_built_in(players):
+    judge = ft.evaluator()
+    relayed = ft.bot(
+        "expectimax:rounds=1", evaluator=SimpleNamespace(evaluate_many=judge.evaluate_many)
+    )
+    built_in, losses = ft.bot("expectimax:rounds=1"), []
+    for state in decisions(players, seed=2):
+        if state.phase == "build":
+            ours, theirs = (bot.analyse(state).moves[0].margin for bot in (built_in, relayed))
+            losses.append(ours - theirs)
+    assert sum(losses) < 0.5
 
 
 @pytest.mark.parametrize("players", [2, 4])

@@ -10,6 +10,7 @@ import pytest
 from situations import decisions, endgames, ending, first_bid
 
 import fivetowers as ft
+from fivetowers._evaluation.answers import UsersModel
 from fivetowers._evaluation.heuristic import Heuristic
 from fivetowers._evaluation.leaf import LeafEvaluator
 from fivetowers._evaluation.rollouts import Rollouts
@@ -236,7 +237,7 @@ def test_the_planner_and_the_tree_expect_the_same_of_softmax_rivals(players):
             return odds / odds.sum(axis=1, keepdims=True), None
 
     by_score = ByScore()
-    planner, differing = Planner(UsersEvaluator(by_score), 0.002, 4), 0
+    planner, differing = Planner(UsersEvaluator(UsersModel(by_score).ask), 0.002, 4), 0
     for state in [each for each in decisions(players, seed=1) if each.phase == "bid"]:
         soft, sure = (
             ft.analyse(state, ft.bot("expectimax", rounds=1, width=2, evaluator=by_score, **given))

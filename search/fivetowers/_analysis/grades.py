@@ -1,12 +1,13 @@
 """What a move costs against the best one, and the word for that."""
 
 import itertools
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from .._bots.registry import bot, watch
 from .._names import counted
-from .._planning.evaluator import Evaluator
+from .._planning.evaluator import Evaluator, source_of
 from .._rules.actions import Action
 from .._rules.state import State
 from .._search.results import Analysis, RankedMove, ranked_move
@@ -32,6 +33,7 @@ class Verdict:
     state: State
     analysis: Analysis
     played: RankedMove
+    in_points: bool = field(default=True, kw_only=True)  # False if the margins mean nothing
 
     @property
     def action(self) -> Action:
@@ -52,7 +54,7 @@ class Verdict:
 
     @property
     def points_lost(self) -> float:
-        return self.best.margin - self.played.margin
+        return self.best.margin - self.played.margin if self.in_points else math.nan
 
     @property
     def grade(self) -> Grade:
@@ -74,7 +76,7 @@ class Verdict:
         """In words, such as "7% of a win". Once the result is settled, only the score is left."""
         if self.win_lost >= 0.005:
             return f"{self.win_lost:.0%} of a win"
-        points = round(self.points_lost)
+        points = round(self.points_lost) if self.in_points else 0
         return (
             f"about {counted(points, 'point')} of the final score"
             if points > 0
@@ -91,7 +93,8 @@ def verdict_on(state: State, action: Action, analysis: Analysis, evaluator: Eval
         reply = quick_analysis(state.apply(action), evaluator).moves[0]
         line = (action, *reply.line)
         played = ranked_move(line, state.to_move, reply.wins, reply.margins, 0, reply.error)
-    return Verdict(state, analysis, played)
+    in_points = analysis.proven or source_of(evaluator).gives_margins
+    return Verdict(state, analysis, played, in_points=in_points)
 
 
 def ranking_of(action: Action, analysis: Analysis) -> RankedMove | None:

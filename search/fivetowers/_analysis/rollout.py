@@ -30,7 +30,7 @@ from .._search.guided import Guided
 from .._search.results import Analysis, RankedMove, ranked_move
 from .._search.running import SLICE_SECONDS
 from .._settings import MctsSettings
-from .._workers import Threads, count_jobs
+from .._workers import Threads, Workers, count_jobs
 
 SCOUT = "mcts:simulations=1000"
 MOST_GAMES = 10**7
@@ -72,7 +72,8 @@ def rollout(
             is to play to the end.
         spec: `mcts`, which chooses the moves and how this round goes on. Its evaluator then plays
             every seat.
-        jobs: How many threads work. The default is one for each core.
+        jobs: How many threads work. The default is one for each core or, with a model of your
+            own, the `threads` of `spec`.
     """
 
     games = whole_number("games", games, 1, MOST_GAMES)
@@ -121,21 +122,22 @@ class Rollout:
 
     def run(self, games: int, jobs: int | None, after_step: Callable[[], object]) -> None:
         """Go on until each move has had `games`. `after_step` may raise, to stop sooner."""
-        with self._running, closing(Threads(count_jobs(jobs))) as workers:
+        count = count_jobs(jobs or (self._settings.threads if self._source.model else None))
+        with self._running, closing(Threads(count) if count > 1 else Workers()) as workers:
             starts = iter(range(self.games, games, GAMES_A_TASK))
             tasks: list[Future[_Sums]] = []
             while self.games < games:
                 started = time.perf_counter()
                 for _, start in zip(range(4 * workers.count - len(tasks)), starts, strict=False):
                     numbers = range(start, min(start + GAMES_A_TASK, games))
-                    tasks.append(workers.submit(self._play, numbers))
+                    tasks.append(workers.submit(self._play, numbers, count))
                 # Adding them in order makes the sums the same on any number of threads.
                 if wait(tasks[:1], SLICE_SECONDS).done:
                     self._sums = self._sums.plus(tasks.pop(0).result())
                 self._seconds += time.perf_counter() - started
                 after_step()
 
-    def _play(self, numbers: range) -> _Sums:
+    def _play(self, numbers: range, threads: int) -> _Sums:
         """Moves that end the round alike share their games."""
         games = [[(lines.ending_of(n), n) for n in numbers] for lines in self._lines]
         wanted: dict[State, list[int]] = defaultdict(list)
@@ -146,7 +148,7 @@ class Rollout:
         for ending, its in wanted.items():
             ended = not ending.display
             figures, rounds = play_samples(
-                self._planner(), ending, self._rounds - ended, self._key, its
+                self._planner(threads), ending, self._rounds - ended, self._key, its
             )
             results.update(zip(itertools.product([ending], its), figures, strict=True))
             furthest = max(furthest, rounds + ended)
@@ -154,10 +156,10 @@ class Rollout:
         wins = table[:, :, 0, self._seat]
         return _Sums(len(numbers), table.sum(axis=1), wins @ wins.T, furthest)
 
-    def _planner(self) -> Planner:
+    def _planner(self, threads: int) -> Planner:
         """This thread's."""
         if not hasattr(self._planners, "own"):
-            leaf, settings = self._source.leaf(self._players), self._settings
+            leaf, settings = self._source.leaf(self._players, threads), self._settings
             self._planners.own = Planner(leaf, settings.margin_weight, settings.temperature)
         return cast(Planner, self._planners.own)
 

@@ -121,7 +121,7 @@ class Driver:
         memory_mb = self.settings.memory_mb / threads
         self._players = 0  # in case Ctrl-C comes between the next two statements
         self.searches = [
-            self._search_type(source.leaf(players), memory_mb, self.settings)
+            self._search_type(source.leaf(players, threads), memory_mb, self.settings)
             for _ in range(threads)
         ]
         self._players = players

@@ -1,6 +1,7 @@
 """Asking a user's evaluator, and checking what it answers."""
 
 import reprlib
+import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
@@ -8,9 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._rules.state import State
+from .._settings import MARGIN_WEIGHT
 
 LARGEST_MARGIN = 10_000  # points: far beyond any game's, and safe to add up in float32
 ROUNDING = 1e-4
+LEAST_CHANCE = 1e-12  # keeps the log-odds of a certain result finite
+LOG_ODDS_A_POINT = 0.12  # of a win, in a usual position
 
 
 class Value(NamedTuple):
@@ -32,31 +36,68 @@ class BatchEvaluator(Protocol):
         """Chances to win and final margins, each (len(states), players). Margins may be None."""
 
 
-def ask(model: Any, states: list[State]) -> tuple[Figures, Figures]:
-    """The model's wins, scaled to sum to 1 in each position, and its margins."""
-    shape = len(states), states[0].players
-    is_batched = hasattr(model, "evaluate_many")
-    try:
-        answer = model.evaluate_many(states) if is_batched else [model(each) for each in states]
-    except Exception as error:
-        error.add_note(f"This came from the evaluator {label_of_model(model)}.")
-        raise
-    if is_batched:
-        wins, margins = _read_batch(answer, shape)
-    elif all(isinstance(each, Value) for each in answer):
-        wins, margins = _read_batch(tuple(zip(*answer, strict=True)), shape)
-    else:
-        wins, margins = np.array([_read_chances(each, shape[1]) for each in answer]), None
-    wins = wins.clip(0, 1)
-    totals = wins.sum(axis=1, keepdims=True)
-    shares = np.divide(wins, totals, out=np.full(shape, 1 / shape[1]), where=totals > 0)
-    wins = np.where(abs(totals - 1) < ROUNDING, wins, shares)
-    margins = np.zeros(shape) if margins is None else margins
-    return wins.astype(np.float32), margins.astype(np.float32)
+class UsersModel:
+    """A user's model, which may not be safe for threads, and what has been seen of its answers."""
+
+    def __init__(self, model: Any) -> None:
+        self._model, self._turn = model, threading.RLock()
+        self.label: str = getattr(model, "__name__", type(model).__name__)
+        self.is_batched = hasattr(model, "evaluate_many")
+        self.gives_margins = True  # until an answer has none
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return UsersModel, (self._model,), {"gives_margins": self.gives_margins}
+
+    def ask_in_turn(self, states: list[State]) -> tuple[Figures, Figures]:
+        with self._turn:
+            return self.ask(states)
+
+    def ask(self, states: list[State]) -> tuple[Figures, Figures]:
+        """Its wins, scaled to sum to 1 in each position, and its margins, or else zeros."""
+        shape = len(states), states[0].players
+        wins, margins = self._checked(self._answer(states), shape)
+        wins = wins.clip(0, 1)
+        totals = wins.sum(axis=1, keepdims=True)
+        shares = np.divide(wins, totals, out=np.full(shape, 1 / shape[1]), where=totals > 0)
+        wins = np.where(abs(totals - 1) < ROUNDING, wins, shares)
+        if margins is None:
+            margins, self.gives_margins = np.zeros(shape), False
+        return wins.astype(np.float32), margins.astype(np.float32)
+
+    def _answer(self, states: list[State]) -> Any:
+        try:
+            if self.is_batched:
+                return self._model.evaluate_many(states)
+            return [self._model(state) for state in states]
+        except Exception as error:
+            error.add_note(f"This came from the evaluator {self.label}.")
+            raise
+
+    def _checked(
+        self, answer: Any, shape: tuple[int, int]
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64] | None]:
+        if self.is_batched:
+            return _read_batch(answer, shape)
+        if all(isinstance(each, Value) for each in answer):
+            return _read_batch(tuple(zip(*answer, strict=True)), shape)
+        return np.array([_read_chances(each, shape[1]) for each in answer]), None
 
 
-def label_of_model(model: object) -> str:
-    return getattr(model, "__name__", type(model).__name__)
+def leads_of(wins: Figures, margins: Figures, seat: int) -> NDArray[np.float64]:
+    """The seat's utility in each of some like positions, in points, so that differences add up.
+
+    A chance to win flattens out near 0 and 1, and its log-odds do not. The margins give the rate
+    of exchange with points, and they take over as the result becomes certain.
+    """
+    own, margin = wins[:, seat].astype(float), margins[:, seat].astype(float)
+    others = np.delete(wins, seat, axis=1).sum(axis=1, dtype=float)
+    log_odds = np.log((own + LEAST_CHANCE) / (others + LEAST_CHANCE))
+    if not margin.std() or not log_odds.std():
+        return np.asarray(margin + log_odds / LOG_ODDS_A_POINT)
+    log_odds_a_point = log_odds.std() / margin.std()
+    win_weight = log_odds_a_point * own.mean() * others.mean()  # what a point adds to the win
+    leads = win_weight * log_odds / log_odds_a_point + MARGIN_WEIGHT * margin
+    return np.asarray(leads / (win_weight + MARGIN_WEIGHT))
 
 
 def _read_chances(answer: object, players: int) -> NDArray[np.float64]:

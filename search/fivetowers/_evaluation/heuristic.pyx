@@ -1,4 +1,4 @@
-"""The hand-written evaluation function. Evaluators that cannot `rate` a menu inherit its way."""
+"""The hand-written evaluation function."""
 
 from libc.math cimport sqrtf
 
@@ -32,7 +32,7 @@ cdef class Heuristic(LeafEvaluator):
         value_of_forecast(value, scores, position.seats, 1 / (DRIFT_A_ROUND * sqrtf(rounds)))
         return 0
 
-    cdef void rate(self, const Position* passed, int seat, Menu* menu) noexcept nogil:
+    cdef int rate(self, const Position* passed, int seat, Menu* menu) except -1 nogil:
         cdef float rounds = rounds_left(passed)
         cdef Entry* entry
         cdef int suit, index
@@ -42,6 +42,7 @@ cdef class Heuristic(LeafEvaluator):
                 entry.outlook = tower_outlook(
                     &entry.option.tower, live_cards(passed, suit, entry.discard), rounds
                 )
+        return 0
 
 
 cdef inline Bag live_cards(const Position* position, int suit, Bag discard) noexcept nogil:

@@ -19,7 +19,7 @@ cdef class LeafEvaluator:
     cdef int flush(self) except -1 nogil
     # Set the outlook of every entry: a quick guess, used to choose which builds to evaluate.
     # `passed` is the position that would follow if everyone passed.
-    cdef void rate(self, const Position* passed, int seat, Menu* menu) noexcept nogil
+    cdef int rate(self, const Position* passed, int seat, Menu* menu) except -1 nogil
 
 
 cdef inline int request_value(

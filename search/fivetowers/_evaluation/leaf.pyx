@@ -12,5 +12,6 @@ cdef class LeafEvaluator:
     cdef int flush(self) except -1 nogil:
         return 0
 
-    cdef void rate(self, const Position* passed, int seat, Menu* menu) noexcept nogil:
+    cdef int rate(self, const Position* passed, int seat, Menu* menu) except -1 nogil:
         """With no outlooks, builds are shortlisted by their score alone."""
+        return 0

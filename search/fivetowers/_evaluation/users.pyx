@@ -2,27 +2,34 @@
 
 cimport cython
 
-from .._rules.position cimport Position, copy_position
+from .._rules.cards cimport SUITS
+from .._rules.position cimport MAX_SEATS, Position, copy_position
 from .._rules.state cimport state_of
-from .heuristic cimport Heuristic
+from .._rules.tower cimport score
+from .leaf cimport LeafEvaluator, request_value
+from .menu cimport Entry, Menu
 from .value cimport Value, clear
 
-from .answers import ask
+import numpy as np
+
+from .answers import leads_of
 
 
 cdef enum:
     MAX_BATCH = 256
 
+cdef float TIE_BREAK = 0.001  # of builds that the model values alike, more points come first
+
 
 @cython.final
-cdef class UsersEvaluator(Heuristic):
-    cdef object model
+cdef class UsersEvaluator(LeafEvaluator):
+    cdef object ask  # from states to their wins and margins, checked
     cdef int count
     cdef Position positions[<int>MAX_BATCH]
     cdef Value* values[<int>MAX_BATCH]  # where each answer goes
 
-    def __cinit__(self, model):
-        self.model, self.likes_batches = model, hasattr(model, "evaluate_many")
+    def __cinit__(self, ask, bint likes_batches=True):
+        self.ask, self.likes_batches = ask, likes_batches
 
     cdef int evaluate(self, const Position* position, Value* value) except -1 nogil:
         self.request(position, value)
@@ -40,13 +47,45 @@ cdef class UsersEvaluator(Heuristic):
                 self.call_model()
         return 0
 
+    cdef int rate(self, const Position* passed, int seat, Menu* menu) except -1 nogil:
+        with gil:
+            return self.rate_by_differences(passed, seat, menu)
+
+    cdef int rate_by_differences(self, const Position* passed, int seat, Menu* menu) except -1:
+        """Finite differences: change one tower at a time, and see how the player's lead changes.
+
+        The shortlist counts the points that a build scores at once, so the outlook is the rest.
+        """
+        cdef Position changed
+        cdef Entry* entry
+        cdef int suit, index, row = 0
+        rows = sum([menu.counts[suit] for suit in range(SUITS)])
+        figures = np.empty((rows, 2, MAX_SEATS), np.float32)  # laid out as Values
+        cdef float[:, :, ::1] view = figures
+        for suit in range(SUITS):
+            copy_position(&changed, passed)
+            for index in range(menu.counts[suit]):
+                entry = &menu.entries[suit][index]
+                changed.players[seat].towers[suit] = entry.option.tower
+                changed.discard[suit] = entry.discard
+                entry.outlook = (TIE_BREAK - 1) * score(&changed.players[seat], changed.powers)
+                request_value(self, &changed, <Value*>&view[row, 0, 0])
+                row += 1
+        self.flush()
+        cdef const double[:] leads = leads_of(figures[:, 0], figures[:, 1], seat)
+        row = 0
+        for suit in range(SUITS):
+            for index in range(menu.counts[suit]):
+                menu.entries[suit][index].outlook += leads[row]
+                row += 1
+        return 0
+
     cdef int call_model(self) except -1:
         cdef const float[:, :] wins, margins
         cdef int row, seat, count = self.count
         self.count, self.is_calling_python = 0, True  # if the model fails, its batch is dropped
         try:
-            states = [state_of(&self.positions[row]) for row in range(count)]
-            wins, margins = ask(self.model, states)
+            wins, margins = self.ask([state_of(&self.positions[row]) for row in range(count)])
         finally:
             self.is_calling_python = False
         for row in range(count):

@@ -48,8 +48,8 @@ cdef class Planner:
 
     # Shortlist builds for every bid that could still win the round, and evaluate them.
     cdef int plan(self, const Position* position, Breadth breadth) except -1 nogil
-    cdef void shortlist_builds(self, const Position* passed, int seat, int width) noexcept nogil
-    cdef void choose_from_menu(self, const Position* passed, int seat, int width) noexcept nogil
+    cdef int shortlist_builds(self, const Position* passed, int seat, int width) except -1 nogil
+    cdef int choose_from_menu(self, const Position* passed, int seat, int width) except -1 nogil
     cdef void drop_poor_bids(self, float slack) noexcept nogil
     cdef int request_values(self, Sale sale, float slack) except -1 nogil
     cdef void rank_outcomes(self, Sale sale) noexcept nogil

@@ -24,7 +24,7 @@ from .shortlist cimport Group, shortlist
 from .._settings import MARGIN_WEIGHT
 
 cdef Breadth PLAYOUT_BREADTH = Breadth(width=1, slack=1)
-# The quick guesses are not a user's model's own, and a batch costs it little more than a position.
+# A user's model may not be a sum over towers, and a batch costs it little more than a position.
 cdef Breadth BATCH_BREADTH = Breadth(width=2, slack=INFINITY)
 
 
@@ -72,15 +72,16 @@ cdef class Planner:
             self.rank_outcomes(sales[index])
         return 0
 
-    cdef void shortlist_builds(self, const Position* passed, int seat, int width) noexcept nogil:
+    cdef int shortlist_builds(self, const Position* passed, int seat, int width) except -1 nogil:
         cdef Menu* menu = &self.work.menus[seat]
         fill_menu(menu, &self.position, seat, self.repertoire)
         self.choose_from_menu(passed, seat, width)
         if not self.auction.bids[seat] and not is_yet_to_bid(&self.position, seat):
             add_one_build(menu, &self.position, seat, self.position.high_bid)
             self.choose_from_menu(passed, seat, width)
+        return 0
 
-    cdef void choose_from_menu(self, const Position* passed, int seat, int width) noexcept nogil:
+    cdef int choose_from_menu(self, const Position* passed, int seat, int width) except -1 nogil:
         cdef Menu* menu = &self.work.menus[seat]
         cdef const Group* group
         cdef Outcomes* outcomes
@@ -100,6 +101,7 @@ cdef class Planner:
                 outcomes.count, outcomes.gain = group.count, group.drafts[0].worth - untouched
                 for rank in range(group.count):
                     outcomes.ranked[rank].draft = group.drafts[rank]
+        return 0
 
     cdef void drop_poor_bids(self, float slack) noexcept nogil:
         """Drop a bid if a higher one gains more, or if it costs more than any rival could gain."""

@@ -30,5 +30,5 @@ cdef class Quiescent(LeafEvaluator):
         self.planner.play_out(&ahead, &deck, 1, value)
         return 0
 
-    cdef void rate(self, const Position* passed, int seat, Menu* menu) noexcept nogil:
-        self.inner.rate(passed, seat, menu)
+    cdef int rate(self, const Position* passed, int seat, Menu* menu) except -1 nogil:
+        return self.inner.rate(passed, seat, menu)

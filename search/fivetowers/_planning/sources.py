@@ -5,7 +5,7 @@ import re
 import reprlib
 from typing import Any
 
-from .._evaluation.answers import label_of_model
+from .._evaluation.answers import UsersModel
 from .._evaluation.heuristic import Heuristic
 from .._evaluation.leaf import LeafEvaluator
 from .._evaluation.network.network import Network
@@ -25,6 +25,7 @@ class Source:
     def __init__(self, given: Any) -> None:
         self.given = given
         self.name = given if isinstance(given, str) and given in NAMES else None
+        self.model: UsersModel | None = None
         self._own_weights: Weights | None = None
         if self.name:
             self.label = self.name
@@ -36,7 +37,8 @@ class Source:
         elif isinstance(given, type):
             raise ValueError(f"an evaluator is an object, not a class: write {given.__name__}()")
         elif callable(getattr(given, "evaluate_many", given)):
-            self.label = label_of_model(given)
+            self.model = UsersModel(given)
+            self.label = self.model.label
         else:
             raise ValueError(
                 f"an evaluator is {', '.join(NAMES)}, the path of weights, a function, or an "
@@ -54,11 +56,16 @@ class Source:
             )
         return weights
 
-    def leaf(self, players: int) -> LeafEvaluator:
+    @property
+    def gives_margins(self) -> bool:
+        return self.model is None or self.model.gives_margins
+
+    def leaf(self, players: int, threads: int = 1) -> LeafEvaluator:
+        """A user's model has one call at a time, unless they have asked for more `threads`."""
         if weights := self.weights(players):
             return Quiescent(Network(weights.matrix))
-        if self.name is None:
-            return UsersEvaluator(self.given)
+        if model := self.model:
+            return UsersEvaluator(model.ask if threads > 1 else model.ask_in_turn, model.is_batched)
         return Rollouts() if self.name == "rollouts" else Heuristic()
 
     def steady_leaf(self, players: int) -> LeafEvaluator:

@@ -1,5 +1,6 @@
 """The figures of a review: a verdict on each move, and each player's luck and skill."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -36,4 +37,17 @@ class PlayerReview(NamedTuple):
 
     name: str
     win: Split
-    margin: Split
+    margin: Split  # NaN throughout, if the evaluator gives no margins
+
+    @property
+    def in_points(self) -> bool:
+        return not math.isnan(self.margin.start)
+
+    @property
+    def unit(self) -> str:
+        """Of `shown`."""
+        return "Points" if self.in_points else "% of a win"
+
+    @property
+    def shown(self) -> Split:
+        return self.margin if self.in_points else Split(*(100 * part for part in self.win))

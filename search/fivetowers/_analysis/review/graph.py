@@ -51,8 +51,9 @@ def graph_picture(moves: Sequence[ReviewedMove], players: Sequence[PlayerReview]
 
 def review_svg(moves: Sequence[ReviewedMove], players: Sequence[PlayerReview]) -> str:
     """The graph, over each player's luck and skill."""
-    rows = [["Margin in points", "Start", "Luck", "Own moves", "Rivals' moves", "Result"]]
-    for name, _, split in players:
+    rows = [[players[0].unit, "Start", "Luck", "Own moves", "Rivals' moves", "Result"]]
+    for player in players:
+        name, split = player.name, player.shown
         rows.append([clipped(name, 24), *(f"{part:+z.1f}" for part in (*split, split.result))])
     shapes = ""
     for number, (label, *cells) in enumerate(rows):

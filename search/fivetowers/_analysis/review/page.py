@@ -25,12 +25,18 @@ summary { cursor: pointer; font-weight: 600; }
     f".{grade} {{ background: {colour}18; }}\n"
     for grade, colour in GRADE_COLOURS.items()
 )
-SPLIT_NOTE = (
-    "The figures are points of a player's lead over the best rival. "
-    "Luck is how much better the deals were for a player than average deals. The rest is skill: "
-    "what their own moves lost, and what the rivals' moves gave them. That last part also holds "
-    "whatever the review misjudged, which is often 5 points in one game."
-)
+
+
+def split_note(players: Sequence[PlayerReview]) -> str:
+    if players[0].in_points:
+        unit, error = "points of a player's lead over the best rival", ", often 5 points in a game"
+    else:
+        unit, error = "chances to win, since this evaluator gives no margins", ""
+    return (
+        f"The figures are {unit}. Luck is how much better the deals were for a player than "
+        "average deals. The rest is skill: what their own moves lost, and what the rivals' moves "
+        f"gave them. That last part also holds whatever the review misjudged{error}."
+    )
 
 
 def review_page(
@@ -50,7 +56,7 @@ def review_page(
         f"<h1>Game review</h1><p>{'Final' if state.phase == 'over' else 'Present'} scores: "
         f"{escaped(scores)}</p>\n"
         f"{graph_picture(moves, players).svg('The chance to win, move by move')}\n"
-        f'<h2>Luck and skill</h2><p class="note">{SPLIT_NOTE}</p>\n{_splits(players)}\n'
+        f'<h2>Luck and skill</h2><p class="note">{split_note(players)}</p>\n{_splits(players)}\n'
         f"<h2>The costliest moments</h2>{puzzles or '<p>No move lost enough to count.</p>'}\n"
         f"<h2>Every move</h2>{_moves(moves, names)}</html>\n"
     )
@@ -62,8 +68,9 @@ def _row(cells: Iterable[object], tag: str = "td", look: str = "") -> str:
 
 
 def _splits(players: Sequence[PlayerReview]) -> str:
-    rows = _row(["Points", "Start", "Luck", "Own moves", "Rivals' moves", "Result"], "th")
-    for name, _, split in players:
+    rows = _row([players[0].unit, "Start", "Luck", "Own moves", "Rivals' moves", "Result"], "th")
+    for player in players:
+        name, split = player.name, player.shown
         rows += _row([name, *(f"{part:+z.1f}" for part in (*split, split.result))])
     return f'<table class="split">{rows}</table>'
 
@@ -82,7 +89,8 @@ def _moves(moves: Sequence[ReviewedMove], names: Sequence[str]) -> str:
     rows = _row(["Round", "Player", "Move", "Grade", "Win lost", "Points lost", "Better"], "th")
     for move in moves:
         cells = [move.round, names[move.seat], move.action, move.grade]
-        costs = [f"{move.win_lost:z.1%}", f"{move.points_lost:z.1f}", move.best.action]
+        points = f"{move.points_lost:z.1f}" if move.in_points else ""
+        costs = [f"{move.win_lost:z.1%}", points, move.best.action]
         is_best = move.grade in ("best", "forced")
         rows += _row([*cells, *(["", "", ""] if is_best else costs)], look=move.grade)
     return f'<table class="moves">{rows}</table>'

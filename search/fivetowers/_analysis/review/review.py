@@ -59,8 +59,10 @@ class Review:
         return review_svg(self.moves, self.players)
 
     def __repr__(self) -> str:
-        lines = [f"{'points':<16}{'start':>8}{'luck':>8}{'skill':>8}{'result':>8}"]
-        for name, _, split in self.players:
+        unit = self.players[0].unit.lower()
+        lines = [f"{unit:<16}{'start':>8}{'luck':>8}{'skill':>8}{'result':>8}"]
+        for player in self.players:
+            name, split = player.name, player.shown
             parts = (split.start, split.luck, split.skill, split.result)
             lines.append(f"{clipped(name, 15):<16}" + "".join(f"{part:+z8.1f}" for part in parts))
         for move in self.costliest():
@@ -96,9 +98,11 @@ def split_rows(review: Review) -> list[dict[str, object]]:
         | {"skill": split.skill, "result": split.result}
         for seat, player in enumerate(review.players)
         for measure, split in (("win", player.win), ("margin", player.margin))
+        if measure == "win" or player.in_points
     ]
 
 
 def _seriousness(move: ReviewedMove) -> tuple[int, float]:
     point = THRESHOLDS["mistake"][0] / THRESHOLDS["mistake"][1]
-    return -list(THRESHOLDS).index(move.grade), max(move.win_lost, point * move.points_lost)
+    lost = max(move.win_lost, point * move.points_lost) if move.in_points else move.win_lost
+    return -list(THRESHOLDS).index(move.grade), lost

@@ -6,8 +6,9 @@ import reprlib
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, Future, wait
+from concurrent.futures import CancelledError, wait
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from ..._bots.base import Bot
 from ..._bots.built_in import BuiltInBot
 from ..._bots.driver import LONGEST_PROOF_SECONDS
 from ..._bots.registry import evaluator_of, mcts_bot, watch
-from ..._planning.evaluator import steady_value
+from ..._planning.evaluator import source_of, steady_value
 from ..._planning.luck import luck_of_deals
 from ..._progress import progress_bar
 from ..._rules.actions import Deal
@@ -47,7 +48,10 @@ def review(
     names: Sequence[str] | None = None,
     progress: bool = True,
 ) -> Review:
-    """Grade every move, and split each result into luck and skill. It uses all cores.
+    """Grade every move, and split each result into luck and skill.
+
+    It uses all cores, but calls a model of your own from this thread alone, unless `spec` has
+    `threads`.
 
     Args:
         game: Finished or not.
@@ -81,12 +85,14 @@ def review_game(
     analyses, luck = _analyse_all(game, decisions, judge, on_progress, stop or threading.Event())
     moves = []
     for index, (state, action, _) in decisions.items():
-        played = verdict_on(state, action, analyses[index], evaluator).played
-        moves.append(ReviewedMove(state, analyses[index], played, index, round_number(game, index)))
+        verdict = verdict_on(state, action, analyses[index], evaluator)
+        moves.append(ReviewedMove(**vars(verdict), index=index, round=round_number(game, index)))
     if game.start.phase == "deal":
         start = np.array(steady_value(evaluator, game.start))
     else:
         start = _figures(moves[0].best)
+    if not source_of(evaluator).gives_margins:
+        start[1] = luck[1] = np.nan
     return Review(game, tuple(moves), _accounts(names, start, luck, moves), evaluator)
 
 
@@ -100,23 +106,45 @@ def _analyse_all(
     """Each decision's analysis, and the luck of the deals that a move has followed."""
     rounds = itertools.groupby(decisions.items(), lambda item: round_number(game, item[0]))
     deals = [m for m in moves_of(game)[: max(decisions)] if isinstance(m.action, Deal)]
-    halt = threading.Event()
+    in_turn = source_of(evaluator_of(judge)).model and judge.options.get("threads", 1) == 1
+    halt = stop if in_turn else threading.Event()
+    tasks: list[Callable[[], Any]] = [
+        partial(_prove_the_end, decisions, halt),
+        *(partial(_search_round, dict(moves), judge, halt) for _, moves in rounds),
+        *(partial(_luck_of, deal, judge) for deal in deals),
+    ]
+
+    def report(done: int) -> None:
+        on_progress(done / len(tasks))
+        if stop.is_set():
+            raise CancelledError
+
+    proofs, *results = _in_turn(tasks, report) if in_turn else _on_all_cores(tasks, report, halt)
+    searches, lucks = results[: len(results) - len(deals)], results[len(results) - len(deals) :]
+    estimates = {index: analysis for search in searches for index, analysis in search.items()}
+    return estimates | proofs, sum(lucks, np.zeros((2, game.state.players)))
+
+
+def _in_turn(tasks: Sequence[Callable[[], Any]], report: Callable[[int], None]) -> list[Any]:
+    results = []
+    for task in tasks:
+        results.append(task())
+        report(len(results))
+    return results
+
+
+def _on_all_cores(
+    tasks: Sequence[Callable[[], Any]], report: Callable[[int], None], halt: threading.Event
+) -> list[Any]:
     with closing(Threads(count_jobs(None))) as pool:
         try:
-            proofs = pool.submit(_prove_the_end, decisions, halt)
-            searches = [pool.submit(_search_round, dict(moves), judge, halt) for _, moves in rounds]
-            searches.append(proofs)  # last, so that a proof replaces an estimate
-            lucks = [pool.submit(_luck_of, deal, judge) for deal in deals]
-            jobs: list[Future[Any]] = [*searches, *lucks]
+            jobs = [pool.submit(task) for task in tasks]
             while waiting := wait(jobs, 5 * SLICE_SECONDS).not_done:
-                on_progress(1 - len(waiting) / len(jobs))
-                if stop.is_set():
-                    raise CancelledError
+                report(len(jobs) - len(waiting))
         finally:
             halt.set()
-    on_progress(1)
-    analyses = {index: analysis for job in searches for index, analysis in job.result().items()}
-    return analyses, sum((job.result() for job in lucks), np.zeros((2, game.state.players)))
+    report(len(jobs))
+    return [job.result() for job in jobs]
 
 
 def _luck_of(deal: Transition, judge: BuiltInBot) -> NDArray[np.float64]:
@@ -173,7 +201,7 @@ def _accounts(
     The search's values also jump between rounds, but by more than luck: an evaluator that
     underrates a lead would see the leader get lucky in every round.
     """
-    own = np.zeros_like(start)
+    own = 0 * start  # so that a measure which is unknown stays NaN
     for move in moves:
         own[:, move.seat] += (_figures(move.played) - _figures(move.best))[:, move.seat]
     rivals = _figures(moves[-1].played) - start - luck - own

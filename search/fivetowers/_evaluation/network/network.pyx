@@ -73,7 +73,7 @@ cdef class Network(LeafEvaluator):
             tower_layer(self.parameters, &features, &self.cached_units[slot, 0])
         return &self.cached_units[slot, 0]
 
-    cdef void rate(self, const Position* passed, int seat, Menu* menu) noexcept nogil:
+    cdef int rate(self, const Position* passed, int seat, Menu* menu) except -1 nogil:
         """Use a first-order Taylor expansion of the layers above the towers: it is far quicker."""
         cdef const Gradients* gradients = self.gradients
         cdef float sign = self.find_gradients(passed, seat)
@@ -97,6 +97,7 @@ cdef class Network(LeafEvaluator):
                 if suit <= SCARY and passed.powers & PAIRS_POWER:
                     entry.outlook += self.rate_tower(&changed, seat, 1 - suit, gradients)
                 entry.outlook *= sign
+        return 0
 
     cdef inline float find_gradients(self, const Position* passed, int seat) noexcept nogil:
         """Of the seat's lead, or of its opposite: returns 1 or -1. A round asks for each seat."""

@@ -1,13 +1,13 @@
 """A review as `static/study/review.js` draws it, and its costliest moments as puzzles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..._analysis.explain import reason_against
 from ..._analysis.grades import THRESHOLDS, Verdict, quick_verdict, ranking_of
 from ..._analysis.review.figures import ReviewedMove
 from ..._analysis.review.graph import WinCurve, win_curve
-from ..._analysis.review.page import SPLIT_NOTE
+from ..._analysis.review.page import split_note
 from ..._analysis.review.review import Review
 from ..._planning.evaluator import Evaluator
 from ..._rules.actions import Action
@@ -20,7 +20,7 @@ from ..common.presenter import Event
 @dataclass
 class SplitRow:
     name: str
-    margin: list[float]  # the parts of a `Split`, and then the result
+    parts: list[float]  # the parts of a `Split`, and then the result
 
 
 @dataclass
@@ -34,7 +34,6 @@ class GradedMove:
     poor: bool
     win: float
     win_lost: float
-    points_lost: float
     cost: str
     message: Event
 
@@ -45,7 +44,8 @@ class ReviewPanel:
     players: list[SplitRow]
     moves: list[GradedMove]
     puzzles: list[GradedMove]
-    note: str = SPLIT_NOTE
+    unit: str
+    note: str
     controls: Sequence[Control] = (Control("Export as HTML", {"do": "export"}),)
 
 
@@ -70,11 +70,12 @@ class PuzzlePanel:
 
 
 def review_panel(review: Review, puzzles: Sequence[ReviewedMove]) -> ReviewPanel:
-    players = [SplitRow(name, [*margin, margin.result]) for name, _, margin in review.players]
+    players = [SplitRow(each.name, [*each.shown, each.shown.result]) for each in review.players]
     choices = [move for move in review.moves if move.grade != "forced"]
     moves = [_graded(review, m, {"do": "go", "index": m.index, "line": 0}) for m in choices]
     replays = [_graded(review, m, {"do": "puzzle", "number": n}) for n, m in enumerate(puzzles)]
-    return ReviewPanel(win_curve(review.moves), players, moves, replays)
+    unit, note = review.players[0].unit, split_note(review.players)
+    return ReviewPanel(win_curve(review.moves), players, moves, replays, unit, note)
 
 
 def progress_panel(share: float, running: bool) -> ProgressPanel:
@@ -89,7 +90,6 @@ def _graded(review: Review, move: ReviewedMove, message: Event) -> GradedMove:
         poor=move.grade in THRESHOLDS,
         win=move.played.win,
         win_lost=move.win_lost,
-        points_lost=move.points_lost,
         cost=move.cost,
         message=message,
     )
@@ -114,7 +114,7 @@ class Puzzle:
         state.apply(action)
         known = ranking_of(action, analysis)
         self.attempt = (
-            Verdict(state, analysis, known)
+            replace(self.move, played=known)
             if known
             else quick_verdict(state, action, self.evaluator)
         )

@@ -26,7 +26,7 @@ export function reviewElements(screen, review) {
       "div.review-main",
       null,
       card("Chance to win", winGraph(screen, review)),
-      card("Luck and skill", splitTable(review.players), h("div.lead", null, review.note)),
+      card("Luck and skill", splitTable(review), h("div.lead", null, review.note)),
       card("Costliest moments", puzzles.length ? puzzles : "No move lost enough to count."),
     ),
     card(
@@ -77,8 +77,8 @@ function winGraph(screen, { curve, players, moves }) {
   ];
 }
 
-function splitTable(players) {
-  const cell = (player) => (_, part) => h("b", { role: "cell" }, points(player.margin[part]));
+function splitTable({ players, unit }) {
+  const cell = (player) => (_, part) => h("b", { role: "cell" }, points(player.parts[part]));
   const head = (name) => h("span", { role: "columnheader" }, name);
   const row = (player) =>
     h(
@@ -90,7 +90,7 @@ function splitTable(players) {
   return h(
     "div",
     { role: "table", "aria-label": "luck and skill" },
-    h("div.split.lead", { role: "row" }, ["Points", ...SPLIT_PARTS].map(head)),
+    h("div.split.lead", { role: "row" }, [unit, ...SPLIT_PARTS].map(head)),
     players.map(row),
   );
 }
