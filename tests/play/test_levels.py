@@ -36,8 +36,8 @@ def test_the_table_starts_on_casual_and_the_panel_offers_each_level_once(open_ta
     table = open_table()
     assert chosen(table) == ["Casual"]
     labels = [label for label, _ in table.view.setup.choices.values()]
-    named = {1: " (Beginner)", 5: " (Casual)", 9: " (Strong)", 12: " (Master)"}
-    assert labels[1:13] == [f"Level {rung}{named.get(rung, '')}" for rung in range(1, 13)]
+    named = {1: "Beginner", 5: "Casual", 9: "Strong", 12: "Master"}
+    assert labels[1:13] == [named.get(rung, f"Level {rung}") for rung in range(1, 13)]
     assert labels[13:] == ["MCTS bot", "Greedy bot", "UCT bot", "Random bot"]
 
 

@@ -110,10 +110,10 @@ class Seat:
         return labels.get(name, name)
 
 
-def level_words(rung: int, word: str = "level") -> str:
+def level_words(rung: int) -> str:
     """Such as "level 4", or "level 5 (Casual)"."""
     level = LEVELS[rung]
-    return f"{word} {rung} ({level.label})" if level in NAMED_LEVELS else f"{word} {rung}"
+    return f"level {rung} ({level.label})" if level in NAMED_LEVELS else f"level {rung}"
 
 
 def _is_encodable(text: str) -> bool:

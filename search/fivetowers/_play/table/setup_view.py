@@ -8,7 +8,7 @@ from ..._bots.ladder import RUNGS
 from ..._names import unknown
 from ..._rules.game import Game
 from ..common.presenter import Event
-from ..common.seats import BOT_CHOICES, DEFAULT_BOT, HUMAN, LEVELS, SEAT_COUNTS, Seat, level_words
+from ..common.seats import BOT_CHOICES, DEFAULT_BOT, HUMAN, LEVELS, SEAT_COUNTS, Seat
 
 
 @dataclass
@@ -32,7 +32,8 @@ class Setup:
 def setup_view(game: Game, seats: Sequence[Seat]) -> Setup:
     """The panel's choices, set to the present game's."""
     choices = {HUMAN: ("Person", "Plays by clicking, at this screen.")}
-    choices |= {spec: (_menu_label(spec, label), blurb) for spec, label, blurb in BOT_CHOICES}
+    for spec, label, blurb in BOT_CHOICES:
+        choices[spec] = (label if spec in RUNGS else f"{label} bot", blurb)
     for index, seat in enumerate(seats):
         label = seat.player if isinstance(seat.player, str) else seat.kind
         choices.setdefault(_player_key(seat, index), (label, "The bot that you seated."))
@@ -59,10 +60,6 @@ def _read_row(row: Mapping[str, str], offered: Mapping[str, Seat]) -> Seat:
         raise ValueError(unknown("player", row["player"], offered))
     seat, name = offered[row["player"]], row["name"]
     return Seat(seat.player, name) if isinstance(seat.player, str) else replace(seat, name=name)
-
-
-def _menu_label(spec: str, label: str) -> str:
-    return level_words(RUNGS[spec], "Level") if spec in RUNGS else f"{label} bot"
 
 
 def _player_key(seat: Seat, index: int) -> str:
