@@ -216,3 +216,14 @@ def test_a_position_that_no_real_game_leads_to_gets_a_warning(texts, doubt):
     companion.send({"do": "use"})
     [notice] = companion.view.notices
     assert (notice.startswith(doubt), companion.view.form) == (True, None)
+
+
+@pytest.mark.parametrize("opener", [Companion, ft.track_record])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"null", "must be a dict"), ('{"name": "Zoë"}'.encode("cp1252"), "another encoding")],
+)
+def test_a_file_that_holds_no_game_is_refused_with_its_cause(opener, content, cause):
+    Path("odd.json").write_bytes(content)
+    with pytest.raises(ValueError, match=rf"odd\.json: .*{cause}"):
+        opener("odd.json")

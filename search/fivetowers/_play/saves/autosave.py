@@ -120,7 +120,8 @@ def read_saved(path: FilePath) -> SavedGame:
 
 def is_autosave(source: object) -> bool:
     """Whether `source` is the path of a file that a table or a companion wrote."""
-    return isinstance(source, str | os.PathLike) and "table" in read_json(source)
+    content = read_json(source) if isinstance(source, str | os.PathLike) else None
+    return isinstance(content, dict) and "table" in content
 
 
 def saved_names(source: Any) -> list[str] | None:
