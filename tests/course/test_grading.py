@@ -168,10 +168,8 @@ def test_16_jobs_need_no_more_than_256_open_files(tmp_path):
 def solved(path):
     """With each solution in its exercise's cell, and how many there are."""
     lesson = nbformat.read(path, as_version=4)
-    exercises, solutions = (
-        [cell for cell in lesson.cells if tag in cell.metadata.get("tags", ())]
-        for tag in ("exercise", "solution")
-    )
+    exercises = [cell for cell in lesson.cells if "exercise" in cell.metadata.get("tags", ())]
+    solutions = [cell for cell in lesson.cells if "Show a solution" in cell.source]
     for exercise, solution in zip(exercises, solutions, strict=True):
         exercise.source = solution_in(solution)
     return json.dumps(lesson), str(len(exercises))
