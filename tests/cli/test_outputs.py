@@ -1,6 +1,7 @@
 """What the commands write: CSV files for a spreadsheet, the tournament's page, and never over."""
 
 import csv
+import io
 import re
 import shutil
 from pathlib import Path
@@ -50,6 +51,8 @@ def test_an_output_replaces_a_file_of_its_own_kind_and_no_other(tmp_path, monkey
     for own, command in (WRITERS | more).items():
         for name in before.keys() - {own}:
             assert main([*command.split(), name]) == 2, (command, name)
+    monkeypatch.setattr("sys.stdin", io.StringIO("save marks.csv\nsave board.html\n"))
+    assert main(["analyse", "--follow"]) == 0
     with pytest.raises(ValueError, match="would overwrite a file of another kind"):
         ft.match("greedy", "random", deals=1, jobs=1, progress=False).to_csv("marks.csv")
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before

@@ -10,6 +10,7 @@ from .._rules.actions import Bid
 from .._rules.game import Game
 from .._rules.state import State
 from .._storage.files import users_path
+from .._storage.kinds import SAVED_GAME
 
 _HELP = """\
 Type what happens at the table:
@@ -64,6 +65,7 @@ def _obey(game: Game, line: str) -> None:
         case "save":
             if not rest.strip():
                 raise ValueError("name a file, as in 'save game.json'")
+            SAVED_GAME.refuse_others(rest.strip())
             game.save(rest.strip())
         case _:
             game.play(read_move(game.state, line))
