@@ -140,6 +140,7 @@ def test_the_real_server_is_local_needs_its_token_and_opens_the_game(start):
         fetch(server, f"{address}/api/contents/play.ipynb")
 
 
+@pytest.mark.release
 def test_a_value_that_jupyterlab_refuses_is_a_mistake_too(start):
     server = start("--port=abc")
     [line] = server.stderr

@@ -199,6 +199,7 @@ def test_nonsense_is_a_wrong_answer_and_no_other_error(exercise, result):
 
 
 @pytest.mark.compiler
+@pytest.mark.release
 def test_a_cython_cell_that_leaves_the_last_answer_in_place_is_not_taken_for_it():
     right, checking = SOLUTIONS["count_fitting"], 'check("count_fitting", count_fitting)'
     sources = ["%load_ext Cython\nfrom fivetowers.course import check", right, checking]

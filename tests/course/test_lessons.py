@@ -39,8 +39,17 @@ def prose(name):
     return " ".join(" ".join(c.source for c in cells if c.cell_type == "markdown").split())
 
 
+@pytest.mark.release
 @each_lesson
 def test_it_runs_and_its_checks_wait_and_then_accept_the_solutions(lesson):
+    run_with_solutions(lesson)
+
+
+def test_the_first_lesson_runs_and_accepts_its_solutions():
+    run_with_solutions(LESSONS[0])
+
+
+def run_with_solutions(lesson):
     notebook, trials = read(lesson, effort=0.05), []
     cells = list(notebook.cells)
     for index, cell in enumerate(cells):
