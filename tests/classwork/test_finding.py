@@ -95,13 +95,18 @@ def test_in_a_plain_folder_a_name_says_whose_it_is(tmp_path):
         "bo.ipynb": "bo.ipynb",
         "cy/bot.py": "cy/bot",
         "di/di.py": "di",
+        "al/final.py": "al/final",
+        "jo/Jo_bot.py": "Jo_bot",
         "ed/src/player.py": "ed/src/player",
     }
     litter = [".ipynb_checkpoints/bo.ipynb", "cy/venv/pyvenv.cfg", "cy/venv/a.py", "Thumbs.db"]
     others = {"flo.zip": zipped({"project/bot.py": "flo/bot"}), "gus.py.txt": ""}
     found = find_hand_ins(write(tmp_path, names | dict.fromkeys(litter, "") | others))
     assert contents(found) == {name: name for name in [*names.values(), "flo/bot"]}
-    assert found.unread == ["Not run, being neither .py files nor notebooks: gus.py.txt"]
+    assert found.unread == [
+        "cy/venv was not read: it is a virtual environment",
+        "Not run, being neither .py files nor notebooks: gus.py.txt",
+    ]
 
 
 def test_a_zip_writes_nothing_outside_its_folder_and_no_more_than_the_limit(tmp_path, monkeypatch):

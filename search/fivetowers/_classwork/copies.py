@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import stat
 import tempfile
 import threading
 from collections import defaultdict
@@ -79,13 +80,15 @@ class _Copy:
                 is_needed = entry.name in main_file.parts
                 if entry.is_dir(follow_symlinks=False) and (places > 0 or is_needed):
                     folders.append((Path(entry), Path(target)))
-                elif entry.is_file() and (
-                    is_needed or (places > 0 and entry.stat().st_size < room)
-                ):
-                    room -= entry.stat().st_size
-                    self._copy_file(entry, target)
-                else:
-                    _link(entry, Path(target))
+                    continue
+                # If a file is locked or has just gone, the code that needs it will say so.
+                with contextlib.suppress(PermissionError, FileNotFoundError):
+                    fits = places > 0 and entry.stat().st_size < room
+                    if entry.is_file() and (fits or is_needed):
+                        room -= entry.stat().st_size
+                        self._copy_file(entry, target)
+                    else:
+                        _link(entry, Path(target))
             for name in strays:
                 _remove(folder / name)
 
@@ -97,11 +100,11 @@ class _Copy:
         if target in self._stamps and os.path.lexists(target) and self._stamps[target] == stamp():
             return
         _remove(Path(target))
-        with contextlib.suppress(PermissionError):  # code that needs the file will say so
-            shutil.copyfile(original, target)
-            # With the original's time, a write shows even in the tick in which it was copied.
-            os.utime(target, ns=(original.stat().st_atime_ns, original.stat().st_mtime_ns))
-            self._stamps[target] = stamp()
+        shutil.copyfile(original, target)
+        os.chmod(target, stat.S_IMODE(original.stat().st_mode) | stat.S_IRUSR | stat.S_IWUSR)
+        # With the original's time, a write shows even in the tick in which it was copied.
+        os.utime(target, ns=(original.stat().st_atime_ns, original.stat().st_mtime_ns))
+        self._stamps[target] = stamp()
 
 
 def _worth_copying(folder: Path, left_out: set[Path]) -> list[os.DirEntry[str]]:

@@ -1,6 +1,7 @@
 """Each student's code in a folder or a zip, and a line for whatever could not be read."""
 
 import os
+import re
 import shutil
 import tempfile
 import unicodedata
@@ -210,7 +211,7 @@ class _Search:
             name = f"{student}/{stem}"
             if is_named_by_site and len(code) == 1:
                 name = student
-            elif not is_named_by_site and student.casefold() in stem.name.casefold():
+            elif not is_named_by_site and _has_word(stem.name, student):
                 name = stem.name
             self._add(name, student, each, shared=False)
         if not code:
@@ -239,15 +240,21 @@ class _Search:
                 folder := self.unzip(path, shown, allowance, nesting)
             ):
                 start = _Place(folder, folder, shown, label.parent)
-                yield from self._files([start], allowance, nesting + 1)
-                self._copy_data(path.parent, folder)
+                inside = list(self._files([start], allowance, nesting + 1))
+                if any(self.is_code(each.path) for each in inside):
+                    self._copy_data(place, folder, allowance)
+                yield from inside
 
-    def _copy_data(self, beside_zip: Path, unzipped: Path) -> None:
+    def _copy_data(self, archive: _Place, unzipped: Path, allowance: Allowance) -> None:
         """As when the weights are uploaded beside a zip of the code."""
-        for path in beside_zip.iterdir():
+        for path in archive.path.parent.iterdir():
             is_data = path.is_file() and path.suffix.lower() not in (".zip", *self._suffixes)
-            if is_data and os.access(path, os.R_OK) and not (unzipped / path.name).exists():
-                shutil.copyfile(path, unzipped / path.name)
+            if is_data and not (unzipped / path.name).exists():
+                try:
+                    allowance.take(path.stat().st_size, 1)
+                    shutil.copyfile(path, unzipped / path.name)
+                except (OSError, ValueError) as error:
+                    self._say(f"{path.name} was not put with the files of {archive.shown}: {error}")
 
     def _entries(self, folder: Path, shown: PurePosixPath) -> list[Path]:
         try:
@@ -259,7 +266,11 @@ class _Search:
         for path in paths:
             if path.is_symlink() and path.is_dir():
                 self._say(f"{shown / path.name} was not read: it is a link to another folder")
-            elif (is_ordinary(path.name) or read_name(path.name)) and not is_environment(path):
+            elif not (is_ordinary(path.name) or read_name(path.name)):
+                continue
+            elif is_environment(path):
+                self._say(f"{shown / path.name} was not read: it is a virtual environment")
+            else:
                 entries.append(path)
         return entries
 
@@ -270,6 +281,12 @@ class _Search:
     def _say(self, line: str) -> None:
         if (line := printable(_composed(line))) not in self.unread:
             self.unread.append(line)
+
+
+def _has_word(name: str, word: str) -> bool:
+    """`ann_bot` has the word `Ann`, but `bot` does not have `bo`."""
+    letter = r"[^\W_]"
+    return bool(re.search(rf"(?<!{letter}){re.escape(word)}(?!{letter})", name, re.IGNORECASE))
 
 
 def _composed(name: object) -> str:

@@ -3,7 +3,7 @@
 import argparse
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,7 +67,9 @@ def _fill_in(sheet: "dict[HandIn, Marks | None]", cell_limit: int, jobs: int) ->
     def fill_in(notebook: "HandIn") -> None:
         try:
             sheet[notebook] = mark(notebook, cell_limit, copies, supervisor)
-        except OSError as error:  # such as a folder that is too large for the disk
+        except CancelledError:
+            return
+        except Exception as error:  # such as a full disk; the others may still be marked
             sheet[notebook] = Marks({}, [f"it could not be run: {error}"])
 
     supervisor = Supervisor()
