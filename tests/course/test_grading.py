@@ -1,6 +1,7 @@
 """`fivetowers grade`."""
 
 import csv
+import gc
 import json
 import os
 import signal
@@ -39,11 +40,17 @@ def read(path):
 
 
 @pytest.fixture
-def grade(tmp_path):
+def grade(tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setattr("tempfile.tempdir", None)
+
     def run(files, *flags):
         folder = write(tmp_path / "in", files)
         assert main(["grade", str(folder), f"--csv={tmp_path / 'marks.csv'}", *flags]) == 0
         assert sum(path.is_file() for path in folder.rglob("*")) == len(files)
+        gc.collect()
+        assert not list(temporary.iterdir())
         return read(tmp_path / "marks.csv")
 
     return run
@@ -61,7 +68,9 @@ def test_an_answer_is_judged_where_it_was_checked_and_a_failure_names_its_cell(g
     files = {
         "Zoë Ek_1_assignsubmission_file/lab.zip": zipped(work),
         "Bo_2_assignsubmission_file/lab.pdf": "",
-        "=cy.ipynb": notebook(fake, "elo = lambda share: 0", CHECK_ELO, ALARM),
+        "=cy.ipynb": notebook(
+            "import tempfile; tempfile.mkstemp()", fake, "elo = lambda share: 0", CHECK_ELO, ALARM
+        ),
         "di.ipynb": notebook("raise SystemExit", lesson=11),
         "ed.ipynb": "{",
     }

@@ -57,6 +57,8 @@ class Supervisor:
     def _started(self, log: Log) -> Iterator[psutil.Popen]:
         # With -P, a `random.py` in the teacher's folder is not imported.
         command = [sys.executable, "-P", "-m", f"{__package__}.marker", log.folder]
+        # It is killed in the end, so its temporary files must be where they are deleted for it.
+        settings = {"TMPDIR": str(log.folder), "PYTHONIOENCODING": "utf-8:replace"}
         with (log.folder / "errors").open("wb") as errors:
             child = psutil.Popen(
                 command,
@@ -64,7 +66,7 @@ class Supervisor:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
-                env=os.environ | _ONE_THREAD | {"PYTHONIOENCODING": "utf-8:replace"},
+                env=os.environ | _ONE_THREAD | settings,
                 start_new_session=True,
             )
         self._running.add(child.pid)
