@@ -91,7 +91,7 @@ check-arm: $(VENV)/.built $(VENV)/.group-wheel
 check-windows: $(VENV)/.built $(VENV)/.group-wheel
 	bash .ci/check-platform $(BIN)/python windows --timeout=600
 
-check-long: $(VENV)/.built $(VENV)/.group-dev $(VENV)/.group-front-ends lint-js
+check-long: $(VENV)/.built $(VENV)/.group-dev $(VENV)/.group-front-ends $(VENV)/.group-learning lint-js
 	@.ci/need chromium firefox geckodriver aarch64-linux-gnu-gcc qemu-aarch64
 	$(BIN)/python -m pytest -m release
 	$(BIN)/python benchmarks/depth_study.py --quick --out "$$(mktemp -d)"

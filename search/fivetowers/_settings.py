@@ -15,6 +15,7 @@ from ._names import POWERS, unknown
 
 MARGIN_WEIGHT = 0.002
 TEMPERATURE = 0.75
+OBSERVATIONS = ("full", "compact")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,18 @@ class Range:
                 given = self.kind(given)
         check = whole_number if self.kind is int else real_number
         return check(key, given, self.lowest, self.highest)
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """The words that a setting takes."""
+
+    words: tuple[str, ...]
+
+    def __call__(self, key: str, given: Any) -> str:
+        if not isinstance(given, str) or given.lower() not in self.words:
+            raise ValueError(unknown(key, given, self.words))
+        return given.lower()
 
 
 SEEDS = Range(int, 0, 2**64 - 1)
@@ -57,6 +70,15 @@ def oversights(key: str, given: Any) -> str:
 def any_evaluator(_key: str, given: Any) -> Any:
     """It is checked when it is made."""
     return os.fsdecode(given) if isinstance(given, os.PathLike) else given
+
+
+def policy_model(_key: str, given: Any) -> Any:
+    if isinstance(given, type) or not callable(given):
+        raise ValueError(
+            "a model is a function from (observations, masks) to (logits, wins), given as in "
+            f"ft.bot('puct', model=mine), not {reprlib.repr(given)}"
+        )
+    return given
 
 
 def file_path(key: str, given: Any) -> str:
@@ -154,3 +176,33 @@ class MctsSettings(RoundSettings):
     # What the solver may spend before it gives way: a share of the time, or steps a simulation.
     solver_share: float = 0.5
     solver_steps: int = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class PuctSettings(SearchSettings):
+    # A model stands in for the evaluator. It holds the GIL, so threads would gain nothing.
+    threads: int = 1
+    evaluator: Any = None
+    weights: str | None = None
+    # A function from (observations, masks) to (logits, wins).
+    model: Any = option(None, policy_model)
+    # The layout of the rows that the model is given.
+    observation: str = option("full", OneOf(OBSERVATIONS))
+    # Whether the model also values positions between rounds, in which no action is legal.
+    afterstates: bool = option(False, switch)
+    # How the root shares out the simulations: by PUCT, or by Gumbel's sequential halving.
+    root: str = option("puct", OneOf(("puct", "gumbel")))
+    # At the root: the share of Dirichlet noise in the priors, or the scale of the Gumbel noise.
+    noise: float = option(0, Range(float, 0, 1))
+    # The most rounds that a simulation looks at, this one included.
+    rounds: int = option(44, Range(int, 1, 44))
+    # PUCT's constant, in chances to win.
+    exploration: float = option(0.3, Range(float, 0, 1000))
+    # A node keeps this many deals, times the square root of its visits.
+    widening: float = option(3, Range(float, 0, math.inf))
+    # How many simulations the model's own value of an afterstate counts for.
+    prior_samples: float = option(4, Range(float, 0, 10**9))
+    # The most actions that sequential halving begins with.
+    considered: int = option(16, Range(int, 1, 315))
+    # How far Gumbel's root trusts the values, against the policy's logits.
+    value_scale: float = option(1, Range(float, 0, 1000))

@@ -18,11 +18,11 @@ from ._settings import SECONDS, SEEDS, SIMULATIONS
 __all__ = ["MCTS", "from_openspiel", "openspiel_bot", "to_openspiel"]
 
 
-def to_openspiel(state: State) -> Any:
+def to_openspiel(state: State, *, observation: str = "full") -> Any:
     """An OpenSpiel state that stands at this position. Its history is empty."""
     if not isinstance(state, State):
         raise TypeError(f"to_openspiel needs a State, not {type(state).__name__}")
-    return SpielState(SpielGame.of(state), state)
+    return SpielState(SpielGame.of(state, observation), state)
 
 
 def from_openspiel(state: Any) -> State:
@@ -50,7 +50,6 @@ class MCTS:
         search = self._search(spiel.get_game(), state)
         while True:
             legal = spiel.legal_actions()
-            # `MCTSBot.step` crashes on a game that is written in Python.
             root = search.mcts_search(spiel) if len(legal) > 1 else None
             number = root.best_child().action if root and root.children else legal[0]
             if isinstance(action := ACTIONS[number], Bid):

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from ._arena.entrants.entrant import Entrant
 from ._checks import whole_number
 from ._environments.actions import ACTIONS
-from ._environments.encoding import SIZES, legal_numbers, write_observation
+from ._environments.encoding import legal_numbers, observed
+from ._environments.observations import BOUNDS
 from ._names import DEFAULT_POWERS, unknown
 from ._rules.actions import Bid, Step
 from ._rules.deck import derived_seed, fresh_seed
@@ -36,14 +37,17 @@ def env(
     *,
     bots: Mapping[int, Any] | None = None,
     render_mode: str | None = None,
+    observation: str = "full",
 ) -> Any:
     """An AEC environment whose agents are `player_0`, `player_1` and so on.
 
     Args:
         bots: By seat, bots that the environment plays itself. Their seats are not agents.
         render_mode: "ansi" to have `render` return the position, or "human" to have it printed.
+        observation: "full" or "compact".
     """
-    return OrderEnforcingWrapper(_Environment(State(players, powers, house), bots, render_mode))
+    start = State(players, powers, house)
+    return OrderEnforcingWrapper(_Environment(start, bots, render_mode, observation))
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
@@ -56,7 +60,11 @@ class _Environment(AECEnv):  # type: ignore[misc]
     }
 
     def __init__(
-        self, start: State, bots: Mapping[int, Any] | None, render_mode: str | None
+        self,
+        start: State,
+        bots: Mapping[int, Any] | None,
+        render_mode: str | None,
+        observation: str,
     ) -> None:
         super().__init__()
         if render_mode not in (None, *self.metadata["render_modes"]):
@@ -65,11 +73,13 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._names = [f"player_{seat}" for seat in range(start.players)]
         self._seats = {n: seat for seat, n in enumerate(self._names) if seat not in self._entrants}
         self.possible_agents = list(self._seats)
-        self._size, self._next_seed = SIZES[start.players], fresh_seed()
+        self._observation, self._next_seed = observation, fresh_seed()
+        size = observed(start, None, (), 0, observation).shape
+        lowest, highest = BOUNDS[observation.lower()]
         self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, 2, (self._size,), np.float32),
+                observation=spaces.Box(lowest, highest, size, np.float32),
                 action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
             )
             for agent in self._seats
@@ -100,8 +110,8 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         state, seat = self.game.state, self._seats[agent]
-        tensor, mask = np.empty(self._size, np.float32), np.zeros(len(ACTIONS), np.int8)
-        write_observation(tensor, state, self._build, (), seat)
+        tensor = observed(state, self._build, (), seat, self._observation)
+        mask = np.zeros(len(ACTIONS), np.int8)
         if seat == state.to_move:
             mask[legal_numbers(state, self._build)] = 1
         return {"observation": tensor, "action_mask": mask}

@@ -19,7 +19,12 @@ RELEASED_OBSERVATIONS = {2: "4ae366a93fc0", 5: "cc1f06f2a557"}
 
 @pytest.mark.parametrize(
     "parameters",
-    ["players=2", "players=3,tree=False", "players=4,full_last_display=True", "players=5"],
+    [
+        "players=2",
+        "players=3,tree=False,observation=compact",
+        "players=4,full_last_display=True",
+        "players=5",
+    ],
 )
 def test_openspiels_own_checks(parameters):
     game = pyspiel.load_game(f"five_towers({parameters})")
@@ -70,6 +75,16 @@ def test_our_bots_play_in_its_loop():
 def test_its_search_plays_in_our_arena():
     result = ft.match(MCTS(simulations=2), "strong", deals=1, jobs=1, seed=1, progress=False)
     assert [(bot.failures, bot.win_share) for bot in result.bots] == [(0, 0), (0, 1)]
+
+
+@pytest.mark.parametrize("name", ["five_towers", "tic_tac_toe"])
+def test_its_search_can_be_asked_for_a_step(name):
+    game = pyspiel.load_game(name)
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(state.legal_actions()[0])
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, 0), 1, 3, 10, False, 0, False)
+    assert bot.step(state) in state.legal_actions()
 
 
 def test_games_states_and_bots_outlive_pickling():

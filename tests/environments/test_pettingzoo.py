@@ -26,7 +26,12 @@ def play_out(table, rng, watch=lambda agent, observation, action: None):
 @pytest.mark.filterwarnings("ignore:Observation")  # it would rather have no dict
 @pytest.mark.parametrize(
     "options",
-    [{}, {"players": 3, "powers": []}, {"players": 5}, {"players": 4, "bots": {0: "random"}}],
+    [
+        {},
+        {"players": 3, "powers": [], "observation": "compact"},
+        {"players": 5},
+        {"players": 4, "bots": {0: "random"}},
+    ],
 )
 def test_pettingzoos_own_checks(options):
     checks.api_test(env(**options), num_cycles=1000)
@@ -52,15 +57,16 @@ def test_bots_play_the_other_seats():
     assert play_out(table, np.random.default_rng(0)) == {"player_1": 0}
 
 
-def test_the_encoding_is_that_of_the_openspiel_game():
+@pytest.mark.parametrize("layout", ["full", "compact"])
+def test_the_encoding_is_that_of_the_openspiel_game(layout):
     pytest.importorskip("pyspiel")
     from fivetowers.openspiel import to_openspiel
 
-    table, mirror = env(players=4), []
+    table, mirror = env(players=4, observation=layout), []
 
     def compare(agent, observation, action):
         if not mirror or mirror[-1].is_chance_node():
-            mirror.append(to_openspiel(table.game.state))
+            mirror.append(to_openspiel(table.game.state, observation=layout))
         assert observation["observation"].tolist() == mirror[-1].observation_tensor(int(agent[-1]))
         assert np.flatnonzero(observation["action_mask"]).tolist() == mirror[-1].legal_actions()
         if action is not None:

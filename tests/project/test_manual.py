@@ -122,6 +122,8 @@ def value_of(cell):
 def test_the_tables_of_options_agree_with_the_settings(name):
     tables = section("bots.md", "### Every search") + section("bots.md", f"### `{name}`")
     rows = re.findall(r"^\| `(\w+)` \| (.*?) \| (.*?) \|", tables, re.MULTILINE)
+    if name == "puct":  # as the page says
+        rows = [row for row in rows if row[0] not in ("threads", "weights")]
     settings = BOTS[name].defaults
     readers = settings.options()
     assert sorted(option for option, _, _ in rows) == sorted(readers)

@@ -1,6 +1,7 @@
 """Python may call the compiled classes in any order and with anything. They never crash."""
 
 import contextlib
+import functools
 import importlib
 import inspect
 import math
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 
 import fivetowers as ft
 from fivetowers._bots.kinds import BOTS
+from fivetowers._environments.model import Model
 from fivetowers._evaluation.heuristic import Heuristic
 from fivetowers._evaluation.leaf import LeafEvaluator
 from fivetowers._evaluation.network.architecture import SHAPE
@@ -24,9 +26,14 @@ from fivetowers._learning.learner import learn
 from fivetowers._planning.lookahead import Lookahead
 from fivetowers._planning.planner import Planner
 from fivetowers._planning.playouts import play_samples
+from fivetowers._reinforcement.side_by_side import SelfPlayGame, ask_about, training_data
+from fivetowers._reinforcement.tables import Tables
 from fivetowers._search.inspector import children_at, simulate_once
 from fivetowers._search.mcts import Search
+from fivetowers._search.puct import Puct
 from fivetowers._search.rounds import RoundSearch
+from fivetowers._search.steps import StepSearch
+from fivetowers._settings import PuctSettings
 
 BIDDING = ft.Game(3, seed=1).state
 BUILDING = BIDDING.apply(ft.Bid(2)).apply(ft.Bid(0)).apply(ft.Bid(0))
@@ -81,13 +88,25 @@ calls = st.one_of(
     st.tuples(st.just("run"), st.integers(-1, 30), st.sampled_from([-1, math.nan, math.inf])),
     st.tuples(st.just("insist"), actions),
     st.tuples(st.just("stand_at"), states),
-    st.tuples(st.just("moves")),
+    st.tuples(st.sampled_from(["moves", "best_move"])),
     st.tuples(st.just(simulate_once)),
     st.tuples(st.just(children_at), st.lists(st.integers(-1, 3), max_size=5), st.integers(-1, 3)),
     st.tuples(st.just("lines"), actions),
 )
 KINDS = {name: (BOTS[name].search, BOTS[name].defaults) for name in ("uct", "expectimax", "mcts")}
 KINDS |= {kind.__name__: (kind, BOTS["mcts"].defaults) for kind in (Search, RoundSearch)}
+
+
+KINDS |= {
+    "puct": (Puct, PuctSettings()),
+    "gumbel": (Puct, PuctSettings(root="gumbel", simulations=2, afterstates=True, rounds=1)),
+    "StepSearch": (StepSearch, PuctSettings()),
+}
+
+
+def uniform(observations, masks):
+    players = (observations.shape[1] - 113) // 126  # in the compact layout
+    return masks * 1.0, np.full((len(masks), players), 1 / players)
 
 
 def findings(search):
@@ -104,6 +123,8 @@ def findings(search):
 @given(leaf=leaves, memory_mb=st.sampled_from([1, -1, math.nan]), calls=st.lists(calls, max_size=8))
 def test_after_any_calls_a_search_is_as_good_as_new(kind, leaf, memory_mb, calls):
     search_type, settings = KINDS[kind]
+    if issubclass(search_type, StepSearch):
+        leaf = functools.partial(Model, uniform, "compact")
     search, fresh = (search_type(leaf(), memory_mb, settings) for _ in range(2))
     for method, *arguments in calls:
         if call := method if callable(method) else getattr(search_type, method, None):
@@ -138,3 +159,27 @@ def test_the_learner_refuses_examples_that_are_cut_or_for_other_seats():
     for batch, seats in ((b"", 3), (examples[:-1], 3), (examples[4:], 3), (examples, 2)):
         with pytest.raises(ValueError, match="not examples for so many seats"):
             learn(weights, batch, seats, 0.001, 0)
+
+
+@given(states, st.lists(st.lists(st.integers(-1, 6) | st.just(2**40), max_size=3), max_size=8))
+def test_tables_take_any_actions_or_refuse_them(state, steps):
+    tables = Tables(2, state, 1, "compact")
+    for actions in steps:
+        with contextlib.suppress(ValueError):
+            tables.step(np.array(actions, np.int64))
+        assert tables.masks.any(1).all()
+
+
+def test_self_play_refuses_games_that_do_not_belong_together():
+    def meddler(*batch):
+        ask_about(meddling, [own])
+
+    model, meddling = Model(uniform, "compact"), Model(meddler, "compact")
+    three, five = (SelfPlayGame(model, PuctSettings(), ft.State(n), 1) for n in (3, 5))
+    own = SelfPlayGame(meddling, PuctSettings(), BIDDING, 1)
+    for games in ([], [None], [three, three], [three, five], [three, own]):
+        for call in (ask_about, training_data):
+            with pytest.raises((ValueError, TypeError)):
+                call(model, games)
+    with pytest.raises(RuntimeError, match="the search that is calling it"):
+        ask_about(meddling, [own])

@@ -78,7 +78,8 @@ def explain(
     move = analysis.moves[0]
     if action is not None:
         move = verdict_on(state, action, analysis, evaluator).played
-    explainer = Explainer(state, names, evaluator, searched=can_search(analyst))
+    searched = can_search(analyst) and evaluator is getattr(analyst, "evaluator", None)
+    explainer = Explainer(state, names, evaluator, searched)
     return explainer.explain(move, analysis, lambda won: analysis_of(won).moves[0].action)
 
 

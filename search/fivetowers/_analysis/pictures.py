@@ -20,6 +20,7 @@ from .._search.results import Analysis, effort
 from .search_tree import TreeNode
 
 _KIND_LOOKS = {"bid": ("#fff3d1", 13), "build": ("#e3f0f8", 2), "deal": ("#e9dfff", 7)}
+_KIND_LOOKS["step"] = _KIND_LOOKS["build"]
 _MOVES_SHOWN = 7
 
 

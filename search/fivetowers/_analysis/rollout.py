@@ -109,6 +109,7 @@ class Rollout:
         )
         driver = watch(state, mcts_bot(spec, "a rollout"), played)
         assert isinstance(driver.settings, MctsSettings)
+        assert driver.evaluator
         self._source, self._settings = source_of(driver.evaluator), driver.settings
         self._lines = _expected_lines(driver, moves, played)
         self._planners, self._running = threading.local(), threading.Lock()

@@ -28,10 +28,10 @@ class TreeNode(NamedTuple):
 
     path: tuple[int, ...]  # from the root: each node's number among its siblings
     action: Any  # that leads here
-    kind: str  # "bid", "build" or "deal"; in another game, "move" or "chance"
+    kind: str  # "bid", "build", "step" or "deal"; in another game, "move" or "chance"
     seat: int  # whose figures these are: who chooses the move or, for a deal, the root's player
     visits: int
-    prior: float  # the evaluator's first opinion
+    prior: float  # the evaluator's first opinion; for `puct`, the policy's chance of the move
     value: float
     exploration: float  # what selection adds to the value
 
@@ -63,14 +63,14 @@ class Explorable(Protocol):
 
 
 class SearchTree:
-    """The tree of `uct` or `mcts` at one position. It starts with no simulations."""
+    """The tree of `uct`, `mcts` or `puct` at one position. It starts with no simulations."""
 
     def __init__(self, state: State, spec: str | Bot = "mcts") -> None:
         self._adopt(watch(state, spec), threading.RLock())
 
     def _adopt(self, driver: Driver, lock: AbstractContextManager[object]) -> None:
         if not driver.grows_tree:
-            raise ValueError(f"{driver.label} grows no tree: use mcts or uct")
+            raise ValueError(f"{driver.label} grows no tree: use mcts, uct or puct")
         self._driver, self._search, self._lock = driver, driver.searches[0], lock
 
     @property

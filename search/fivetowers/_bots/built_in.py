@@ -11,12 +11,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from .._environments.model import model_name
 from .._planning.evaluator import Evaluator, source_of
 from .._rules.actions import Action
 from .._rules.requirements import require_decision
 from .._rules.state import State
 from .._search.results import Analysis, analysis_of_choice
-from .._settings import SearchSettings
+from .._settings import PuctSettings, SearchSettings
 from .driver import Driver, decision_key
 from .kinds import BOTS, read_options
 from .ladder import chances_of
@@ -38,7 +39,9 @@ class BuiltInBot:
         self.evaluator: Evaluator | None = None
         self._driver: Driver | None = None
         self._lock = threading.RLock()
-        if isinstance(self.settings, SearchSettings):
+        if isinstance(self.settings, PuctSettings):
+            self._driver = self.new_driver()
+        elif isinstance(self.settings, SearchSettings):
             weights = self.settings.weights
             self.evaluator = Evaluator(Path(weights) if weights else self.settings.evaluator)
             self._driver = self.new_driver()
@@ -56,7 +59,6 @@ class BuiltInBot:
     def new_driver(self) -> Driver:
         """A search with this bot's settings, and trees of its own."""
         assert self.kind.search
-        assert self.evaluator
         assert isinstance(self.settings, SearchSettings)
         return Driver(repr(self), self.kind.search, self.settings, self.evaluator)
 
@@ -91,6 +93,8 @@ class BuiltInBot:
         shown = dict(self.options)
         if self.evaluator and "evaluator" in shown:
             shown["evaluator"] = source_of(self.evaluator).label
+        if "model" in shown:
+            shown["model"] = model_name(shown["model"])
         options = ",".join(f"{key}={value}" for key, value in shown.items())
         return f"{self.name}:{options}" if options else self.name
 

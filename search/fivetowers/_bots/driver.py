@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from .._environments.model import Model
+from .._evaluation.leaf import LeafEvaluator
 from .._planning.evaluator import Evaluator, source_of
 from .._rules.actions import Action
 from .._rules.deck import derived_seed
@@ -18,7 +20,8 @@ from .._search.mcts import NO_LIMIT, Search
 from .._search.results import Analysis, Unsolvable
 from .._search.rounds import RoundSearch
 from .._search.running import pooled_moves, run_searches
-from .._settings import MctsSettings, SearchSettings
+from .._search.steps import StepSearch
+from .._settings import MctsSettings, PuctSettings, SearchSettings
 
 LONGEST_PROOF_SECONDS = 1.5
 
@@ -36,7 +39,11 @@ class Driver:
     """
 
     def __init__(
-        self, label: str, search_type: type[Search], settings: SearchSettings, evaluator: Evaluator
+        self,
+        label: str,
+        search_type: type[Search],
+        settings: SearchSettings,
+        evaluator: Evaluator | None,
     ) -> None:
         self.label = label
         self.settings, self.evaluator, self._search_type = settings, evaluator, search_type
@@ -55,7 +62,7 @@ class Driver:
             with self._on_the_clock():
                 self.prove(settings.solver_share * self._seconds, steps=steps, best_only=best_only)
         self.think()
-        return self.analysis()
+        return self.analysis(best_only)
 
     def begin(self, state: State, played: Action | None = None) -> None:
         """Start new trees. `played` is a move to be ranked however poor it is."""
@@ -105,11 +112,15 @@ class Driver:
         self._seconds = max(self._seconds, 2 * self._spent)
         self._simulations = min(max(self._simulations, 2 * self._simulations_done()), NO_LIMIT)
 
-    def analysis(self) -> Analysis:
-        """The moves as they stand."""
+    def analysis(self, best_only: bool = False) -> Analysis:
+        """The moves as they stand. With `best_only`, those that cost work may be left out."""
         first = self.searches[0]
+        if best_only and isinstance(first, StepSearch):
+            moves = [first.best_move()]
+        else:
+            moves = pooled_moves(self.searches)
         return self._proof or Analysis(
-            moves=tuple(sorted(pooled_moves(self.searches), key=first.preference, reverse=True)),
+            moves=tuple(sorted(moves, key=first.preference, reverse=True)),
             simulations=sum(search.simulations for search in self.searches),
             rounds=max(search.rounds for search in self.searches),
             seconds=self._spent,
@@ -117,14 +128,20 @@ class Driver:
         )
 
     def _make_searches(self, players: int) -> None:
-        source, threads = source_of(self.evaluator), self.settings.threads
+        threads = self.settings.threads
         memory_mb = self.settings.memory_mb / threads
         self._players = 0  # in case Ctrl-C comes between the next two statements
         self.searches = [
-            self._search_type(source.leaf(players, threads), memory_mb, self.settings)
+            self._search_type(self._new_leaf(players), memory_mb, self.settings)
             for _ in range(threads)
         ]
         self._players = players
+
+    def _new_leaf(self, players: int) -> LeafEvaluator:
+        if isinstance(self.settings, PuctSettings):
+            return Model(self.settings.model, self.settings.observation)
+        assert self.evaluator
+        return source_of(self.evaluator).leaf(players, self.settings.threads)
 
     def _focus(self, state: State, played: Action | None) -> None:
         """Give `state`, which is at the trees' root, a budget of its own."""

@@ -8,8 +8,9 @@ from .._names import unknown
 from .._search.expectimax import Expectimax
 from .._search.guided import Guided
 from .._search.mcts import Search
+from .._search.puct import Puct
 from .._search.uct import Uct
-from .._settings import ExpectimaxSettings, MctsSettings, Settings, UctSettings
+from .._settings import ExpectimaxSettings, MctsSettings, PuctSettings, Settings, UctSettings
 from .ladder import LADDER, RUNGS, SIGHT, TEMPERATURES
 
 
@@ -36,6 +37,7 @@ BOTS = {
     "uct": Kind(Uct, UctSettings()),
     "expectimax": Kind(Expectimax, ExpectimaxSettings()),
     "mcts": Kind(Guided, MctsSettings()),
+    "puct": Kind(Puct, PuctSettings()),
     **{name: _level(rung) for name, rung in RUNGS.items()},
 }
 
@@ -51,6 +53,8 @@ def read_options(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
         if any(key in kind.defaults.options() for kind in BOTS.values()):
             raise ValueError(f"{name} has no option {key!r}: it takes {', '.join(readers)}")
         raise ValueError(unknown("option", key, readers))
+    if "model" in readers and "model" not in given:
+        raise ValueError(f"{name} needs a model, given from Python: ft.bot('{name}', model=mine)")
     if "weights" in given and given.get("evaluator", "network") != "network":
         raise ValueError("weights are for evaluator=network")
     return {key: readers[key](key, value) for key, value in given.items()}

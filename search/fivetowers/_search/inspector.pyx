@@ -6,14 +6,15 @@ A path leads from the root to a node, by each node's number among its siblings.
 from libc.math cimport NAN
 
 from .._evaluation.value cimport Value, figures_of
-from .._rules.convert cimport action_object
-from .._rules.position cimport Position, play
+from .._rules.position cimport Position
 from .._rules.state cimport state_of
 from .mcts cimport Search
 from .rounds cimport RoundSearch
 from .tree cimport Node, is_decision
 
 import heapq
+
+from .puct import Puct
 
 
 def children_at(Search search not None, path, int most):
@@ -58,6 +59,12 @@ cdef str rule_at(Search search, int depth):
     """Which case of `choose_child` took this step of the path."""
     cdef const Node* parent = search.path[depth]
     cdef const Node* child = search.path[depth + 1]
+    if isinstance(search, Puct) and is_decision(parent):
+        if parent.tries == 1:
+            return "forced"
+        if depth == 0 and search.has_gumbel_root:
+            return "halving"
+        return "upper bound" if child.visits else "untried"
     if not isinstance(search, RoundSearch):
         return "upper bound" if is_decision(parent) else "widening"
     if (<RoundSearch>search).is_unsure(parent):
@@ -78,7 +85,7 @@ cdef const Node* node_at(Search search, object path, Position* position) except 
             node = node.next_sibling
         if node == NULL:
             raise ValueError(f"the tree has no node {number!r} at step {depth} of this path")
-        play(position, &node.move)
+        search.play_node(position, node)
     return node
 
 
@@ -88,7 +95,7 @@ cdef list describe_path(Search search):
     cdef int depth
     for depth in range(search.depth):
         rows.append(describe(search, search.path[depth], search.path[depth + 1], &position))
-        play(&position, &search.path[depth + 1].move)
+        search.play_node(&position, search.path[depth + 1])
     return rows
 
 
@@ -96,10 +103,16 @@ cdef tuple describe(Search search, const Node* parent, const Node* child, const 
     """A move's figures are those of whoever chooses it. A deal's are those of the root's player."""
     cdef bint chosen = is_decision(parent)
     cdef int seat = parent.seat if chosen else search.root.seat
+    # `puct` has no value for a move until it tries it, and Gumbel's root adds nothing to one.
+    cdef bint is_puct = isinstance(search, Puct)
+    cdef bint has_value = child.visits or chosen and not is_puct
+    cdef bint has_bonus = chosen and (child.visits or child.prior >= 0)
     cdef Value value
+    if is_puct and (parent.tries == 1 or parent == search.root and search.has_gumbel_root):
+        has_bonus = False
     search.estimate(child, &value)
     return (
-        child.number, action_object(position, &child.move), seat, child.visits, child.prior,
-        min(max(value.win[seat], 0), 1) if child.visits or chosen else NAN,
-        search.bonus(parent, child) if chosen and (child.visits or child.prior >= 0) else NAN,
+        child.number, search.action_at(position, child), seat, child.visits, child.prior,
+        min(max(value.win[seat], 0), 1) if has_value else NAN,
+        search.bonus(parent, child) if has_bonus else NAN,
     )

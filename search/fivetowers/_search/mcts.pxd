@@ -9,7 +9,7 @@ from .tree cimport Node, Tree
 
 
 cdef enum:
-    MAX_PATH = MAX_ROUNDS * 7 + 1  # a deal, five bids and a build in each round
+    MAX_PATH = MAX_ROUNDS * 32  # more than a game has deals, bids and steps of builds
 
 
 cdef class Search:
@@ -49,6 +49,9 @@ cdef class Search:
     cdef float estimate(self, const Node* child, Value* value) noexcept nogil
     # The exploration term that selection adds to a move's chance to win.
     cdef float bonus(self, const Node* parent, const Node* child) noexcept nogil
+    # For those who read the tree: make a node's move in a position, and name it.
+    cdef void play_node(self, Position* position, const Node* node) noexcept nogil
+    cdef object action_at(self, const Position* position, const Node* node)
 
     cdef void descend(self, Node* child) noexcept nogil
     cdef int add_child(self, const Move* move) except -1 nogil

@@ -89,6 +89,12 @@ cdef class Search:
     cdef float bonus(self, const Node* parent, const Node* child) noexcept nogil:
         return 0
 
+    cdef void play_node(self, Position* position, const Node* node) noexcept nogil:
+        play(position, &node.move)
+
+    cdef object action_at(self, const Position* position, const Node* node):
+        return action_object(position, &node.move)
+
     # For Python.
 
     def __cinit__(self, LeafEvaluator evaluator not None, double memory_mb, *_args, **_kwargs):

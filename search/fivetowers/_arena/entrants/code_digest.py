@@ -70,7 +70,8 @@ class _Walk:
             case functools.cached_property():
                 return [thing.func]
             case BuiltInBot():
-                return repr(thing), thing.evaluator if "evaluator" in thing.options else None
+                own = thing.evaluator if "evaluator" in thing.options else None
+                return repr(thing), thing.options.get("model", own)
             case Evaluator():
                 return [thing.source]
             case types.CodeType():

@@ -7,9 +7,10 @@ from ..._names import CARD_NAMES, DEFAULT_POWERS, HOUSE_RULES, POWERS
 from ..._rules.actions import Bid, Deal, Step
 from ..._rules.errors import IllegalAction
 from ..._rules.state import State
+from ..._settings import OBSERVATIONS, OneOf
 from ..actions import ACTIONS
-from ..encoding import as_list, legal_numbers, may_be_dealt, next_cards
-from .observer import Observer, observed
+from ..encoding import as_list, legal_numbers, may_be_dealt, next_cards, observed
+from .observer import Observer
 
 try:
     import pyspiel as pyspiel
@@ -17,7 +18,8 @@ except ImportError:
     raise ImportError("this needs OpenSpiel: pip install open_spiel") from None
 
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
-_DEFAULTS = {"players": 2} | {name: name in DEFAULT_POWERS for name in (*POWERS, *HOUSE_RULES)}
+_DEFAULTS: dict[str, Any] = {"players": 2, "observation": "full"}
+_DEFAULTS |= {name: name in DEFAULT_POWERS for name in (*POWERS, *HOUSE_RULES)}
 _TYPE = pyspiel.GameType(
     short_name="five_towers",
     long_name="5 Towers",
@@ -43,6 +45,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         chosen = _DEFAULTS | dict(params or {})
         powers, house = ([n for n in names if chosen[n]] for names in (POWERS, HOUSE_RULES))
         self.start = State(chosen["players"], powers, house)
+        self.observation = OneOf(OBSERVATIONS)("observation", chosen["observation"])
         self._rounds = 2 * len(self.start.draw_pile) // 5
         # A round has its bids, five cards placed, a tear-down, a recovery for each scrap card and
         # a finish. Each card that is paid, or recovered for a recovery, was placed or torn before.
@@ -59,10 +62,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         super().__init__(_TYPE, info, dict(params or {}))
 
     @staticmethod
-    def of(state: State) -> "SpielGame":
+    def of(state: State, observation: str) -> "SpielGame":
         switches = {name: name in state.powers for name in POWERS}
         switches |= {name: name in state.house for name in HOUSE_RULES}
-        return load_game({"players": state.players, **switches})
+        return load_game({"players": state.players, "observation": observation, **switches})
 
     def __reduce__(self) -> tuple[Any, ...]:
         """OpenSpiel's own way would leave out what Python has added."""
@@ -77,7 +80,9 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def make_py_observer(self, kind: Any = None, params: Any = None) -> Observer:
         if params:
             raise ValueError(f"the observer takes no parameters, but was given {params}")
-        return Observer(self.num_players(), recalls=bool(kind and kind.perfect_recall))
+        return Observer(
+            self.num_players(), self.observation, recalls=bool(kind and kind.perfect_recall)
+        )
 
 
 def load_game(parameters: Mapping[str, Any]) -> SpielGame:
@@ -90,6 +95,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, game: SpielGame, position: State) -> None:
         super().__init__(game)
+        self._observation = game.observation
         self._arrive(position)
 
     def _arrive(self, position: State) -> None:
@@ -131,7 +137,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self._legal_actions(seat) if player in (None, seat) else []
 
     def observation_tensor(self, player: int | None = None) -> list[float]:
-        return as_list(observed(self, self.current_player() if player is None else player))
+        seat = self.current_player() if player is None else player
+        return as_list(observed(self.position, self.build, self.dealt, seat, self._observation))
 
     def _apply_action(self, number: int) -> None:
         if self.position.phase == "deal":
@@ -164,4 +171,13 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return f"{self.position}{so_far}"
 
 
+def _step_with_the_gil(bot: Any, state: Any, own_step: Any = pyspiel.MCTSBot.step) -> Any:
+    """`MCTSBot.step` lets go of the GIL, and then crashes on a state that is written in Python.
+
+    `Bot.step` runs the same search, and keeps it. Other games' states are left as they were.
+    """
+    return (pyspiel.Bot.step if isinstance(state, SpielState) else own_step)(bot, state)
+
+
 pyspiel.register_game(_TYPE, SpielGame)
+pyspiel.MCTSBot.step = _step_with_the_gil

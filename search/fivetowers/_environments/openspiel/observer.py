@@ -4,10 +4,10 @@ import math
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._rules.state import PartialBuild, State
-from ..encoding import SIZES, shapes, write_observation
+from ..encoding import observed
+from ..observations import observation_shapes
 
 
 class Observable(Protocol):
@@ -23,10 +23,12 @@ class Observable(Protocol):
 class Observer:
     """`dict` has named views of `tensor`, as OpenSpiel asks."""
 
-    def __init__(self, players: int, recalls: bool) -> None:
-        self._recalls, parts = recalls, shapes(players)
-        self.tensor = np.zeros(SIZES[players], np.float32)
-        pieces = np.split(self.tensor, np.cumsum([math.prod(each) for each in parts.values()])[:-1])
+    def __init__(self, players: int, observation: str, recalls: bool) -> None:
+        self._observation, self._recalls = observation, recalls
+        parts = observation_shapes(players, observation)
+        *starts, size = np.cumsum([math.prod(each) for each in parts.values()])
+        self.tensor = np.zeros(size, np.float32)
+        pieces = np.split(self.tensor, starts)
         self.dict = {name: p.reshape(parts[name]) for name, p in zip(parts, pieces, strict=True)}
 
     def string_from(self, state: Observable, _player: int) -> str:
@@ -34,10 +36,6 @@ class Observer:
         return f"{state}\nHistory: {state.history_str()}" if self._recalls else str(state)
 
     def set_from(self, state: Observable, player: int) -> None:
-        write_observation(self.tensor, state.position, state.build, state.dealt, player)
-
-
-def observed(state: Observable, player: int) -> NDArray[np.float32]:
-    tensor = np.empty(SIZES[state.position.players], np.float32)
-    write_observation(tensor, state.position, state.build, state.dealt, player)
-    return tensor
+        self.tensor[:] = observed(
+            state.position, state.build, state.dealt, player, self._observation
+        )

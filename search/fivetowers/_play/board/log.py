@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from ..._analysis.history import Transition
 from ..._analysis.reasons.sentences import ORDERS
-from ..._rules.actions import Bid, Build, Deal
+from ..._rules.actions import Bid, Build, Deal, Step
 from .board_view import Card, card_view
 
 _VERBS = {"pay": "paid", "tear": "tore down", "place": "built", "recover": "recovered"}
@@ -44,6 +44,8 @@ def action_words(action: object) -> Words:
     """A move that could be made, as opposed to one that was."""
     if isinstance(action, Deal):
         return [*map(card_view, action.cards)]
+    if isinstance(action, Step):
+        action = Build([action])
     return _words(action, ORDERS) if isinstance(action, Build) else [str(action)]
 
 

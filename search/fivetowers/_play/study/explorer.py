@@ -20,6 +20,9 @@ SECONDS_A_TURN = 0.02  # for which a run holds the screen's lock
 SIMULATE = Control("One simulation", {"do": "simulate"}, key="O", look="primary")
 _RULES = {
     "upper bound": "has the highest value + explore",
+    "untried": "is untried, so it counts with its parent's value, and has the highest sum",
+    "halving": "has the fewest visits of the moves that sequential halving has kept",
+    "forced": "is the only legal action",
     "widening": "is the next in turn of the deals kept, as no new one is due",
     "chance": "was drawn at random",
     "leader": "looks best, and no challenger has fewer samples",
@@ -27,7 +30,8 @@ _RULES = {
     "asked for": "is the move that you asked about, and has fewer samples than the best",
     "likely reply": "has the fewest visits for how likely this rival is to bid it",
 }
-_NOUNS = {"chance": "outcome of chance"}
+_NOUNS = {"chance": "outcome of chance", "step": "step of a build"}
+_LOOKS = {"chance": "deal", "move": "bid", "step": "build"}
 
 Column = tuple[list[TreeNode], int]  # and the row that the next column belongs to
 
@@ -124,11 +128,10 @@ class TreeBrowser:
                 view.step = "selected" if len(node.path) <= self.simulation.selected else "expanded"
                 view.before = _node_view(traced[node.path], first, view.chosen)
         is_chance = first.kind in ("deal", "chance")
-        title = "Chance" if is_chance else f"{self._names[first.seat]} to {first.kind}"
+        verb = "build" if first.kind == "step" else first.kind
+        title = "Chance" if is_chance else f"{self._names[first.seat]} to {verb}"
         more = self.tree.count_children(first.path[:-1]) - len(nodes)
-        return ColumnView(
-            title, {"chance": "deal", "move": "bid"}.get(first.kind, first.kind), more, views
-        )
+        return ColumnView(title, _LOOKS.get(first.kind, first.kind), more, views)
 
     def _steps(self, simulation: Simulation) -> dict[str, str]:
         selected, path = simulation.selected, simulation.after

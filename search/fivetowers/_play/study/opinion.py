@@ -121,7 +121,8 @@ class Opinion:
                 self._explainer = explainer
 
     def _new_explainer(self) -> Explainer:
-        return Explainer(self.state, self.names, self._consultant.evaluator, bool(self.driver))
+        searched = bool(self.driver and self.driver.evaluator)
+        return Explainer(self.state, self.names, self._consultant.evaluator, searched)
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:

@@ -5,7 +5,7 @@ import { wordsAndCards } from "../board/cards.js";
 
 const NODE_FIGURES = {
   visits: "Simulations that went through this node",
-  prior: "The evaluator's first opinion: the chooser's chance to win",
+  prior: "The first opinion: the chooser's chance to win or, for puct, the policy's chance",
   value: "The chooser's chance to win, as the search has it now",
   explore: "The exploration term: how much better a move that is little tried may be than it looks",
 };
