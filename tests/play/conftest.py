@@ -1,6 +1,7 @@
 import pytest
 from play_driver import Driver
 
+from fivetowers._analysis.review import reviewer
 from fivetowers._play.study import study
 from fivetowers._play.table.table import Table
 
@@ -11,9 +12,10 @@ def _own_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _quick_rival(monkeypatch):
-    """The bot that Compare begins with would think for a second."""
+def _short_waits(monkeypatch):
+    """The bot that Compare begins with would think for a second, and a review's solver for five."""
     monkeypatch.setattr(study, "RIVAL", "uct:simulations=100")
+    monkeypatch.setattr(reviewer, "PROOF_SECONDS", 0.1)
 
 
 @pytest.fixture

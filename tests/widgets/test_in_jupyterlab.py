@@ -161,6 +161,7 @@ def test_sand_slides_beneath(notebook):
     expect_tower(table, "sand", [8, 12, 11, 7, 6])
 
 
+@pytest.mark.release
 def test_a_sand_card_that_fits_both_ways_asks_which(notebook):
     table = set_out(notebook, position({"sand": [7]}, "sand9 tree1 tree2 tree3 tree4", [1, 0]))
     card(table, "sand 9").click()
@@ -346,6 +347,7 @@ def test_the_game_is_offered_back_after_the_kernel_dies(notebook):
     expect_moves(table, "Ann bid 1", "Bo bid 2")
 
 
+@pytest.mark.release
 def test_the_keyboard_is_at_the_table_and_stays_in_its_dialogs(notebook):
     table, keyboard = notebook.run(f"ft.play({PEOPLE}, seed=1)"), notebook.page.keyboard
     expect(table).to_be_focused()
