@@ -12,6 +12,7 @@ from setuptools.command.build_py import build_py
 from setuptools.errors import CCompilerError, PlatformError
 
 SOURCE_ROOT = Path("search")
+BUILD_JOBS = min(os.cpu_count() or 1, 61)  # Windows refuses a pool of more processes
 PACKAGE = SOURCE_ROOT / "fivetowers"
 NO_COMPILER = """fivetowers needs a C compiler and Python's headers. To get them:
   Debian, Ubuntu: sudo apt install build-essential python3-dev
@@ -33,7 +34,7 @@ class PortableBuild(build_ext):
 
     def finalize_options(self) -> None:
         super().finalize_options()
-        self.parallel = self.parallel or os.cpu_count()
+        self.parallel = self.parallel or BUILD_JOBS
 
     def build_extensions(self) -> None:
         probe = self.compiled_probe()
@@ -97,6 +98,6 @@ if __name__ == "__main__":  # Cython's worker processes may import this file
             include_path=[SOURCE_ROOT.as_posix()],
             compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},
             shared_utility_qualified_name=CYTHON_RUNTIME.name,
-            nthreads=os.cpu_count(),
+            nthreads=BUILD_JOBS,
         ),
     )

@@ -66,6 +66,17 @@ def test_a_bot_that_hangs_or_exits_forfeits_and_the_workers_live_on(client, how,
     assert (result.games, client.run(os.getpid)) == (2, workers)
 
 
+def test_a_worker_on_another_version_of_python_is_refused(client, monkeypatch):
+    monkeypatch.setattr("fivetowers._workers._python", lambda: "3.9")
+    with pytest.raises(ValueError, match=r"runs Python 3\.\d+, and this is Python 3\.9"):
+        ft.match("greedy", "random", deals=1, scheduler=client, progress=False)
+
+
+def test_a_worker_that_has_played_is_left_with_no_process(client):
+    ft.match("greedy", "random", deals=2, scheduler=client, progress=False)
+    assert not any(psutil.Process(pid).children() for pid in client.run(os.getpid).values())
+
+
 def test_training_by_address_gives_the_same_weights(client, tmp_path):
     files = [tmp_path / "here", tmp_path / "there"]
     ft.train(files[0], games=300, progress=False)
@@ -76,7 +87,10 @@ def test_training_by_address_gives_the_same_weights(client, tmp_path):
 def test_a_sweep_and_hand_ins_run_on_the_cluster(client, tmp_path):
     (tmp_path / "ann.py").write_text("def choose(state): return next(state.legal_actions())")
     there, here = {"scheduler": client, "progress": False}, {"jobs": 1, "progress": False}
-    grid, options = {"simulations": [1, 4]}, {"against": tmp_path, "suite": True, "suite_games": 10}
+    grid, options = (
+        {"simulations": [1, 4]},
+        {"against": tmp_path, "seed": 1, "suite": True, "suite_games": 10},
+    )
     frames = [ft.sweep("uct", grid, deals=2, **options, **at).to_frame() for at in (there, here)]
     assert frames[0][["elo", "loss"]].equals(frames[1][["elo", "loss"]])
 

@@ -1,21 +1,19 @@
 """A bot that fails is reported with its position and seeds, and the match goes on."""
 
 import math
-import multiprocessing
 import os
 import signal
 import subprocess
 import sys
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
 
+import psutil
 import pytest
-from contestants import Bidder, Passer, play
+from contestants import Bidder, Leader, Passer, outcome, play
 
 import fivetowers as ft
-from fivetowers._arena.play.trace import Trace
-from fivetowers._workers import open_workers
+from fivetowers._arena.processes import launcher
+from fivetowers._arena.processes.child import place_in_stack
 
 
 def failing(how):
@@ -28,11 +26,6 @@ def failing(how):
             return ft.Bid(0)
 
     return Failing()
-
-
-def spin():
-    while True:
-        pass
 
 
 def check_report(result, fault):
@@ -51,12 +44,11 @@ def check_report(result, fault):
     [
         (lambda: {}["oops"], "raised KeyError: 'oops'"),
         (lambda: exit(3), "raised SystemExit"),
-        (spin, "took more than 1 s"),
-        (lambda: time.sleep(30), "took more than 1 s"),
+        (lambda: time.sleep(0.6), "took more than 0.5 s"),  # it is timed after its move
     ],
 )
-def test_a_bot_that_raises_or_hangs(how, fault, capsys):
-    check_report(play([failing(how), Passer()], deals=1, move_limit=1), fault)
+def test_a_bot_that_raises_or_is_late_in_the_callers_process(how, fault, capsys):
+    check_report(play([failing(how), Passer()], deals=1, move_limit=0.5), fault)
     assert '"display": [' in capsys.readouterr().err
 
 
@@ -69,23 +61,33 @@ def test_a_bot_that_raises_or_hangs(how, fault, capsys):
         (lambda: time.sleep(1000), "took more than 1 s"),
     ],
 )
-def test_a_bot_that_ends_or_freezes_its_worker(how, fault):
-    class Quiet:
-        def choose(self, state):
-            return ft.Bid(0)
-
-    result = play([failing(how), Quiet()], deals=1, move_limit=1, jobs=2)
+def test_a_bot_that_ends_or_freezes_its_process(how, fault):
+    before = set(psutil.Process().children(recursive=True))
+    result = play([failing(how), Passer()], deals=1, move_limit=1, jobs=2)
     check_report(result, fault)
     if os.name == "posix" or "sum" not in how.__code__.co_names:  # only a signal needs no GIL
         line = f"test_failures.py, line {how.__code__.co_firstlineno},"
         assert line in next(result.failures()).fault
-    assert not multiprocessing.active_children()
+    assert set(psutil.Process().children(recursive=True)) <= before
 
 
-@pytest.mark.parametrize(
-    ("how", "jobs"), [(lambda: os._exit(1), 2), (lambda: time.sleep(1000), 2), (spin, 1)]
-)
-def test_the_other_games_of_a_failed_batch_are_played(how, jobs):
+def test_where_nothing_can_fork_a_late_bot_is_stopped_in_the_same_way(monkeypatch, tmp_path):
+    monkeypatch.setattr(launcher, "CAN_FORK", False)  # as on macOS and Windows
+    (tmp_path / "slow.py").write_text(
+        "import fivetowers as ft\ndef choose(state):\n"
+        "    while len(state.discard) == 5 and not state.bids: pass\n    return ft.Bid(0)"
+    )
+    result = play([tmp_path / "slow.py", Passer()], deals=1, move_limit=1)
+    check_report(result, "took more than 1 s for a move")
+
+
+def test_a_built_in_bot_that_is_late_is_stopped_too():
+    result = play(["uct:simulations=1000000000", "random"], deals=1, move_limit=0.3, jobs=2)
+    assert [each.fault for each in result.failures()] == ["took more than 0.3 s for a move"] * 2
+
+
+@pytest.mark.parametrize("how", [lambda: os._exit(1), lambda: time.sleep(1000)])
+def test_the_other_games_of_a_failed_batch_are_played(how):
     fatal = ft.Game(seed=play(deals=26).game(50).seed).state
 
     class Unlucky:
@@ -94,17 +96,29 @@ def test_the_other_games_of_a_failed_batch_are_played(how, jobs):
                 how()
             return ft.Bid(0)
 
-    result = play([Unlucky, "random"], deals=30, move_limit=1, jobs=jobs)
+    result = play([Unlucky, "random"], deals=30, move_limit=1, jobs=2)
     assert (result.games, [failure.game for failure in result.failures()]) == (60, [50])
 
 
-def test_a_path_with_backslashes_is_read_from_a_dead_workers_stack():
-    trace = Trace()
-    (trace.folder / "stack").write_text(r'File "C:\Users\nina\x64/Zo\xeb \u0159.py", line 3 in f')
-    assert trace.last_place() == " (Zoë ř.py, line 3, in f)"
+def test_a_path_with_backslashes_is_read_from_a_dead_process_s_stack(tmp_path):
+    (tmp_path / "stack").write_text(r'File "C:\Users\nina\x64/Zo\xeb \u0159.py", line 3 in f')
+    assert place_in_stack(tmp_path / "stack") == " (Zoë ř.py, line 3, in f)"
 
 
-def test_a_worker_that_dies_once_costs_nobody_a_game(tmp_path):
+def test_a_referee_that_is_killed_costs_nobody_a_game(tmp_path):
+    class Luck:
+        def evaluate_many(self, states):
+            if not (tmp_path / "died").exists() and os.getpid() != caller:
+                (tmp_path / "died").touch()
+                os._exit(1)
+            return Leader(1).evaluate_many(states)
+
+    caller = os.getpid()
+    assert outcome(deals=2, luck=Luck(), jobs=2) == outcome(deals=2, luck=Leader(1))
+    assert (tmp_path / "died").exists()
+
+
+def test_a_process_that_dies_once_costs_nobody_a_game(tmp_path):
     def die_once():
         if not (tmp_path / "died").exists():
             (tmp_path / "died").touch()
@@ -140,51 +154,27 @@ def test_a_script_needs_no_main_guard(tmp_path):
     assert (run.stdout, run.stderr) == ("begun\n4 0\n", "")
 
 
-@pytest.mark.posix
-def test_a_bot_that_spins_is_stopped_and_the_callers_alarm_is_kept():
-    threads, alarm = set(threading.enumerate()), signal.getsignal(signal.SIGALRM)
-    left = signal.getitimer(signal.ITIMER_REAL)[0]  # pytest-timeout's
-    check_report(play([failing(spin), Passer()], deals=1, move_limit=0.2), "took more than 0.2 s")
-    assert set(threading.enumerate()) <= threads
-    assert signal.getsignal(signal.SIGALRM) is alarm
-    assert 0 < signal.getitimer(signal.ITIMER_REAL)[0] < left - 0.2
-
-
-def test_a_match_on_another_thread_leaves_a_late_bot_behind():
-    release = threading.Event()
-    with ThreadPoolExecutor() as pool:
-        result = pool.submit(play, [failing(release.wait), Passer()], deals=1, move_limit=0.2)
-        check_report(result.result(), "took more than 0.2 s")
-    release.set()
-
-
-def test_with_no_alarm_a_bot_that_spins_is_stopped_too(monkeypatch):
-    monkeypatch.delattr(signal, "setitimer", raising=False)  # as on Windows
-    before = set(threading.enumerate())
-    result = play([failing(spin), Passer()], deals=1, move_limit=0.2)
-    check_report(result, "took more than 0.2 s for a move (test_failures.py, line")
-    monkeypatch.undo()
-    for thread in set(threading.enumerate()) - before:
-        thread.join(30)
-        assert not thread.is_alive()
-
-
-def test_a_bot_that_is_left_waiting_holds_up_no_other(monkeypatch):
-    monkeypatch.delattr(signal, "setitimer", raising=False)
-    release = threading.Event()
-    play([failing(release.wait), Passer()], deals=1, move_limit=0.2)
-    result = play([Passer(), Bidder(9)], deals=1, move_limit=5)  # its line is found by a profiler
-    monkeypatch.undo()
-    release.set()
-    assert all("illegal" in failure.fault for failure in result.failures())
-    assert result.bots[1].failures == 2
+def test_workers_import_from_the_folder_of_the_moment_but_not_its_random_py(tmp_path):
+    bot = "import fivetowers as ft\nclass Mine:\n    def choose(self, state): return ft.Bid(0)"
+    for name, code in {"a/early.py": bot, "b/late.py": bot, "b/random.py": "1 / 0"}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(code)
+    script = (
+        "import os, fivetowers as ft, early\n"
+        "match = ft.match\n"
+        "os.chdir('../b')\n"
+        "import late\n"
+        "result = match(early.Mine, late.Mine, deals=1, jobs=2, progress=False)\n"
+        "print(result.games, len(list(result.failures())))"
+    )
+    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path / "a", capture_output=True)
+    assert (run.stdout.strip(), run.stderr) == (b"2 0", b"")
 
 
 def test_an_illegal_move_forfeits_with_its_rule():
     result = play([Passer(), Bidder(9)])
     assert (result.bots[0].win_share, result.bots[1].failures) == (1, 8)
     assert "a bid of 9 cannot be met" in next(result.failures()).fault
-    assert "in choose: return ft.Bid(self.amount))" in next(result.failures()).fault
     assert "Bidder(amount=9) failed in 8 games" in repr(result)
 
 
@@ -238,32 +228,3 @@ def test_ctrl_z_costs_nobody_a_game(tmp_path, jobs):
             assert script.stdout.readline() == b"0\n"
         finally:
             script.kill()
-
-
-def test_workers_end_quietly_while_tasks_are_waiting(monkeypatch):
-    errors = []
-    monkeypatch.setattr(threading, "excepthook", errors.append)
-    with open_workers(2) as workers:
-        tasks = [workers.submit(time.sleep, 1000) for _ in range(20)]
-        while sum(task.running() for task in tasks) < 2:
-            time.sleep(0.01)
-        processes = multiprocessing.active_children()
-    assert errors == []
-    assert all(task.done() for task in tasks)
-    assert [process.is_alive() for process in processes] == [False, False]
-
-
-def test_workers_that_die_between_tasks_are_replaced():
-    with open_workers(2) as workers:
-        workers.submit(os.getpid).result()
-        processes = multiprocessing.active_children()
-        for process in processes:
-            process.terminate()
-            process.join()
-        while True:
-            task = workers.submit(os.getpid)
-            while not wait([task], 0.1).done:
-                workers.revive()
-            if not workers.died_of(task.exception()):
-                break
-        assert task.result() not in [process.pid for process in processes]

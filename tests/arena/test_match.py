@@ -2,8 +2,11 @@
 
 import csv
 import functools
+import itertools
 import math
 import random
+import sys
+import types
 from xml.etree import ElementTree
 
 import numpy as np
@@ -222,6 +225,29 @@ def test_an_objects_generators_are_seeded_anew_for_each_game(source, draw):
     assert draws[:6] == draws[6:]
 
 
+@pytest.mark.parametrize("rival", ["itself", "random"])
+def test_the_global_generators_are_seeded_so_that_jobs_changes_nothing(rival):
+    class Gambler:
+        def choose(self, state):
+            actions = list(itertools.islice(state.legal_actions(), 4))
+            return actions[(random.randrange(9) + np.random.randint(9)) % len(actions)]  # noqa: NPY002
+
+    bots = [Gambler, Gambler() if rival == "itself" else rival]
+    state = random.getstate()
+    here = play(bots, deals=3)
+    assert random.getstate() == state
+    there = play(bots, deals=3, jobs=2)
+    assert all(here.game(n).history == there.game(n).history for n in range(6))
+    assert len({tuple(here.game(n).state.scores()) for n in range(6)}) > 2
+
+
+def test_torch_is_seeded_for_each_game_if_it_is_loaded(monkeypatch):
+    seeds = []
+    monkeypatch.setitem(sys.modules, "torch", types.SimpleNamespace(manual_seed=seeds.append))
+    play([Passer, "random"], deals=2)
+    assert len(set(seeds[1:])) == 4  # after one for loading
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -234,7 +260,7 @@ def test_an_objects_generators_are_seeded_anew_for_each_game(source, draw):
         ({"deals": 0}, "deals must be a whole number from 1"),
         ({"deals": 2.5}, "deals must be a whole number"),
         ({"jobs": 0}, "jobs must be a whole number from 1"),
-        ({"seed": None}, "seed"),
+        ({"seed": -1}, "seed"),
         ({"sprt": (5, 0)}, "two rising"),
         ({"move_limit": math.nan}, "the move limit must be a number"),
         ({"luck": 1}, "luck must be True, False or an evaluator"),

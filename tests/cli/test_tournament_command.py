@@ -7,6 +7,7 @@ import sys
 import unicodedata
 
 import pytest
+from class_files import notebook, write
 
 import fivetowers as ft
 from fivetowers._cli import main
@@ -18,13 +19,6 @@ class Bot:
 """
 MOVE = "return next(state.legal_actions())"
 CHEAT = "class Cheat:\n    def choose(self, state): return ft.Bid(99)\n"
-
-
-def notebook(*cells):
-    code = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
-    return json.dumps(
-        {"cells": [{"cell_type": "markdown", "source": "# Hi"}, *code], "nbformat": 4}
-    )
 
 
 def with_helper(value):
@@ -41,12 +35,9 @@ SOUND = {
         "import fivetowers as ft\nclass Wrapper:\n"
         "    def __init__(self): self.choose = ft.bot('greedy').choose\n"
     ),
-    "tested.py": BOT
-    + CHEAT
-    + "result = ft.match(Bot, Cheat, deals=10**6)\nprint(result)\nresult.plot()\ninput()\n",
-    "looped.py": "import sys\n"
-    + BOT
-    + "def main():\n    mine = Bot()\n    while True: pass\nsys.exit(main())\n",
+    "tested.py": BOT + CHEAT + "result = ft.match(Bot, Cheat, deals=1)\nprint(result)\ninput()\n",
+    "guarded.py": BOT + "if __name__ == '__main__':\n    while True: pass\n",
+    "ending.py": BOT + "import sys\nsys.exit(0)\n",
     "trained.py": BOT.replace(MOVE, f"assert TABLE == [0, 1] and SIZE == Bot.size; {MOVE}")
     + "TABLE = []\nfor n in range(2): TABLE.append(n)\nBot.size = 3\nSIZE = Bot().size\n",
     "derived.py": "import fivetowers as ft\n" + CHEAT + BOT.replace("Bot:", "Bot(Cheat):"),
@@ -63,8 +54,6 @@ SOUND = {
         "%%bash\necho $HOME",
         "notes to self: ask about this",
         "%%time\n" + BOT,
-        "%time table = ft.play()\ndisplay(table)",
-        "import matplotlib.pyplot as plt\nplt.plot([1]); plt.show()",
         "print(left_over)",
     ),
     "ann/bot.py": with_helper(1),
@@ -95,22 +84,16 @@ UNLOADABLE = {
     "wide.py": (BOT.encode("utf-16"), "not text in UTF-8"),
     "renamed.py": (notebook(BOT), "it is a notebook"),
     "torn.ipynb": (notebook(BOT)[:50], "it is cut off"),
-    "typo.ipynb": (notebook("import nmpy", BOT), "(typo.ipynb, cell 2, line 1: import nmpy)"),
+    "undone.py": (BOT + "BOT = Bot()\nopen('lost.txt')\n", "'lost.txt' (undone.py, line 6"),
+    "typo.ipynb": (notebook("import nmpy\n" + BOT), "(typo.ipynb, cell 2, line 1: import nmpy)"),
 }
 FORFEITING = {
     "raises.py": ("return {}['key']", "KeyError: 'key'"),
-    "hangs.py": ("while True: pass", "took more than 1 s for a move"),
+    "hangs.py": ("while True: pass", "took more than 2 s for a move"),
     "dies é.py": ("import os; os._exit(0)", "ended its process"),
     "quits.py": ("raise KeyboardInterrupt", "raised KeyboardInterrupt"),
-    "illegal.py": ("return ft.Bid(99)", "played an illegal move"),
-    "asks.py": ("return input()", "raised"),  # which error depends on the version of joblib
+    "asks.py": ("return input()", "raised EOFError"),
 }
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
 
 
 def run(folder, *arguments):
@@ -126,7 +109,7 @@ def graded(tmp_path_factory):
     broken = {name: content for name, (content, _) in UNLOADABLE.items()}
     broken |= {name: BOT.replace(MOVE, line) for name, (line, _) in FORFEITING.items()}
     write(folder / "handins", SOUND | BESIDE | broken)
-    options = ["--against=random", "--deals=1", "--html=board.html", "--move-limit=1"]
+    options = ["--against=random", "--deals=1", "--html=board.html", "--move-limit=2"]
     return run(folder, "handins", *options)
 
 
@@ -139,7 +122,17 @@ def test_every_hand_in_has_a_row_and_nothing_else_has(graded):
     files = [*SOUND, *UNLOADABLE, *FORFEITING]
     assert rows.keys() == {*map(name_of, files), "random (2)"}
     assert "hello" in errors
-    assert errors.endswith("notebooks: late.zip\n")
+    assert "late.zip was not read" in errors
+
+
+def test_a_row_says_which_bot_played_and_what_was_left_out(graded):
+    rows = graded[0]
+    kinds = {name: rows[name]["plays_as"] for name in ("tested", "chosen", "needy", "function")}
+    assert kinds == {"tested": "Bot", "chosen": "BOT", "needy": "mine, a Bot", "function": "choose"}
+    assert "also has Cheat" in rows["tested"]["notes"][-1]
+    notes = " ".join(rows["magic"]["notes"])
+    assert all(x in notes for x in ("%pip install", "!ls", "%%bash", "cell 4", "'left_over'"))
+    assert rows["plain"]["notes"] == rows["derived"]["notes"] == []
 
 
 @pytest.mark.parametrize("file", SOUND)

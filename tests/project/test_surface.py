@@ -15,7 +15,7 @@ def test_a_search_loads_no_heavy_package():
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "fivetowers._search.guided" in loaded
-    assert not loaded & {"anywidget", "IPython", "joblib", "matplotlib", "pandas", "pebble", "tqdm"}
+    assert not loaded & {"anywidget", "IPython", "joblib", "matplotlib", "pandas", "psutil", "tqdm"}
 
 
 def test_every_public_name_is_there_and_in_the_manual():

@@ -19,7 +19,10 @@ def declare_games(parser: argparse.ArgumentParser) -> None:
     """The flags of every command that plays matches."""
     declare_rules(parser)
     parser.add_argument(
-        "--seed", type=int, default=0, metavar="S", help="of the deals (default: 0)"
+        "--seed",
+        type=int,
+        metavar="S",
+        help="of the deals (default: 0, or a fresh one with hand-ins)",
     )
     parser.add_argument("--luck", action="store_true", help="also adjust the results for luck")
     parser.add_argument(
@@ -29,7 +32,7 @@ def declare_games(parser: argparse.ArgumentParser) -> None:
         "--start-limit",
         type=float,
         metavar="SECONDS",
-        help="for loading and making a bot (default: the move limit, and at least 10)",
+        help="for loading and making a bot (default: 120, or the move limit if that is more)",
     )
     declare_workers(parser)
 
@@ -49,30 +52,31 @@ def read_bots(words: Iterable[str], apart: bool) -> list[Any]:
 
     If it is to run `apart`, a `module:Class` is left for the workers to import.
     """
-    from .._arena.entrants.entrant import Entrant, read_entrants  # slow to import
-    from .._arena.entrants.hand_ins.sources import Importable
+    from .._arena.entrants.entrant import Entrant  # slow to import
+    from .._arena.entrants.programs import Importable
 
-    def entrants_of(word: str) -> Iterable[Entrant]:
+    def read(word: str) -> Any:
         if word.partition(":")[0].strip().lower() in BOTS:
-            return [Entrant.of(word)]
+            return Entrant.of(word)
         if parts := re.fullmatch(r"(\w[\w.]*):(\w+)", word):
             found = Importable.find(*parts.groups()) if apart else _imported(*parts.groups())
-            return [Entrant.of(found, word)]
-        return read_entrants([Path(word) if word and os.path.exists(word) else word])
+            return Entrant.of(found, word)
+        return Path(word) if word and os.path.exists(word) else word
 
-    return [entrant for word in words for entrant in entrants_of(word)]
+    return list(map(read, words))
 
 
-def files_read(entrants: Iterable[Any]) -> Iterator[Path]:
-    from .._arena.entrants.hand_ins.reading import files_used
-
-    for entrant in entrants:
-        if entrant.is_on_disk:
-            yield from (entrant.source.path, *files_used(entrant.source.path))
-        elif entrant.built_in:
-            yield from files_of_spec(entrant.source)
-        elif file := getattr(sys.modules.get(entrant.label.partition(":")[0]), "__file__", None):
-            yield from (Path(file), *files_used(Path(file)))
+def files_read(bots: Iterable[Any]) -> Iterator[Path]:
+    """Those that the command line names."""
+    for each in bots:
+        if isinstance(each, str | Path):
+            yield Path(each)
+        elif each.is_program:
+            yield each.source.path
+        elif each.built_in:
+            yield from files_of_spec(each.source)
+        elif file := getattr(sys.modules.get(each.label.partition(":")[0]), "__file__", None):
+            yield Path(file)
 
 
 def files_of_spec(spec: str) -> list[Path]:

@@ -1,11 +1,9 @@
 """Play a tournament, as between the bots that a class has handed in."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 
-from .._drawing.svg import printable
 from .entrants import declare_games, files_read, game_options, read_bots
 from .outputs import check_outputs, declare_outputs, prints_to_stderr, report
 
@@ -15,7 +13,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
         "entrants",
         nargs="+",
         metavar="ENTRANT",
-        help="a spec, module:Class, a .py file, a notebook, or a folder of those",
+        help="a spec, module:Class, a .py file, a notebook, or a folder or a zip of those",
     )
     parser.add_argument("--deals", type=int, required=True, metavar="N", help="in each match")
     parser.add_argument(
@@ -37,8 +35,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--html", type=Path, metavar="FILE", help="the standings, as one page")
     declare_outputs(parser, "the standings and the crosstable")
     parser.epilog = (
-        "Entrants run in other processes, but this is no sandbox: their code can do whatever you "
-        "can. Run hand-ins that you do not trust in a container or a virtual machine."
+        "Each hand-in runs in a process of its own, but this is no sandbox: its code can do "
+        "whatever you can. Run hand-ins that you do not trust in a container."
     )
     parser.set_defaults(run=_tournament)
 
@@ -49,8 +47,7 @@ def _tournament(arguments: argparse.Namespace) -> None:
     with prints_to_stderr():
         entrants = read_bots(arguments.entrants, apart=True)
         levels = read_bots(arguments.against or (), apart=True)
-        used = set(files_read(entrants + levels))
-        check_outputs(arguments, used)
+        check_outputs(arguments, files_read(entrants + levels))
         result = tournament(
             entrants,
             against=levels or None,
@@ -58,15 +55,7 @@ def _tournament(arguments: argparse.Namespace) -> None:
             anchor=arguments.anchor,
             **game_options(arguments),
         )
-    _tell_of_strays(arguments.entrants, used)
+    if arguments.json:  # the table has them otherwise
+        for line in result.unread:
+            print(line, file=sys.stderr)
     report(result, arguments)
-
-
-def _tell_of_strays(words: list[str], used: set[Path]) -> None:
-    """A student who hands in an archive would otherwise vanish without a word."""
-    endings = (".zip", ".rar", ".7z", ".tar", ".gz", ".txt", ".pdf", ".docx", ".pyx", ".ipynb.json")
-    files = [file for word in words if os.path.isdir(word) for file in Path(word).iterdir()]
-    strays = [f for f in files if f.name.lower().endswith(endings) and f.absolute() not in used]
-    if strays:
-        names = ", ".join(printable(file.name) for file in sorted(strays))
-        print(f"Not entered, being neither .py files nor notebooks: {names}", file=sys.stderr)

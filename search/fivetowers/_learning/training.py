@@ -31,6 +31,7 @@ from .._progress import progress_bar
 from .._rules.deck import checked_seed, derived_seed
 from .._rules.position_dict import read_seats
 from .._storage.files import FilePath, users_path, write_bytes
+from .._storage.locks import locked
 from .._workers import Threads, Workers, count_jobs, open_workers
 from .curve import Training
 from .duel import duel
@@ -110,6 +111,7 @@ def train(
     with contextlib.ExitStack() as stack:
         pool = stack.enter_context(contextlib.closing(Threads(count_jobs(jobs))))
         playing = pool if scheduler is None else stack.enter_context(open_workers(jobs, scheduler))
+        stack.enter_context(locked(path))
         weights = _resume(path, recipe) if path.exists() else _begin(path, recipe)
         played: int = weights.training["played"]
         bar = progress_bar(total=recipe.games, initial=played, unit="game", disable=not progress)
@@ -131,8 +133,8 @@ def _begin(path: Path, recipe: Recipe) -> Weights:
     if recipe.start is None:
         matrix = _random_matrix(recipe.seed)
     else:
-        shipped = recipe.start == "shipped"
-        start = shipped_weights(recipe.players) if shipped else load_weights(recipe.start)
+        start = _start_weights(recipe.start, recipe.players)
+        record["start_digest"] = start.digest
         matrix, record["after"] = _copy(start.matrix), start.training | {"curve": []}
     weights = Weights(matrix, recipe.players, record)
     save_weights(path, weights, "exact")  # a folder that cannot be written fails now, not later
@@ -148,7 +150,18 @@ def _resume(path: Path, recipe: Recipe) -> Weights:
                 f"{path} was trained with {key} {before.get(key)}, not {value}: give the same "
                 "settings to resume, or train into a new file and name this one with --start"
             )
+    if recipe.start and (digest := saved.training.get("start_digest")):
+        with contextlib.suppress(FileNotFoundError):  # the checkpoint has all that is needed
+            if _start_weights(recipe.start, recipe.players).digest != digest:
+                raise ValueError(
+                    f"{path} began from other weights than {recipe.start} has now: "
+                    "train into a new file"
+                )
     return dataclasses.replace(saved, matrix=_copy(saved.matrix))
+
+
+def _start_weights(start: str, players: int) -> Weights:
+    return shipped_weights(players) if start == "shipped" else load_weights(start)
 
 
 def _random_matrix(seed: int) -> Matrix:

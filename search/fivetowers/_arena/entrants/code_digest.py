@@ -4,35 +4,28 @@ import dis
 import functools
 import hashlib
 import importlib.machinery
+import inspect
 import pickle
-import random
 import sys
 import types
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import joblib
-import numpy as np
-
 from ..._bots.built_in import BuiltInBot
+from ..._classwork.own_code import is_own_file
 from ..._planning.evaluator import Evaluator
-from .own_code import is_own_file
+from .generators import GENERATORS
 
-GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 _PLAIN = (str, bytes, int, float, complex, type(None), range)
-
-
-def digest_of_texts(texts: Iterable[str]) -> str:
-    digest = hashlib.blake2b(digest_size=6)
-    for text in texts:
-        digest.update(text.encode(errors="replace") + b"\0")
-    return digest.hexdigest()
 
 
 def code_digest(root: object) -> str:
     """Of an object, and of all the user's own code and data that it refers to."""
-    return digest_of_texts(_Walk(root).texts())
+    digest = hashlib.blake2b(digest_size=6)
+    for text in _Walk(root).texts():
+        digest.update(text.encode(errors="replace") + b"\0")
+    return digest.hexdigest()
 
 
 class _Walk:
@@ -81,15 +74,18 @@ class _Walk:
             case types.FunctionType() if self._is_own(thing):
                 return self._parts_of_function(thing)
             case type() if self._is_own(thing):
-                return [thing.__bases__, *filter(_is_written, vars(thing).items())]
+                members = filter(_is_written, vars(thing).items())
+                return [thing.__bases__, *members, _compiled_module(thing)]
             case _ if hasattr(type(thing), "__get__") and hasattr(thing, "__wrapped__"):
                 return [thing.__wrapped__]  # a static method, a cache or another decorator
-            case type() | types.FunctionType() | types.BuiltinFunctionType():
-                return [thing.__qualname__]
+            case _ if isinstance(thing, type) or inspect.isroutine(thing):
+                return [getattr(thing, "__qualname__", ""), _compiled_module(thing)]
             case _ if isinstance(thing, GENERATORS):  # unseeded, it would differ in each run
                 return []
             case _ if self._is_own(type(thing)):
                 return type(thing), object.__getstate__(thing)
+        import joblib  # slow to import
+
         try:
             return [joblib.hash(thing)]
         except (pickle.PicklingError, TypeError, AttributeError, ValueError, RuntimeError):
@@ -128,6 +124,13 @@ def _package_of(thing: object) -> str:
         return _package_of(thing.func)
     name = getattr(thing, "__name__" if isinstance(thing, types.ModuleType) else "__module__", "")
     return str(name).partition(".")[0]
+
+
+def _compiled_module(thing: object) -> bytes:
+    """The file of the user's own extension that defines it, if one does."""
+    file = getattr(sys.modules.get(getattr(thing, "__module__", "")), "__file__", None) or ""
+    is_compiled = file.endswith(tuple(importlib.machinery.EXTENSION_SUFFIXES))
+    return Path(file).read_bytes() if is_compiled and is_own_file(file) else b""
 
 
 def _is_written(member: tuple[str, object]) -> bool:

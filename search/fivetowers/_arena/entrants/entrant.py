@@ -2,40 +2,37 @@
 
 import contextlib
 import copy
-import dataclasses
 import functools
 import inspect
-import os
-import random
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from ..._bots.base import Bot
 from ..._bots.built_in import BuiltInBot
 from ..._bots.registry import bot, evaluator_of
 from ..._planning.evaluator import weights_digest
 from ..._rules.deck import derived_seed
-from ..results.records import told_apart
 from .code_digest import code_digest
-from .hand_ins.finding import find_hand_ins, names_a_hand_in
-from .hand_ins.sources import CodeOnDisk
+from .generators import GENERATORS, next_number, reseed
+from .pickling import Sealed
+from .programs import Program, Submission
 
 # A bot that counts or caches as it plays has not been edited. These are its digests, after: before.
 _CHANGED_BY_PLAY: dict[str, str] = {}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entrant:
-    """`source` is a spec, an object with `choose(state)`, a factory of those, or code on disk."""
+    """`source` is a spec, an object with `choose(state)`, a factory of those, or a `Program`."""
 
     source: Any
     label: str
     is_named: bool = False  # by the caller, or by its file
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)  # the same in every process
 
     @classmethod
     def of(cls, source: Any, name: str | None = None) -> "Entrant":
@@ -48,9 +45,29 @@ class Entrant:
     def is_plain_spec(self) -> bool:
         return isinstance(self.source, str) and self.source == self.label
 
+    @functools.cached_property
+    def is_built_in(self) -> bool:
+        """Whether it runs none of a user's code."""
+        source = self.built_in and self.built_in.evaluator and self.built_in.evaluator.source
+        return bool(self.built_in) and isinstance(source, str | Path | None)
+
     @property
-    def is_on_disk(self) -> bool:
-        return isinstance(self.source, CodeOnDisk)
+    def is_program(self) -> bool:
+        return isinstance(self.source, Program)
+
+    @property
+    def is_hand_in(self) -> bool:
+        return isinstance(self.source, Submission)
+
+    @property
+    def is_object(self) -> bool:
+        """Whether it is the caller's own code, which may run in the caller's process."""
+        return not (self.is_built_in or self.is_program)
+
+    @property
+    def folder(self) -> Path:
+        """Where its relative paths start."""
+        return self.source.hand_in.folder if self.is_hand_in else Path.cwd()
 
     @functools.cached_property
     def is_factory(self) -> bool:
@@ -65,8 +82,6 @@ class Entrant:
         """No game sees what a bot remembered from another. With no seed, a bot keeps its own."""
         if self.built_in:
             return _reseeded(self.built_in, seed)
-        if self.is_on_disk:
-            return self.source.fresh(seed, move_limit, Entrant.of)  # type: ignore[no-any-return]
         if self.is_factory:
             made = bot(self.source(**self._arguments(seed, move_limit)))
             if isinstance(made, BuiltInBot):
@@ -89,7 +104,7 @@ class Entrant:
 
     def check(self, players: int) -> None:
         """Refuse a spec or an object that would fail in every game."""
-        if self.is_on_disk or self.is_factory:
+        if self.is_program or self.is_factory:
             return
         weights_digest(evaluator_of(bot(self.source)), players)
         try:
@@ -102,19 +117,20 @@ class Entrant:
         return float(self.built_in.options.get("seconds", 0)) if self.built_in else 0
 
     def weights_digest(self, players: int) -> str:
-        is_made = not (self.is_factory or self.is_on_disk)
+        is_made = not (self.is_factory or self.is_program)
         own = is_made and weights_digest(evaluator_of(self.built_in or self.source), players)
         return str(own or weights_digest("network", players))
 
     @functools.cached_property
     def code_digest(self) -> str:
         """Changes with anything that a user has written. Empty if the label is the whole spec."""
-        if self.is_on_disk:
-            return str(self.source.digest_with_arguments)
+        if self.is_program:
+            return str(self.source.digest)
         if self.is_plain_spec:
             return ""
         digest = code_digest(self.source)
-        return _CHANGED_BY_PLAY.get(digest, digest)
+        # The mark tells these from the results of formats that do not record a bot's files.
+        return _CHANGED_BY_PLAY.get(digest, digest + "+files" * self.is_object)
 
     @functools.cached_property
     def _signature(self) -> inspect.Signature | None:
@@ -135,35 +151,30 @@ class Entrant:
             arguments["move_limit"] = move_limit
         return arguments
 
+    @functools.cached_property
+    def _sealed(self) -> Sealed:
+        return Sealed.of(self.source)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Entrant, (self.source, self.label, self.is_named)
-
-
-def read_entrants(bots: Sequence[Any]) -> tuple[Entrant, ...]:
-    """Each item is a bot, a list of bots, a dict of them by name, or a path to hand-ins."""
-    entrants = list(flattened(bots))
-    # A spec that is given twice is one bot, and stays a spec.
-    return tuple(
-        given if given.is_plain_spec else distinct
-        for given, distinct in zip(entrants, with_distinct_labels(entrants), strict=True)
-    )
-
-
-def with_distinct_labels(entrants: Sequence[Entrant]) -> list[Entrant]:
-    labels = told_apart([entrant.label for entrant in entrants])
-    return [dataclasses.replace(e, label=label) for e, label in zip(entrants, labels, strict=True)]
+        """An object is unpickled only in the process where it plays."""
+        is_open = self.is_object and not isinstance(self.source, Sealed)
+        return Entrant, (
+            self._sealed if is_open else self.source,
+            self.label,
+            self.is_named,
+            self.key,
+        )
 
 
 @contextlib.contextmanager
 def playing_here(entrants: Iterable[Entrant]) -> Iterator[None]:
     """What these bots change in themselves meanwhile does not count as an edit."""
-    before = [(entrant.source, entrant.code_digest) for entrant in entrants]
+    before = [(entrant.source, entrant.code_digest) for entrant in entrants if entrant.is_object]
     try:
         yield
     finally:
         for source, digest in before:
-            if not isinstance(source, str):
-                _CHANGED_BY_PLAY[code_digest(source)] = digest
+            _CHANGED_BY_PLAY[code_digest(source)] = digest
 
 
 def as_call(name: str, arguments: Iterable[object], keywords: Mapping[str, object]) -> str:
@@ -174,31 +185,6 @@ def as_call(name: str, arguments: Iterable[object], keywords: Mapping[str, objec
 
     named = (f"{key}={shown(value)}" for key, value in keywords.items())
     return f"{name}({', '.join([*map(shown, arguments), *named])})"
-
-
-def flattened(bots: Iterable[Any]) -> Iterator[Entrant]:
-    for each in bots:
-        if hasattr(each, "choose"):
-            yield Entrant.of(each)
-        elif isinstance(each, Mapping):
-            yield from (_named(name, source) for name, source in each.items())
-        elif isinstance(each, list | tuple):
-            yield from flattened(each)
-        elif names_a_hand_in(each):
-            yield from (Entrant.of(code, name) for name, code in find_hand_ins(Path(each)))
-        else:
-            yield Entrant.of(each)
-
-
-def _named(name: object, source: Any) -> Entrant:
-    if not isinstance(name, str) or not name.strip():
-        raise ValueError(f"a bot's name is some text, not {reprlib.repr(name)}")
-    if names_a_hand_in(source):
-        found = find_hand_ins(Path(source))
-        if len(found) > 1:
-            raise ValueError(f"{name} names one bot, but {os.fspath(source)} holds {len(found)}")
-        source = found[0][1]
-    return Entrant.of(source, name)
 
 
 def _label_of(source: Any) -> str:
@@ -224,13 +210,8 @@ def _copy_with_new_seeds(model: Bot, seed: int | None) -> Any:
     if seed is None:
         return made
     for each in copies.values():
-        if isinstance(each, random.Random):
-            each.seed(derived_seed(seed, each.getrandbits(62)))
-        elif isinstance(each, np.random.RandomState):
-            each.seed(derived_seed(seed, int(each.randint(2**31))) % 2**32)
-        elif isinstance(each, np.random.Generator):
-            bits = each.bit_generator
-            bits.state = type(bits)(derived_seed(seed, int(each.integers(2**62)))).state
+        if isinstance(each, GENERATORS):
+            reseed(each, seed, next_number(each))
         elif isinstance(each, BuiltInBot):
             vars(each).update(vars(_reseeded(each, seed)))
     return made

@@ -221,3 +221,11 @@ class MatchResult:
 
 def tallies_of(result: MatchResult) -> list[Tally]:
     return result._tallies  # noqa: SLF001
+
+
+def tallies_by_deal(result: MatchResult) -> Iterator[Tally]:
+    """The first bot's result on each deal by itself."""
+    settings, records = result._settings, result._records()  # noqa: SLF001
+    while deal := list(itertools.islice(records, settings.players)):
+        (tally := Tally(settings, 0)).add(deal)
+        yield tally

@@ -64,17 +64,20 @@ def match_figure(
     running.fill_between(games, lows, highs, color=SEAT_COLOURS[0], alpha=0.2, linewidth=0)
     running.plot(games, shares, color=SEAT_COLOURS[0])
     running.axhline(1 / settings.players, color=FAINT, linestyle="--", linewidth=1)
-    running.set(xlabel="games", ylabel="win share, with its 95% interval", ylim=(-0.02, 1.02))
+    raw = "raw " * settings.luck
+    running.set(xlabel="games", ylabel=f"{raw}win share, with its 95% interval", ylim=(-0.02, 1.02))
     running.yaxis.set_major_formatter(PercentFormatter(1))
     least, most = min(margins, default=0), max(margins, default=0)
     edges = [edge + 0.5 for edge in range(least // 5 * 5 - 5, most + 5, 5)]
     spread.hist(list(margins), edges, weights=list(margins.values()), color=SEAT_COLOURS[0])
     spread.axvline(0, color=FAINT, linestyle="--", linewidth=1)
-    spread.set(xlabel="points ahead of the best rival", ylabel="finished games")
+    spread.set(xlabel=f"{raw}points ahead of the best rival", ylabel="finished games")
     return figure
 
 
-def ratings_figure(ratings: Sequence[tuple[str, float, float, float]], anchor: str) -> Figure:
+def ratings_figure(
+    ratings: Sequence[tuple[str, float, float, float]], anchor: str, is_adjusted: bool
+) -> Figure:
     ranked = sorted((each for each in ratings if not math.isnan(each[1])), key=lambda each: each[1])
     figure, [axes] = new_figure(8, 1.1 + 0.3 * len(ranked))
     for place, (_, elo, low, high) in enumerate(ranked):
@@ -82,5 +85,6 @@ def ratings_figure(ratings: Sequence[tuple[str, float, float, float]], anchor: s
         axes.errorbar([elo], [place], xerr=reaches, fmt="o", color=SEAT_COLOURS[0], capsize=3)
     axes.set_yticks(range(len(ranked)), [clipped(each[0], 40) for each in ranked], parse_math=False)
     axes.set_ylim(-0.5, max(len(ranked), 1) - 0.5)
-    axes.set_xlabel(f"Elo over {clipped(anchor, 40)}, with 95% intervals", parse_math=False)
+    what = "Luck-adjusted Elo" if is_adjusted else "Elo"
+    axes.set_xlabel(f"{what} over {clipped(anchor, 40)}, with 95% intervals", parse_math=False)
     return figure

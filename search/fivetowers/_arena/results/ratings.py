@@ -23,13 +23,14 @@ class Table(NamedTuple):
     bots: tuple[int, ...]
     players: int
     wins: Sequence[Samples]  # for each bot, its share of each deal
+    is_adjusted: bool = False  # whether those shares are luck-adjusted
 
     @classmethod
     def of(cls, bots: tuple[int, ...], result: MatchResult) -> "Table":
         tallies = tallies_of(result)
         is_adjusted = all(tally.is_adjusted_within_bounds for tally in tallies)
         wins = [tally.adjusted_wins if is_adjusted else tally.wins for tally in tallies]
-        return cls(bots, result.games // result.deals, wins)
+        return cls(bots, result.games // result.deals, wins, is_adjusted)
 
     def by_seat(self) -> tuple[list[int], list[float]]:
         spare, (*shares, last) = self.players - len(self.bots), [each.mean for each in self.wins]

@@ -1,5 +1,6 @@
 """What a match is, and what is kept of each game."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -24,6 +25,7 @@ class Settings:
     luck_evaluator: str = ""  # its fingerprint, unless it is the shipped network
     move_limit: float | None = None  # version 1 of the results file has neither limit
     start_limit: float | None = None
+    run_seed: int | None = None  # of the tournament, from which `seed` was derived
 
     @property
     def names(self) -> list[str]:
@@ -41,6 +43,14 @@ class Settings:
 
     def bot_seed(self, game: int, seat: int) -> int:
         return derived_seed("bot", self.seed, game // self.players, seat)
+
+
+class Remarks(NamedTuple):
+    """What was learned of a user's bot by running it."""
+
+    plays_as: str | None = None  # which bot of a hand-in was taken
+    notes: tuple[str, ...] = ()  # what of a hand-in failed, or was not run
+    uses: tuple[tuple[str, str], ...] = ()  # the name and digest of each file that it depends on
 
 
 class GameRecord(NamedTuple):
@@ -80,11 +90,10 @@ class GameRecord(NamedTuple):
 
 def told_apart(names: Sequence[str]) -> list[str]:
     """The second "Bot" becomes "Bot (2)"."""
-    taken, distinct = set(names), list[str]()
+    taken, distinct, counts = set(names), list[str](), Counter[str]()
     for name in names:
-        new, count = name, 1
-        while new in distinct or (count > 1 and new in taken):
-            count += 1
-            new = f"{name} ({count})"
-        distinct.append(new)
+        counts[name] += 1
+        while counts[name] > 1 and f"{name} ({counts[name]})" in taken:
+            counts[name] += 1
+        distinct.append(f"{name} ({counts[name]})" if counts[name] > 1 else name)
     return distinct

@@ -1,11 +1,10 @@
 """A match's results on disk, as JSON lines: the settings, then a line for each game."""
 
-import dataclasses
 import math
 import os
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,10 +15,10 @@ from ..._rules.state import State
 from ..._storage import lines
 from ..._storage.files import FilePath, discard, users_path, write_bytes
 from .records import GameRecord, Settings
+from .remarks import REMARKS_KEY
 
 FORMAT = "fivetowers-match"
 VERSION = 2
-_NOT_IN_VERSION_1 = ("move_limit", "start_limit")
 
 
 class ResultsFile:
@@ -29,12 +28,10 @@ class ResultsFile:
         self.settings = self._read_settings()
 
     @classmethod
-    def begin(cls, path: FilePath | None, settings: Settings) -> Self:
-        """Start a file, or check that the one there is this match's. None makes a temporary one."""
-        if path is not None and is_begun(path := users_path(path)):
-            file = cls(path)
-            file.refuse_other(settings)
-            return file
+    def begin(cls, path: Path | None, settings: Settings) -> Self:
+        """Start a file, unless it has been started. None makes a temporary one."""
+        if path is not None and is_begun(path):
+            return cls(path)
         file = cls.__new__(cls)
         file.settings = settings
         header = {"format": FORMAT, "version": VERSION} | vars(settings)
@@ -43,36 +40,21 @@ class ResultsFile:
             file.keep_temporarily(content)
         else:
             write_bytes(path, content)
-            file.path = Path(path).absolute()
+            file.path = path
         return file
 
-    def differences(self, settings: Settings) -> list[str]:
-        return [
-            field.name
-            for field in dataclasses.fields(Settings)
-            if (found := getattr(self.settings, field.name)) != getattr(settings, field.name)
-            and not (found is None and field.name in _NOT_IN_VERSION_1)
-        ]
-
-    def refuse_other(self, settings: Settings, but_for: Iterable[str] = ()) -> None:
-        for name in self.differences(settings):
-            if name not in but_for:
-                found, wanted = getattr(self.settings, name), getattr(settings, name)
-                edited = "; a bot has been edited" * (name == "code")
-                raise ValueError(
-                    f"{self.path} is from a match with other settings ({name} {found!r}, "
-                    f"not {wanted!r}{edited}): keep the new results somewhere else"
-                )
-
     def records(self) -> Iterator[GameRecord]:
-        """In the order written. Two runs at once may have written a game twice."""
+        """A game that was forfeited and played again is given as it last ended."""
         if self._read_settings() != self.settings:
             raise ValueError(f"{self.path} now holds the games of another match")
+        forfeits: dict[int, GameRecord] = {}
         for number, entry in lines.entries(self.path):
-            yield self._read_record(entry, number)
-
-    def append(self, records: Iterable[GameRecord]) -> None:
-        lines.append(self.path, (record._asdict() for record in records))
+            if (record := self._read_record(entry, number)).failure is None:
+                forfeits.pop(record.game, None)
+                yield record
+            else:
+                forfeits[record.game] = record
+        yield from forfeits.values()
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy has the games too, since the file may be temporary, or on another machine."""
@@ -101,6 +83,7 @@ class ResultsFile:
                     raise ValueError(f"{name!r} is not a list of texts")
             State(settings.players, settings.powers, settings.house)
             checked_seed(settings.seed)
+            checked_seed(settings.run_seed or 0)
             if not 2 <= len(settings.bots) <= settings.players:
                 raise ValueError("'bots' does not name 2 or more bots")
         except (TypeError, ValueError) as error:
@@ -109,6 +92,8 @@ class ResultsFile:
 
     def _read_record(self, entry: Any, number: int) -> GameRecord:
         cause = f"it needs a text for its history, and {self.settings.players} numbers in each list"
+        if isinstance(entry, dict):
+            entry.pop(REMARKS_KEY, None)
         try:
             record = GameRecord(**entry)
             whole_number("game", record.game, 0, math.inf)

@@ -49,7 +49,7 @@ class Tally:
         self.seats = settings.seating(0).count(bot)
         self.wins = Samples()  # of all its seats together
         self.adjusted_wins = Samples()
-        self._scores, self._margins, self._adjusted_margins = Samples(), Samples(), Samples()
+        self._scores, self.margins, self.adjusted_margins = Samples(), Samples(), Samples()
         self._moves = self._simulations = self._failures = 0
         self._seconds = 0.0
 
@@ -76,8 +76,8 @@ class Tally:
         self.adjusted_wins.add((wins - win_luck) / len(deal))
         if finished:
             self._scores.add(score / finished)
-            self._margins.add(margin / finished)
-            self._adjusted_margins.add((margin - margin_luck) / finished)
+            self.margins.add(margin / finished)
+            self.adjusted_margins.add((margin - margin_luck) / finished)
 
     @property
     def moves(self) -> int:
@@ -95,7 +95,7 @@ class Tally:
             *(win_share, low, high),
             *(elo, elo_low, elo_high),
             self._scores.mean,
-            *(self._margins.mean, *self._margins.mean_interval()),
+            *(self.margins.mean, *self.margins.mean_interval()),
             seconds_per_move=self._seconds / moves,
             simulations_per_move=self._simulations / moves,
             failures=self._failures,
@@ -108,7 +108,7 @@ class Tally:
         return self._settings.luck and 0 < low < high < 1
 
     def _adjusted(self) -> Adjusted:
-        wins, margins = self.adjusted_wins, self._adjusted_margins
+        wins, margins = self.adjusted_wins, self.adjusted_margins
         share, low, high = (
             min(max(each, 0), 1) / self.seats for each in (wins.mean, *wins.mean_interval())
         )

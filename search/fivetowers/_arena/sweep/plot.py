@@ -30,7 +30,9 @@ def sweep_figure(
     for index, row in enumerate(options):
         lines[", ".join(f"{key}={row[key]}" for key in varied if key != along)].append(index)
 
-    measures = [(("elo", "low", "high"), f"Elo over {clipped(rival, 30)}")] * bool(rival)
+    measures = [
+        (("elo", "low", "high"), f"{_kind_of_elo(figures)} over {clipped(rival, 30)}")
+    ] * bool(rival)
     if "loss" in figures[0]:
         measures.append((("loss", "loss_low", "loss_high"), "points lost a game, on the suite"))
     figure, panels = new_figure(2.5 + 4 * len(measures), 3.8, len(measures))
@@ -57,6 +59,13 @@ def sweep_figure(
     if len(lines) > 1:
         panels[0].legend()
     return figure
+
+
+def _kind_of_elo(figures: Rows) -> str:
+    adjusted = {row.get("is_elo_adjusted") for row in figures}
+    if len(adjusted) > 1:
+        return "luck-adjusted Elo (raw in one-sided matches)\n"
+    return {None: "Elo", True: "luck-adjusted Elo", False: "raw Elo"}[adjusted.pop()]
 
 
 def _time_axis(axes: Axes, figures: Rows) -> list[float]:

@@ -13,12 +13,13 @@ from ..._names import DEFAULT_POWERS
 from ..._planning.evaluator import EvaluatorLike
 from ..._rules.state import State
 from ..._storage.files import FilePath
-from ..._workers import open_workers
-from ..entrants.entrant import Entrant, as_call, read_entrants, with_distinct_labels
+from ..entrants.entrant import Entrant, as_call
+from ..entrants.reading import read_entrants, with_distinct_labels
 from ..play.conditions import MOVE_LIMIT, Conditions
-from ..play.running import matches_in, play_matches, stem_for
+from ..play.matches import Match
+from ..play.running import running
 from ..results.match_result import MOST_DEALS
-from ..suite.runs import Suite, suite_losses
+from ..suite.answers import AnswerSheet, Suite
 from .result import SweepResult
 
 MOST_SETTINGS = 10_000
@@ -36,7 +37,7 @@ def sweep(
     players: int = 2,
     powers: Iterable[str] = DEFAULT_POWERS,
     house: Iterable[str] = (),
-    seed: int = 0,
+    seed: int | None = None,
     luck: bool | EvaluatorLike = False,
     move_limit: float = MOVE_LIMIT,
     start_limit: float | None = None,
@@ -60,30 +61,27 @@ def sweep(
     settings, base = _read_grid(grid), _one("bot", bot)
     entrants = with_distinct_labels([_at(base, setting) for setting in settings])
     rival = None if against is None and suite else _one("against", against or "greedy")
-    conditions = Conditions.read(State(players, powers, house), seed, luck, move_limit, start_limit)
+    everyone, start = [*entrants, *filter(None, [rival])], State(players, powers, house)
+    conditions = Conditions.read(everyone, start, seed, luck, move_limit, start_limit, out)
+    conditions.is_seed_untold &= rival is not None  # the suite deals no cards
     deals = whole_number("deals", deals, 1, MOST_DEALS)
-    positions = Suite.read(suite, suite_games, conditions.start)
-    everyone = [*entrants, *filter(None, [rival])]
+    positions = Suite.read(suite, suite_games, start)
     for entrant in everyone:
-        entrant.check(players)
         entrant.check_arguments()
 
-    lineups = [
-        (
-            f"{stem_for(entrant.label)}-against-{stem_for(rival.label)}",
-            conditions.lineup((entrant, rival), conditions.seed),
-        )
-        for entrant in entrants
+    matches = [
+        Match(conditions.lineup((each, rival)), deals, conditions.path_for(each.label, rival.label))
+        for each in entrants
         if rival
     ]
-    with open_workers(jobs, scheduler, any(each.is_on_disk for each in everyone)) as workers:
-        matches = matches_in(out, lineups, deals)
-        play_matches(matches, workers, progress and bool(matches))
-        losses = positions and suite_losses(entrants, positions, conditions, out, workers, progress)
+    sheets = [AnswerSheet(each, positions, conditions) for each in entrants if positions]
+    with running(everyone, conditions, jobs, scheduler, progress) as runner:
+        runner.complete(matches)
+        runner.complete(sheets, in_turns=True)  # so that a busy spell slows all settings alike
     for match in matches:
         match.tell_failures(most=1)
-    results = tuple(match.result() for match in matches)
-    return SweepResult(base.label, tuple(settings), results, tuple(losses or ()))
+    results, losses = (match.result() for match in matches), (sheet.loss() for sheet in sheets)
+    return SweepResult(base.label, tuple(settings), tuple(results), tuple(losses))
 
 
 def _one(what: str, given: Any) -> Entrant:
@@ -124,7 +122,7 @@ def _at(base: Entrant, setting: dict[str, Any]) -> Entrant:
     if base.built_in:
         return Entrant.of(BuiltInBot(base.built_in.name, {**base.built_in.options, **setting}))
     label = as_call(base.label, (), setting)
-    if base.is_on_disk:
+    if base.is_program:
         return Entrant.of(dataclasses.replace(base.source, arguments=setting), label)
     if not base.is_factory:
         raise ValueError(

@@ -1,9 +1,10 @@
 """A tournament's standings and crosstable."""
 
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..._drawing.svg import printable
@@ -22,10 +23,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Remarks(NamedTuple):
-    error: str | None = None
-    fault: str | None = None
-    plays_as: str | None = None
+class Report(NamedTuple):
+    """The last fields of a `Standing`."""
+
+    error: str | None
+    fault: str | None
+    plays_as: str | None
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,33 +39,36 @@ class TournamentResult:
     __module__ = "fivetowers"
     ratings: tuple[Rating, ...]
     matches: dict[tuple[int, ...], MatchResult]
-    _anchor: int
-    _remarks: tuple[Remarks, ...]
-    _is_kept: bool  # whether the matches' files outlast it
+    seed: int = 0
+    unread: tuple[str, ...] = ()  # a line for each file that gave no entrant
+    _anchor: int = field(kw_only=True)
+    _reports: tuple[Report, ...] = field(kw_only=True)
+    _is_kept: bool = field(kw_only=True)  # whether the matches' files outlast it
+    _adjusted: float = field(kw_only=True)  # the share of the rated matches that are luck-adjusted
 
     @property
     def games(self) -> int:
         return sum(match.games for match in self.matches.values())
 
-    @property
+    @functools.cached_property
     def standings(self) -> tuple[Standing, ...]:
         """In the order given."""
-        return tuple(map(self._standing, range(len(self.ratings))))
+        seats = defaultdict[int, list[tuple[MatchResult, int]]](list)
+        for table, match in self.matches.items():
+            for place, bot in enumerate(table):
+                seats[bot].append((match, place))
+        return tuple(self._standing(bot, seats[bot]) for bot in range(len(self.ratings)))
 
     def match(self, *names: str) -> MatchResult:
         """The first match in which all of these played."""
-        known = [rating.spec for rating in self.ratings]
-        for name in names:
-            if name not in known:
-                raise ValueError(unknown("bot", name, known))
-        wanted = tuple(map(known.index, names))
+        wanted = tuple(map(self._place_of, names))
         for table in (wanted, *self.matches):
             if table in self.matches and set(wanted) <= set(table):
                 return self.matches[table]
         raise ValueError(f"no match was played by {' and '.join(names)}")
 
     def crosstable(self) -> "pd.DataFrame":
-        """Of the games that the row's bot or the column's won at one table, the row's share."""
+        """Each cell is row's wins / (row's wins + column's wins), in the games where they met."""
         import pandas as pd  # slow to import
 
         names = [rating.spec for rating in self.ratings]
@@ -69,7 +76,9 @@ class TournamentResult:
 
     def to_dict(self) -> dict[str, Any]:
         """What `fivetowers tournament --json` prints."""
-        return as_json({"games": self.games, "bots": [each._asdict() for each in self.standings]})
+        bots = [each._asdict() for each in self.standings]
+        run = {"seed": self.seed, "luck_adjusted": self._adjusted > 0, "unread": self.unread}
+        return as_json({"games": self.games, "bots": bots} | run)
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each bot."""
@@ -91,7 +100,7 @@ class TournamentResult:
     def plot(self) -> "Figure":
         from ..results.plots import ratings_figure  # slow to import
 
-        return ratings_figure(self.ratings, self.ratings[self._anchor].spec)
+        return ratings_figure(self.ratings, self.ratings[self._anchor].spec, self._adjusted > 0)
 
     def __repr__(self) -> str:
         board = self._board()
@@ -106,29 +115,37 @@ class TournamentResult:
 
     def _board(self) -> Board:
         anchor = self.ratings[self._anchor].spec
-        return Board(self.standings, self._crosstable(), self.matches, anchor, self._is_kept)
+        figures = self.standings, self._crosstable(), self.matches
+        return Board(*figures, anchor, self._is_kept, self.unread, self._adjusted)
 
     def _rows(self) -> Iterator[dict[str, Any]]:
         for rating, standing in zip(self.ratings, self.standings, strict=True):
             yield rating._asdict() | standing._asdict()
 
-    def _standing(self, bot: int) -> Standing:
+    def _place_of(self, name: str) -> int:
+        """A file in a folder may also go by the end of its name, as "Cy" for "late/Cy"."""
+        known = [rating.spec for rating in self.ratings]
+        if name in known:
+            return known.index(name)
+        if len(alike := [each for each in known if each.endswith(f"/{name}")]) == 1:
+            return known.index(alike[0])
+        raise ValueError(unknown("bot", name, known))
+
+    def _standing(self, bot: int, seats: list[tuple[MatchResult, int]]) -> Standing:
         games = forfeits = moves = 0
         wins = seconds = 0.0
-        for table, match in self.matches.items():
-            if bot in table:
-                result, tally = match.bots[table.index(bot)], tallies_of(match)[table.index(bot)]
-                games += match.games
-                wins += match.games * result.win_share
-                forfeits += result.failures
-                moves += tally.moves
-                seconds += tally.moves * result.seconds_per_move
-        remarks = self._remarks[bot]
+        for match, place in seats:
+            result, tally = match.bots[place], tallies_of(match)[place]
+            games += match.games
+            wins += match.games * result.win_share
+            forfeits += result.failures
+            moves += tally.moves
+            seconds += tally.moves * result.seconds_per_move
         win_share, pace = (
             wins / games if games else math.nan,
             seconds / moves if moves else math.nan,
         )
-        return Standing(*self.ratings[bot], games, win_share, forfeits, pace, *remarks)
+        return Standing(*self.ratings[bot], games, win_share, forfeits, pace, *self._reports[bot])
 
     def _crosstable(self) -> list[list[float]]:
         won = defaultdict[tuple[int, int], float](float)  # by a seat of one, at the other's tables
@@ -137,9 +154,8 @@ class TournamentResult:
                 for other in set(table) - {bot}:
                     won[bot, other] += match.games * result.win_share
 
-        def share(bot: int, other: int) -> float:
-            both = won[bot, other] + won[other, bot]
-            return won[bot, other] / both if both else math.nan
-
-        bots = range(len(self.ratings))
-        return [[share(bot, other) for other in bots] for bot in bots]
+        shares = [[math.nan] * len(self.ratings) for _ in self.ratings]
+        for (bot, other), wins in won.items():
+            if both := wins + won[other, bot]:
+                shares[bot][other] = wins / both
+        return shares

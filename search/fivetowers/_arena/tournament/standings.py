@@ -22,7 +22,8 @@ class Standing(NamedTuple):
     seconds_per_move: float
     error: str | None  # why it could not be loaded
     fault: str | None  # why it first forfeited
-    plays_as: str | None  # which class of its file was taken
+    plays_as: str | None  # which bot of its file was taken
+    notes: tuple[str, ...]  # what of its file failed, or was not run
 
     @property
     def trouble(self) -> str | None:
@@ -40,6 +41,15 @@ class Board(NamedTuple):
     matches: Mapping[tuple[int, ...], MatchResult]
     anchor: str
     is_kept: bool
+    unread: Sequence[str]  # a line for each file that gave no entrant
+    adjusted: float  # the share of the matches whose luck-adjusted wins the ratings rest on
+
+    @property
+    def luck_note(self) -> str | None:
+        if not self.adjusted:
+            return None
+        but = ", but for matches too one-sided to adjust" * (self.adjusted < 1)
+        return f"Elo is luck-adjusted{but}. Wins are raw."
 
     def ranking(self) -> list[int]:
         def place(bot: int) -> tuple[bool, float]:
@@ -49,7 +59,8 @@ class Board(NamedTuple):
         return sorted(range(len(self.standings)), key=place)
 
     def rows(self) -> list[list[str]]:
-        rows = [["bot", "Elo", "wins", "games", "forfeits", "ms a move"]]
+        figures = ["luck-adjusted Elo", "raw wins"] if self.adjusted else ["Elo", "wins"]
+        rows = [["bot", *figures, "games", "forfeits", "ms a move"]]
         for each in (self.standings[bot] for bot in self.ranking()):
             if each.games:
                 elo = with_interval(each.elo, each.low, each.high, "+z.0f")
@@ -57,9 +68,16 @@ class Board(NamedTuple):
                 rows.append([each.name, elo, *counts, milliseconds(each.seconds_per_move)])
             else:
                 rows.append([each.name, "not loaded" if each.error else "no games", *[""] * 4])
+        if any(each.plays_as for each in self.standings):
+            kinds = ["plays as", *(self.standings[bot].plays_as or "" for bot in self.ranking())]
+            rows = [[*row, kind] for row, kind in zip(rows, kinds, strict=True)]
         return rows
 
     def notes(self) -> Iterator[str]:
         for each in (self.standings[bot] for bot in self.ranking()):
             if each.trouble:
                 yield f"{each.name} {each.trouble}"
+            yield from (f"{each.name}: {note}" for note in each.notes)
+        yield from self.unread
+        if self.luck_note and self.adjusted < 1:
+            yield self.luck_note

@@ -1,6 +1,5 @@
 """A tournament: many matches, and one Elo scale."""
 
-import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -10,17 +9,18 @@ from ..._planning.evaluator import EvaluatorLike
 from ..._rules.deck import derived_seed
 from ..._rules.state import State
 from ..._storage.files import FilePath
-from ..._workers import Workers, open_workers
-from ..entrants.entrant import Entrant, flattened, playing_here, read_entrants, with_distinct_labels
+from ..entrants.entrant import Entrant
+from ..entrants.reading import Reader, with_distinct_labels
 from ..match import TOO_FEW
 from ..play.conditions import MOVE_LIMIT, Conditions
-from ..play.dispatch import Job, play_all
-from ..play.running import Match, matches_in, play_matches, stem_for
-from ..play.withdrawals import Withdrawals
+from ..play.matches import Match
+from ..play.running import Runner, running
 from ..results.match_result import MOST_DEALS
 from ..results.ratings import Table, fit_ratings
-from .result import Remarks, TournamentResult
+from .helpers import files_without_rows
+from .result import Report, TournamentResult
 from .schedules import Fixture, Keys, gauntlet, mixed_tables, round_robin
+from .steward import TournamentSteward
 
 Played = dict[tuple[int, ...], Match]
 
@@ -34,7 +34,7 @@ def tournament(
     anchor: str | None = None,
     powers: Iterable[str] = DEFAULT_POWERS,
     house: Iterable[str] = (),
-    seed: int = 0,
+    seed: int | None = None,
     luck: bool | EvaluatorLike = False,
     move_limit: float = MOVE_LIMIT,
     start_limit: float | None = None,
@@ -46,7 +46,7 @@ def tournament(
     """Play a `match` between each pair of bots, and rate them. This is no sandbox.
 
     Args:
-        bots: As for `match`. A folder stands for the scripts and notebooks in it.
+        bots: As for `match`. A folder or a zip stands for the scripts and notebooks in it.
         players: With more than two, each of a pair plays once alone against a table of the other.
         against: A bot or several: a gauntlet, in which the others play only these.
         mixed: With 3 to 5 players, seat different bots together in place of pairs.
@@ -55,12 +55,14 @@ def tournament(
         out: A folder, with a file for each match. The same call resumes from it, and plays only
             the games of bots that are new or have changed.
     """
-    own = list(flattened(bots))
-    entrants = with_distinct_labels(read_entrants([*own, *([] if against is None else [against])]))
+    reader = Reader()
+    own = list(reader.read(bots))
+    entrants = with_distinct_labels([*own, *reader.read([] if against is None else [against])])
     levels = range(len(own), len(entrants))
     if len(entrants) < 2 or not own:
         raise ValueError(TOO_FEW)
-    conditions = Conditions.read(State(players, powers, house), seed, luck, move_limit, start_limit)
+    start = State(players, powers, house)
+    conditions = Conditions.read(entrants, start, seed, luck, move_limit, start_limit, out)
     deals, names = whole_number("deals", deals, 1, MOST_DEALS), [each.label for each in entrants]
     if against is not None and not levels:
         raise ValueError("against names no bot")
@@ -68,103 +70,104 @@ def tournament(
         raise ValueError("mixed tables need 3 to 5 players, and do not go with a gauntlet")
     if anchor is not None and anchor not in names:
         raise ValueError(unknown("anchor", anchor, names))
-    for entrant in entrants:
-        entrant.check(players)
 
     def schedule(keys: Keys) -> list[Fixture]:
         if levels:
             return gauntlet(keys, levels)
         return mixed_tables(keys, players) if mixed else round_robin(keys, players)
 
-    with open_workers(jobs, scheduler, any(each.is_on_disk for each in entrants)) as workers:
-        remarks = _call_the_roll(entrants, conditions, workers)
-        # Among names, a spec is known by its text, as a late hand-in would move it down the list.
-        has_names = any(entrant.is_named for entrant in entrants)
-        keys = {
-            index: entrant.label if has_names else str(index)
-            for index, entrant in enumerate(entrants)
-            if remarks[index].error is None
-        }
-        event = _Event(entrants, conditions, deals, out, workers, progress)
-        played = event.play(schedule, keys)
-        rated = event.without_spoilers(schedule, keys, played) if mixed else played
+    with running(entrants, conditions, jobs, scheduler, progress) as runner:
+        event = _Event(entrants, runner, deals)
+        rated = event.play_out(schedule, unseats_spoilers=mixed)
 
-    results = {table: match.result() for table, match in (played | rated).items()}
-    remarks = [each._replace(fault=event.fault_of(bot)) for bot, each in enumerate(remarks)]
-    zero = names.index(anchor) if anchor else _anchor(entrants, levels, remarks, rated)
-    ratings = fit_ratings(names, [Table.of(table, results[table]) for table in rated], zero)
-    return TournamentResult(tuple(ratings), results, zero, tuple(remarks), out is not None)
+    # Only running a file shows that it is a helper. The others close ranks.
+    rowless, lines = files_without_rows(entrants, runner.roll)
+    kept = [bot for bot in range(len(entrants)) if bot not in rowless]
+    row_of = {bot: row for row, bot in enumerate(kept)}
+    matches = event.counted()
+    results = {tuple(row_of[bot] for bot in table): m.result() for table, m in matches.items()}
+    rated_rows = [tuple(row_of[bot] for bot in table) for table in rated]
+    reports = event.reports()
+    zero = names.index(anchor) if anchor else _anchor(entrants, levels, reports, rated)
+    tables = [Table.of(table, results[table]) for table in rated_rows]
+    return TournamentResult(
+        tuple(fit_ratings([names[bot] for bot in kept], tables, row_of.get(zero, 0))),
+        results,
+        conditions.seed,
+        (*reader.unread, *lines),
+        _anchor=row_of.get(zero, 0),
+        _reports=tuple(reports[bot] for bot in kept),
+        _is_kept=out is not None,
+        _adjusted=sum(table.is_adjusted for table in tables) / max(len(tables), 1),
+    )
 
 
-@dataclasses.dataclass
 class _Event:
-    entrants: Sequence[Entrant]
-    conditions: Conditions
-    deals: int
-    out: FilePath | None
-    workers: Workers
-    progress: bool
-    withdrawals: Withdrawals = dataclasses.field(default_factory=Withdrawals)
-    played: Played = dataclasses.field(default_factory=dict)
+    def __init__(self, entrants: Sequence[Entrant], runner: Runner, deals: int) -> None:
+        self._entrants, self._runner, self._deals = entrants, runner, deals
+        self._steward = TournamentSteward(runner.roll)
+        self._matches: Played = {}
 
-    def play(self, schedule: Callable[[Keys], list[Fixture]], keys: Keys) -> Played:
-        fixtures = schedule(keys)
-        new, lineups = [each for each in fixtures if each.bots not in self.played], []
-        for bots, deals_of in new:
-            seed = derived_seed(self.conditions.seed, *(keys[bot] for bot in deals_of))
-            lineup = self.conditions.lineup(tuple(self.entrants[bot] for bot in bots), seed)
-            lineups.append(("-against-".join(stem_for(keys[bot]) for bot in bots), lineup))
-        matches = matches_in(self.out, lineups, self.deals, self.withdrawals)
-        play_matches(matches, self.workers, self.progress, self.withdrawals)
-        self.played |= {each.bots: match for each, match in zip(new, matches, strict=True)}
-        return {each.bots: self.played[each.bots] for each in fixtures}
+    def play_out(self, schedule: Callable[[Keys], list[Fixture]], unseats_spoilers: bool) -> Played:
+        """The matches to rate. The draw is made again without any who turn out to have no seat."""
+        # Among names, a spec is known by its text, as a late hand-in would move it down the list.
+        has_names = any(entrant.is_named for entrant in self._entrants)
+        keys = {i: e.label if has_names else str(i) for i, e in enumerate(self._entrants)}
+        while True:
+            played = self._play(schedule(keys), keys)
+            absent = set(filter(self._error, keys))
+            if not (absent := absent or (_spoilers(played) if unseats_spoilers else set())):
+                return played
+            keys = {bot: key for bot, key in keys.items() if bot not in absent}
 
-    def fault_of(self, bot: int) -> str | None:
-        firsts = (
-            match.scoreboard.first_failure.get(table.index(bot))
-            for table, match in self.played.items()
-            if bot in table
-        )
-        first = next((record.failure for record in firsts if record), None)
-        return self.withdrawals.reason(self.entrants[bot].label) or first
+    def counted(self) -> Played:
+        return {t: match for t, match in self._matches.items() if not any(map(self._error, t))}
 
-    def without_spoilers(
-        self, schedule: Callable[[Keys], list[Fixture]], keys: Keys, played: Played
-    ) -> Played:
-        """A forfeit ends the game for all, so one who never finishes gives up its seat."""
-        finishers, forfeiters = set[int](), set[int]()
-        for table, match in played.items():
-            result = match.result()
-            forfeiters |= {bot for bot, r in zip(table, result.bots, strict=True) if r.failures}
-            if sum(each.failures for each in result.bots) < result.games:
-                finishers.update(table)
-        if not (spoilers := forfeiters - finishers):
-            return played
-        rest = {bot: key for bot, key in keys.items() if bot not in spoilers}
-        return self.without_spoilers(schedule, rest, self.play(schedule, rest))
+    def reports(self) -> list[Report]:
+        faults: dict[int, str | None] = {}
+        for table, match in self.counted().items():
+            for place, record in match.scoreboard.first_failure.items():
+                if place is not None:
+                    faults.setdefault(table[place], record.failure)
+        reports = []
+        for bot, entrant in enumerate(self._entrants):
+            entry = self._runner.roll[entrant]
+            fault = self._steward.withdrawal(entrant.label) or faults.get(bot)
+            reports.append(Report(entry.error, fault, entry.plays_as, entry.notes))
+        return reports
+
+    def _error(self, bot: int) -> str | None:
+        return self._runner.roll[self._entrants[bot]].error
+
+    def _play(self, fixtures: list[Fixture], keys: Keys) -> Played:
+        conditions, new = self._runner.conditions, {}
+        for bots, deals_of in fixtures:
+            if bots not in self._matches:
+                seed = derived_seed(conditions.seed, *(keys[bot] for bot in deals_of))
+                lineup = conditions.lineup(tuple(self._entrants[bot] for bot in bots), seed)
+                path = conditions.path_for(*(keys[bot] for bot in bots))
+                new[bots] = Match(lineup, self._deals, path)
+        self._runner.complete(list(new.values()), self._steward)
+        self._matches |= new
+        return {each.bots: self._matches[each.bots] for each in fixtures}
 
 
-def _call_the_roll(
-    entrants: Sequence[Entrant], conditions: Conditions, workers: Workers
-) -> list[Remarks]:
-    """Make each user's bot once, so that one which cannot start is given no games."""
-    remarks, jobs = [Remarks()] * len(entrants), {}
-    for index, entrant in enumerate(entrants):
-        if not entrant.built_in:
-            lineup = conditions.lineup((entrant, Entrant.of("random")), conditions.seed)
-            jobs[Job(dataclasses.replace(lineup, is_roll_call=True), iter([0]))] = index
-    with playing_here(entrants if workers.is_here else ()):
-        for job, [record] in play_all(jobs, workers):
-            kind = record.history if entrants[jobs[job]].is_on_disk else None
-            remarks[jobs[job]] = Remarks(error=record.failure, plays_as=kind or None)
-    return remarks
+def _spoilers(played: Played) -> set[int]:
+    """A forfeit ends the game for all, so one who never finishes gives up its seat."""
+    finishers, forfeiters = set[int](), set[int]()
+    for table, match in played.items():
+        result = match.result()
+        forfeiters |= {bot for bot, r in zip(table, result.bots, strict=True) if r.failures}
+        if sum(each.failures for each in result.bots) < result.games:
+            finishers.update(table)
+    return forfeiters - finishers
 
 
 def _anchor(
-    entrants: Sequence[Entrant], levels: Sequence[int], remarks: Sequence[Remarks], rated: Played
+    entrants: Sequence[Entrant], levels: Sequence[int], reports: Sequence[Report], rated: Played
 ) -> int:
     def unfitness(bot: int) -> tuple[bool, ...]:
-        is_hand_in = entrants[bot].is_on_disk
-        return bot not in levels, is_hand_in, is_hand_in and remarks[bot].fault is not None
+        is_program = entrants[bot].is_program
+        return bot not in levels, is_program, is_program and reports[bot].fault is not None
 
     return min(sorted({bot for table in rated for bot in table}), key=unfitness, default=0)

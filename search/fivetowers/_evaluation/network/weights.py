@@ -82,7 +82,8 @@ def shipped_weights(players: int) -> Weights:
 def users_weights(path: str) -> Weights:
     """A file's weights, read again only when it has changed: a match makes many bots."""
     file = users_path(path).absolute()
-    status = file.stat()
+    with file.open("rb") as opened:  # so that the arena sees each bot that depends on it
+        status = os.fstat(opened.fileno())
     return _load_version(file, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 

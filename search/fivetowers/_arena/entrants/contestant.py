@@ -1,0 +1,112 @@
+"""An entrant in the process where its code runs, be that the referee's or one of its own."""
+
+import functools
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ..._bots.base import Bot
+from ..._bots.built_in import BuiltInBot
+from ..._classwork.own_code import described
+from ..._rules.actions import Action, read_action
+from ..._rules.state import State
+from ..results.records import Remarks
+from .entrant import Entrant
+from .generators import reseed, seed_global_generators
+from .observing import CURRENT, Observer
+from .pickling import Sealed
+from .programs import Fault, Loaded, Program, Submission
+
+read_known_action = functools.lru_cache(maxsize=256)(read_action)
+
+
+class Contestant:
+    """It has a bot for each seat that it holds. Whatever the user's code raises is a `Fault`."""
+
+    _passed_on: tuple[type[BaseException], ...] = (Fault, KeyboardInterrupt)
+
+    def __init__(self, entrant: Entrant, is_observed: bool) -> None:
+        self._entrant, self._loaded = entrant, Loaded(entrant.source)
+        self._is_users = not entrant.is_built_in
+        self._observer = Observer(entrant.folder) if is_observed and self._is_users else None
+        self._bots: dict[int, Bot] = {}
+        self._next_seeds: dict[int, int] = {}
+
+    def load(self, move_limit: float) -> None:
+        """Run its code, and make a bot on trial, which imports whatever its constructor does."""
+        if not self._is_users:
+            return
+        seed_global_generators(0)
+        if isinstance(program := self._entrant.source, Program):
+            self._loaded = self._guarded(program.load)
+            self._entrant = self._guarded(Entrant.of, self._loaded.bot, self._entrant.label)
+        self._guarded(self._entrant.fresh, 0, move_limit)
+
+    def sit(self, seat: int, seed: int | None, move_limit: float, has_company: bool) -> None:
+        """Make the seat's bot for a new game. With no seed, it keeps those that it has.
+
+        In `has_company`, another bot may draw from the same global generators, or may not if it is
+        in another process. They are then seeded for each move, which gives the same either way.
+        """
+        if self._is_users:
+            seed_global_generators(seed or 0)
+            for name, generator in self._loaded.generators.items():
+                reseed(generator, seed or 0, name)
+        self._next_seeds.pop(seat, None)
+        if has_company and self._is_users:
+            self._next_seeds[seat] = seed or 0
+        self._bots[seat] = self._guarded(self._entrant.fresh, seed, move_limit)
+
+    def choose(self, seat: int, state: State) -> Action:
+        if seat in self._next_seeds:
+            self._next_seeds[seat] += 1
+            seed_global_generators(self._next_seeds[seat])
+        return self._guarded(self._bots[seat].choose, state)  # type: ignore[no-any-return]
+
+    def simulations(self, seat: int) -> int:
+        return bot.simulations if isinstance(bot := self._bots.get(seat), BuiltInBot) else 0
+
+    def remarks(self) -> Remarks:
+        """Each dependency is in them only once."""
+        news = self._observer.news() if self._observer else {}
+        return Remarks(self._loaded.plays_as, self._loaded.notes, tuple(news.items()))
+
+    def _guarded(self, call: Callable[..., Any], *arguments: object) -> Any:
+        token = CURRENT.set(self._observer)
+        try:
+            return call(*arguments)
+        except self._passed_on:
+            raise
+        except BaseException as error:
+            raise Fault(f"raised {described(error)}") from None
+        finally:
+            CURRENT.reset(token)
+
+
+class LoneContestant(Contestant):
+    """In a process of its own. It follows the game by its actions, which are quicker to send."""
+
+    _passed_on = (Fault,)  # Ctrl-C is ignored here, so a KeyboardInterrupt is the bot's own doing
+
+    def __init__(self, entrant: Entrant, is_observed: bool) -> None:
+        observer = Observer(entrant.folder, Path(tempfile.gettempdir()))
+        if is_observed or isinstance(entrant.source, Submission):
+            observer.watch_whole_process()
+        if isinstance(entrant.source, Sealed):  # opening it imports the user's modules
+            entrant = Entrant.of(entrant.source.opened(), entrant.label)
+        super().__init__(entrant, is_observed=False)
+        self._observer, self._state = observer, State()
+
+    def show(self, state: State | tuple[Any, ...]) -> None:
+        """A game's start comes as its rules, which are quicker to send."""
+        self._state = state if isinstance(state, State) else State(*state)
+
+    def answer(self, seat: int, actions: list[str]) -> tuple[str, int]:
+        """Its move after these actions of others, and its simulations so far."""
+        state = self._state
+        for text in actions:
+            state = state.apply(read_known_action(text))
+        action = self.choose(seat, state)
+        self._state = state.apply(action)  # which refuses whatever is not a legal action
+        return str(action), self.simulations(seat)

@@ -1,0 +1,134 @@
+"""A bot's answers on the suite, as work for the referees and as a file that can be resumed."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from ..._rules.errors import IllegalAction
+from ..._rules.state import State
+from ..._storage import lines
+from ..._storage.files import write_bytes
+from ..entrants.entrant import Entrant
+from ..entrants.programs import Fault
+from ..play.clock import Limit
+from ..play.conditions import Conditions
+from ..play.games import library_version
+from ..play.referee import Referee
+from ..play.resuming import Sheet, stem_for
+from ..results.results_file import is_begun
+from .loss import Case, SuiteLoss, chosen_cases, loss_of
+
+FORMAT = "fivetowers-suite-answers"
+VERSION = 1
+_NO_LIMIT = Limit(math.inf, "on the suite")
+
+
+class Suite(NamedTuple):
+    players: int
+    part: str
+    games: int
+
+    @classmethod
+    def read(cls, part: bool | str, games: int | None, start: State) -> Self | None:
+        if part is False:
+            if games is not None:
+                raise ValueError("suite_games goes with suite=True")
+            return None
+        if start != State(start.players):
+            raise ValueError("the suite has positions only with all powers, and no house rules")
+        name = "report" if part is True else part
+        return cls(start.players, name, len(chosen_cases(start.players, name, games)))
+
+    def cases(self) -> list[list[Case]]:
+        return chosen_cases(*self)
+
+
+class Answers(NamedTuple):
+    game: int
+    answers: list[tuple[str, float]]  # for each of its positions: the move, and its seconds
+
+
+@dataclass(frozen=True)
+class Questions:
+    suite: Suite
+    entrants: tuple[Entrant]
+    move_limits: tuple[float]  # which the bot is told, though it is not held to it
+    start_limit: float = math.inf
+
+    def do(self, number: int, referee: Referee) -> Answers:
+        clock, answers = referee.clock, []
+        try:
+            player = referee.player(0)
+            clock.timed(_NO_LIMIT, player.stop, player.sit, 0, None, self.move_limits[0], False)
+            for case in self.suite.cases()[number]:
+                clock.timed(_NO_LIMIT, player.stop, player.show, case.state)
+                action = clock.timed(_NO_LIMIT, player.stop, player.ask, 0, case.state, [])
+                case.state.apply(action)
+                answers.append((str(action), round(clock.seconds, 6)))
+        except (Fault, IllegalAction) as error:
+            fault = error if isinstance(error, Fault) else f"played an illegal move: {error}"
+            raise ValueError(f"{self.entrants[0].label} failed on the suite: it {fault}") from None
+        return Answers(number, answers)
+
+
+class AnswerSheet(Sheet):
+    def __init__(self, entrant: Entrant, suite: Suite, conditions: Conditions) -> None:
+        name = f"{stem_for(entrant.label)}-suite-{suite.players}-{suite.part}.jsonl"
+        questions = Questions(suite, (entrant,), (conditions.move_limit + entrant.budget_seconds,))
+        super().__init__(questions, suite.games, conditions.out and conditions.out / name)
+        self._suite, self._label = suite, entrant.label
+        self._answers: dict[int, Answers] = {}
+        self._header = {
+            "library": library_version(),
+            "bot": entrant.label,
+            "code": entrant.code_digest,
+            "weights": entrant.weights_digest(suite.players),
+            "players": suite.players,
+            "part": suite.part,
+        }
+        if not entrant.is_built_in:  # which may think for as long as it is told that it has
+            self._header["move_limit"] = conditions.move_limit
+
+    @property
+    def done(self) -> int:
+        return len(self._answers)
+
+    def missing(self) -> Iterator[int]:
+        return iter([game for game in range(self.total) if game not in self._answers])
+
+    def other_bot(self, path: Path) -> str | None:
+        versions, what = range(1, VERSION + 1), "a bot's answers on the suite"
+        is_same = lines.read_header(path, FORMAT, versions, what) == self._header
+        return None if is_same else "another bot"
+
+    def stored_records(self, path: Path) -> Iterator[Answers]:
+        cases = self._suite.cases()
+        for number, entry in lines.entries(path):
+            try:
+                if (game := entry["game"]) in range(len(cases)):
+                    pairs = zip(cases[game], entry["answers"], strict=True)
+                    yield Answers(
+                        game,
+                        [(str(c.state.parse(move)), float(taken)) for c, (move, taken) in pairs],
+                    )
+            except (ValueError, TypeError, LookupError):
+                raise ValueError(f"{path}, line {number}: these are not a game's answers") from None
+
+    def count(self, records: Iterable[Answers]) -> None:
+        self._answers |= {record.game: record for record in records}
+
+    def file_to_add_to(self) -> Path | None:
+        if self.path and not is_begun(self.path):
+            header = {"format": FORMAT, "version": VERSION} | self._header
+            write_bytes(self.path, lines.encoded([header]))
+        return self.path
+
+    def loss(self) -> SuiteLoss:
+        rows = [
+            (case, case.state.parse(move), seconds)
+            for game, cases in enumerate(self._suite.cases())
+            for case, (move, seconds) in zip(cases, self._answers[game].answers, strict=True)
+        ]
+        return loss_of(self._label, self._suite.games, rows)
