@@ -4,19 +4,21 @@ import copy
 import functools
 import gc
 import json
+import os
 import pickle
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
+from class_files import write
 from contestants import Leader, Passer, outcome, play
 
 import fivetowers as ft
 from fivetowers._evaluation.network.weights import SHIPPED
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "match-v1.jsonl"
-NEWEST = SAMPLE.with_name("match-v2.jsonl")
+NEWEST = SAMPLE.with_name("match-v3.jsonl")
 
 
 @pytest.fixture
@@ -44,7 +46,7 @@ def test_a_file_serves_more_deals_or_fewer(path):
     assert path.read_bytes() == five_deals
 
 
-@pytest.mark.parametrize("sample", [SAMPLE, NEWEST])
+@pytest.mark.parametrize("sample", [SAMPLE, SAMPLE.with_name("match-v2.jsonl"), NEWEST])
 def test_each_version_still_opens(sample):
     result = ft.MatchResult.load(sample)
     assert (result.games, [bot.spec for bot in result.bots]) == (6, ["greedy", "random"])
@@ -142,8 +144,8 @@ def test_an_object_is_known_by_its_code_and_its_contents(path):
     ("old", "new", "cause"),
     [
         (b'"format"', b'"my notes"', "does not hold a match's results"),
-        (b'"version":2', b'"version":3', "version 3 .* upgrade"),
-        (b'"version":2', b'"version":"2"', "a whole number without quotes, not '2'"),
+        (b'"version":3', b'"version":4', "version 4 .* upgrade"),
+        (b'"version":3', b'"version":"2"', "a whole number without quotes, not '2'"),
         (b'"game":1,', b'"game":1,' + b" " * 2**22, "line 3: the line is longer than the limit"),
         (b'"game":1,', b'"game":1,,', "line 3: the line is cut off, or is not JSON"),
         (b'"game":1,', b'"g\xe9":1,', "line 3: the line is not in UTF-8"),
@@ -290,3 +292,89 @@ def test_what_a_bot_changes_as_it_plays_is_no_edit(path):
             return super().choose(state)
 
     assert [play([Counting, "random"], deals=n, out=path).games for n in (1, 2, 3)] == [2, 4, 6]
+
+
+def reader(how):
+    """A factory whose bot passes, unless `how()` is true."""
+
+    class Reading:
+        def __init__(self):
+            self.bot = ft.bot("greedy") if how() else Passer()
+
+        def choose(self, state):
+            return self.bot.choose(state)
+
+    return Reading
+
+
+@pytest.mark.parametrize(
+    ("how", "jobs"),
+    [
+        (lambda: Path("data/w.txt").read_text(), 1),
+        (lambda: Path("data/w.txt").read_text(), 2),
+        (lambda: os.path.exists("data/new.txt"), 1),
+        (lambda: len(list(Path("data").glob("*.txt"))) > 1, 1),
+    ],
+)
+def test_a_file_that_a_bot_reads_or_looks_for_is_part_of_it(tmp_path, monkeypatch, how, jobs):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, {"data/w.txt": ""})
+    bots, options = {"mine": reader(how), "rival": "random"}, {"deals": 1, "jobs": jobs}
+    play(bots, out="match.jsonl", **options)
+    write(tmp_path, {"unrelated.txt": "1"})
+    assert play(bots, out="match.jsonl", deals=2).bots[0].mean_score == 0
+    assert ft.tournament(bots, out="games", **options).matches[0, 1].bots[0].mean_score == 0
+    write(tmp_path, {"data/w.txt": "1", "data/new.txt": ""})
+    with pytest.raises(ValueError, match=r"data/.*, on which mine depends, has changed"):
+        play(bots, out="match.jsonl")
+    assert ft.tournament(bots, out="games", **options).matches[0, 1].bots[0].mean_score > 0
+
+
+def test_weights_that_a_factory_names_count_though_they_were_loaded_before(path, tmp_path):
+    shutil.copy(SHIPPED / "2-players.weights", weights := str(tmp_path / "mine.weights"))
+
+    def mine():
+        return ft.bot("expectimax", rounds=1, weights=weights)
+
+    mine()
+    play([mine, "random"], deals=1, out=path)
+    shutil.copy(SAMPLE.with_name("weights-v1.weights"), weights)
+    with pytest.raises(ValueError, match=r"mine\.weights, on which"):
+        play([mine, "random"], out=path)
+
+
+def test_a_bots_log_is_no_change(path, tmp_path):
+    def log():
+        header = "" if os.path.exists(tmp_path / "log.csv") else "moves"
+        with (tmp_path / "log.csv").open("a") as file:
+            print(header, file=file)
+
+    assert [play([reader(log), "random"], deals=n, out=path).games for n in (1, 2)] == [2, 4]
+
+
+def test_forfeited_games_are_played_again(path, monkeypatch):
+    class Moody(Passer):
+        def choose(self, state):
+            assert state.to_move == 0 or os.getenv("MOOD") == "good"
+            return super().choose(state)
+
+    assert play([Moody, "random"], out=path).bots[0].failures == 4
+    monkeypatch.setenv("MOOD", "good")
+    assert outcome([Moody, "random"], out=path) == outcome([Moody, "random"])
+    assert path.read_bytes().count(b'"game"') == 12
+    loaded = ft.MatchResult.load(path)
+    assert (loaded.games, list(loaded.failures()), loaded.game(1).state.phase) == (8, [], "over")
+
+
+@pytest.mark.parametrize("run", [ft.match, ft.tournament])
+def test_a_second_run_on_the_same_results_is_refused(path, run):
+    options, refusals = {"deals": 1, "jobs": 1, "out": path, "progress": False}, []
+
+    def second_run():
+        with pytest.raises(ValueError, match="another run is writing") as refusal:
+            run("greedy", "random", **options)
+        refusals.append(refusal)
+
+    assert run(reader(second_run), "random", **options).games == 2
+    assert refusals
+    assert not list(path.parent.rglob("*.lock"))

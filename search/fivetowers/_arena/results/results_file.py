@@ -18,7 +18,7 @@ from .records import GameRecord, Settings
 from .remarks import REMARKS_KEY
 
 FORMAT = "fivetowers-match"
-VERSION = 2
+VERSION = 3  # version 2 lacks `run_seed` and the remarks, and version 1 the limits too
 
 
 class ResultsFile:
