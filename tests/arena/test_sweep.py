@@ -11,6 +11,7 @@ from contestants import Bidder, Passer
 
 import fivetowers as ft
 from fivetowers._arena.play.games import library_version
+from fivetowers._arena.results.statistics import elo_of
 from fivetowers._cli import main
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "suite-answers-v1.jsonl"
@@ -31,6 +32,31 @@ def test_each_setting_is_the_match_that_one_would_play_by_hand():
     assert frame.elo[1] == pytest.approx(by_hand.bots[0].elo)
     assert frame.mean_margin[1] == by_hand.bots[0].mean_margin
     assert len({match.game(5).seed for match in result.matches}) == 1
+
+
+def test_differences_are_paired_deal_by_deal():
+    result = sweep(against="random", deals=6, grid={"simulations": [1, 10, 1]})
+    first, second, _ = (m.games_frame().query("bot == 0").groupby("deal") for m in result.matches)
+    margins, frame = second.margin.mean() - first.margin.mean(), result.to_frame()
+    row = frame.iloc[1]
+    assert row.win_difference == pytest.approx(frame.win_share[1] - frame.win_share[0])
+    assert row.win_difference_low < row.win_difference < row.win_difference_high
+    assert row.margin_difference == pytest.approx(margins.mean())
+    assert row.margin_difference_high == pytest.approx(
+        margins.mean() + 2.5706 * margins.sem(), 1e-4
+    )
+    assert frame.margin_difference_high[2] == 0  # the same setting twice has no luck left
+    assert result.differences(1).margin_difference[0] == pytest.approx(-margins.mean())
+    assert f"{row.win_difference:+.1%} (" in repr(result)
+
+
+def test_with_luck_each_figure_says_whether_it_is_adjusted():
+    result = sweep("level3", {"seed": [1]}, against="level3", deals=12, luck=True)
+    row = result.to_frame().iloc[0]
+    assert row.is_elo_adjusted
+    assert row.elo == pytest.approx(elo_of(row.adjusted_win_share, 1, 2))
+    assert "adjusted Elo  adjusted wins  raw wins" in repr(result)
+    assert result.plot().axes[0].get_ylabel().startswith("luck-adjusted Elo")
 
 
 def test_a_grid_is_every_combination_in_order_over_the_specs_own_options():
@@ -80,11 +106,12 @@ def test_the_suite_gives_what_suite_loss_gives_and_resumes(tmp_path):
     assert len(file.read_bytes().splitlines()) == 11
 
 
-def test_stored_answers_still_open(tmp_path):
+@pytest.mark.parametrize("sample", [SAMPLE, SAMPLE.with_name("suite-answers-v2.jsonl")])
+def test_stored_answers_still_open(tmp_path, sample):
     options = {"suite": True, "suite_games": 10, "out": tmp_path}
     sweep("random", {"seed": [1]}, **options)
     [file] = tmp_path.iterdir()
-    fresh, (header, *games) = file.read_text(), map(json.loads, SAMPLE.read_text().splitlines())
+    fresh, (header, *games) = file.read_text(), map(json.loads, sample.read_text().splitlines())
     header |= {
         "library": library_version(),
         "weights": json.loads(fresh.splitlines()[0])["weights"],

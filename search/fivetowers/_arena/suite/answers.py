@@ -21,7 +21,7 @@ from ..results.results_file import is_begun
 from .loss import Case, SuiteLoss, chosen_cases, loss_of
 
 FORMAT = "fivetowers-suite-answers"
-VERSION = 1
+VERSION = 2  # version 1 does not say which files a user's bot depends on
 _NO_LIMIT = Limit(math.inf, "on the suite")
 
 
