@@ -1,12 +1,14 @@
 """What the commands write: CSV files for a spreadsheet, the tournament's page, and never over."""
 
 import csv
+import html
 import io
 import re
 import shutil
 from pathlib import Path
 
 import pytest
+from class_files import write
 
 import fivetowers as ft
 from fivetowers._cli import main
@@ -73,6 +75,19 @@ def gauntlet():
     entrants = {"Zoë Müller-Lüdenscheidt/" + "final_" * 9: "random", "=1+1": Crasher}
     rivals = {"greedy": "greedy", "Broken": Crasher}
     return ft.tournament(entrants, against=rivals, deals=3, jobs=1, progress=False)
+
+
+def test_the_page_and_the_csv_say_what_was_left_out(tmp_path):
+    bot = "import fivetowers as ft\nBOT = ft.bot('random')\n!echo '<i>'"
+    write(tmp_path / "in", {"ann.py": bot, "bo.zip": ""})
+    result = ft.tournament(tmp_path / "in", "random", deals=1, jobs=1, progress=False)
+    result.to_csv(tmp_path / "marks.csv")
+    result.save_html(tmp_path / "board.html")
+    page = html.unescape(text := (tmp_path / "board.html").read_text("utf-8"))
+    assert read(tmp_path / "marks.csv")[0]["notes"] == "not run: !echo '<i>'"
+    assert "Not run: !echo '<i>'" in page
+    assert "bo.zip was not read" in page
+    assert "<i>" not in text
 
 
 def test_a_gauntlets_csv_has_a_column_for_each_fixed_rival_only(gauntlet, tmp_path):

@@ -25,7 +25,7 @@ th, td {{ padding: 4px 8px; text-align: right; white-space: nowrap; }}
 .more td {{ padding-top: 0; text-align: left; font-size: 13px; }} .why td {{ color: #a3271a; }}
 .range {{ width: 25%; }} .range svg {{ display: block; width: 100%; height: 14px;
   overflow: visible; stroke: {SEAT_COLOURS[0]}; fill: {SEAT_COLOURS[0]}; }}
-.cross td, .cross thead th {{ min-width: 2em; padding: 3px 1px; text-align: center; }}
+.cross td, .cross thead th {{ min-width: 2.4em; padding: 3px 1px; text-align: center; }}
 .cross {{ font-size: 12px; }} .cross td {{ border: 1px solid #fffdf8; }}
 .cross thead span {{ display: inline-block; writing-mode: vertical-rl; rotate: 180deg;
   max-height: 9em; overflow: hidden; text-overflow: ellipsis; font-weight: 400; }}
@@ -40,9 +40,10 @@ summary {{ cursor: pointer; }} .narrow {{ display: none; }}
 }}
 """
 _HEADS = (
-    '<thead><tr><th>Rank</th><th class="name">Bot</th><th>Elo</th><th>95% interval</th>'
-    '<td class="detail"></td><th>Wins</th><th class="detail">Games</th>'
-    '<th class="detail">Forfeits</th><th class="detail">ms a move</th></tr></thead>'
+    '<thead><tr><th>Rank</th><th class="name">Bot</th><th>Elo</th>'
+    '<th class="detail">95% interval</th><td class="detail"></td><th>Wins</th>'
+    '<th class="detail">Games</th><th class="detail">Forfeits</th>'
+    '<th class="detail">ms a move</th></tr></thead>'
 )
 _ON_FORFEITS = (
     " A bot's own forfeit is a loss. A game that its rival forfeited is left out of its wins and"
@@ -61,8 +62,9 @@ def board_page(board: Board) -> str:
         f'<p class="note">Elo measures strength, with {escaped(board.anchor)} at 0. With two '
         "players, a lead of 100 wins 64 games in 100. The true figure lies within the interval 95 "
         "times in 100, so more deals could reorder neighbours whose intervals overlap."
-        f"{_ON_FORFEITS if played.forfeited else ''}</p>\n"
+        f"{_ON_FORFEITS if played.forfeited else ''} {board.luck_note or ''}</p>\n"
         f"{_scrolling('Standings', 'standings', _HEADS + ''.join(_standings(board, played)))}\n"
+        f"{_unread(board)}"
         f"{_crosstable(board, played) if games > played.forfeited else ''}"
         f"{_games(board) if games else ''}</main></html>\n"
     )
@@ -103,13 +105,15 @@ def _standings(board: Board, played: Played) -> Iterator[str]:
         if games := played.games(bot):
             wins, pace = f"{played.win_share(bot):.1%}", milliseconds(each.seconds_per_move)
             details = [f"{games:,}", f"{each.forfeits:,}", pace]
-            in_brief = counted(games, "game") + f", {pace} ms a move" * bool(played.finished[bot])
-            lines.append(("narrow", in_brief))
+            in_brief = [interval and f"Elo: {interval}", counted(games, "game")]
+            in_brief += [f"{pace} ms a move"] * bool(played.finished[bot])
+            lines.append(("narrow", ", ".join(filter(None, in_brief))))
         lines += _remarks(each, played.rivals_forfeits[bot])
         kind = f" <small>{escaped(each.plays_as)}</small>" if each.plays_as else ""
         yield (
             f"<tbody><tr><td>{place}</td>{_name(each, kind)}<td><b>{elo}</b></td>"
-            f'<td>{interval}</td><td class="range detail">{picture}</td><td>{wins}</td>'
+            f'<td class="detail">{interval}</td><td class="range detail">{picture}</td>'
+            f"<td>{wins}</td>"
         )
         yield from (f'<td class="detail">{cell}</td>' for cell in details)
         for look, words in lines:
@@ -121,8 +125,14 @@ def _remarks(standing: Standing, rivals_forfeits: int) -> Iterator[tuple[str, st
     """The look and the words of each line below its figures."""
     if standing.trouble:
         yield "why", f"It {standing.trouble}"
+    yield from (("", note[0].upper() + note[1:]) for note in standing.notes)
     if rivals_forfeits:
         yield "", f"Rivals forfeited {counted(rivals_forfeits, 'other game')}."
+
+
+def _unread(board: Board) -> str:
+    lines = "".join(f"<li>{escaped(line)}</li>" for line in board.unread)
+    return lines and f"<h2>Not entered</h2><ul>{lines}</ul>\n"
 
 
 def _range(standing: Standing, least: float, most: float) -> str:

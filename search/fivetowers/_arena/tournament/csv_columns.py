@@ -15,6 +15,7 @@ def csv_rows(board: Board) -> Iterator[dict[str, object]]:
             row[key] = " | ".join(value) if isinstance(value, tuple | list) else value
             if key == "forfeits":
                 row["rivals_forfeits"] = played.rivals_forfeits[bot] if played.forfeited else None
+        row["elo_is"] = "luck-adjusted" if board.adjusted else None
         for rival in sorted(rivals):
             row[f"against {board.standings[rival].name}"] = board.crosstable[bot][rival]
         yield row
