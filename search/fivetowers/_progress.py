@@ -1,5 +1,6 @@
 """Progress bars. They are text, since a widget is an error once its notebook has been reopened."""
 
+import os
 import sys
 from typing import Any
 
@@ -10,4 +11,6 @@ def progress_bar(*arguments: Any, **options: Any) -> Any:
 
     if "ipykernel" in sys.modules:  # a notebook shows standard error in red
         options = {"file": sys.stdout, "ncols": 80, "mininterval": 0.25} | options
+    if os.environ.get("TQDM_DISABLE"):  # which tqdm obeys only where `disable` is not given
+        options["disable"] = True
     return tqdm(*arguments, **options)

@@ -14,6 +14,7 @@ from fivetowers._classwork.finding import find_hand_ins
 
 MOODLE = {
     "Ann Lee_101_assignsubmission_file/my_bot.py": "ann",
+    "Ann Lee_101_assignsubmission_file/setup.py": "",
     "Ann Lee_102_assignsubmission_file_/other.ipynb": "other ann",
     "Bo Ek_103_assignsubmission_file/project.zip": zipped(
         {"project/bot.py": "bo", "__MACOSX/project/._bot.py": "", "project/env/pyvenv.cfg": ""}
@@ -60,6 +61,7 @@ def test_every_student_of_a_moodle_export_has_a_hand_in_or_a_line(tmp_path, form
     assert beside(found, "Flo Ito/bot") == {"bot.py", "lib.py"}
     said = "\n".join(found.unread)
     assert "Cy Oh has no .py file or notebook, only report.pdf" in said
+    assert "setup.py was not run" in said
     assert "all.rar was not unpacked" in said
     assert "Ed Ng_106_assignsubmission_file/torn.zip was not read: it is cut off" in said
     assert {path.name for path in tmp_path.iterdir()} == {name.split("/")[0] for name in files}

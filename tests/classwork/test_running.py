@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from class_files import notebook, write
@@ -103,8 +104,12 @@ def test_a_notebook_runs_every_cell_and_names_what_failed_or_was_left_out(run):
     ]
 
 
-def test_a_script_that_a_notebook_writes_can_be_run(run):
-    assert run({"a.ipynb": notebook("%%writefile my_bot.py\nANSWER = 7")})[:2] == [7, []]
+def test_the_final_project_gives_its_script_without_playing_its_test_games(run):
+    project = (Path(__file__).parents[2] / "tutorials" / "11-final-project.ipynb").read_bytes()
+    project = project.replace(b"class MyBot:", b"ANSWER = 7\\nclass MyBot:")
+    answer, failures, not_run, _ = run({"a.ipynb": project})
+    assert (answer, failures) == (7, [])
+    assert not_run == [f"the final project's test games (cell {number})" for number in (8, 10)]
 
 
 @pytest.mark.release

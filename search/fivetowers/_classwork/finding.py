@@ -206,6 +206,9 @@ class _Search:
     ) -> None:
         files = list(self._files(starts, allowance or Allowance(self.allowance)))
         code = [each for each in files if self.is_code(each.path)]
+        for each in [each for each in code if each.path.name == "setup.py"]:
+            self._say(f"{each.shown} was not run: a .pyx file is compiled when it is imported")
+            code.remove(each)
         for each in code:
             stem = each.label.with_suffix("")
             name = f"{student}/{stem}"

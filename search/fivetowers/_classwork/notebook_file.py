@@ -10,6 +10,7 @@ from nbformat import convert, from_dict
 class Cell(NamedTuple):
     number: int  # from 1, among the cells of every kind
     code: str
+    id: str | None
 
 
 class Notebook(NamedTuple):
@@ -23,7 +24,7 @@ def read_notebook(path: Path) -> Notebook:
     try:
         node = convert(from_dict(json.loads(path.read_bytes())), 4)
         cells = [
-            Cell(number, "".join(cell.source))
+            Cell(number, "".join(cell.source), cell.get("id"))
             for number, cell in enumerate(node.cells, 1)
             if cell.cell_type == "code"
         ]

@@ -17,12 +17,16 @@ from .report import Ran
 from .screens import close_screens
 
 if TYPE_CHECKING:
+    from .notebook_file import Cell
     from .shell import Shell
 
+# The ids of its sweep and its rehearsal, which would take a bot that uses its time several hours.
+PROJECT_TRY_OUTS = ("81e3e4fc", "57d75785")
 _DEPTH = "FIVETOWERS_HAND_IN_DEPTH"
 _ENVIRONMENT = {
     "MPLBACKEND": "agg",  # or `plt.show()` would wait for a window to be closed
     "PYTHONBREAKPOINT": "0",
+    "TQDM_DISABLE": "1",
     "LOKY_MAX_CPU_COUNT": "1",  # its own matches leave the other cores to its classmates
     "PIP_DRY_RUN": "1",  # even through `subprocess`, it installs nothing for the teacher
     "PIP_NO_INDEX": "1",
@@ -47,8 +51,16 @@ def run(copy: HandIn) -> Ran:
         return _unreadable(error)
     shell = open_notebook(copy)
     for cell in cells:
-        shell.run(cell.code, f"{copy.path}, cell {cell.number}")
+        if _is_a_try_out(cell, shell.ran):
+            shell.ran.not_run.append(f"the final project's test games (cell {cell.number})")
+        else:
+            shell.run(cell.code, f"{copy.path}, cell {cell.number}")
     return shell.ran
+
+
+def _is_a_try_out(cell: "Cell", ran: Ran) -> bool:
+    """One of the final project's own cells, which only plays the script that is already written."""
+    return cell.id in PROJECT_TRY_OUTS and any(path.name in cell.code for path in ran.scripts)
 
 
 def open_notebook(copy: HandIn) -> "Shell":

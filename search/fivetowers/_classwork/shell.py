@@ -51,6 +51,8 @@ class Shell(InteractiveShell):
         shell.ran = ran or Ran(vars(module))
         # Nothing is drawn, so no widget wakes and no figure is rendered.
         vars(shell.display_formatter).update(format=lambda *_, **__: ({}, {}))
+        vars(shell.displayhook).update(write_output_prompt=lambda: None)
+        vars(shell.display_pub).update(clear_output=lambda *_, **__: None)
         return shell
 
     def run(self, code: str, place: str) -> None:
