@@ -51,13 +51,16 @@ def test_an_output_replaces_a_file_of_its_own_kind_and_no_other(tmp_path, monkey
     before = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
     more = {"marks.csv": "grade a.ipynb --csv", "": "analyse game.json --html", "-": "train --out"}
     for own, command in (WRITERS | more).items():
-        for name in before.keys() - {own}:
+        for name in before.keys() - {own, own == "marks.csv" and "standings.csv"}:
             assert main([*command.split(), name]) == 2, (command, name)
     monkeypatch.setattr("sys.stdin", io.StringIO("save marks.csv\nsave board.html\n"))
     assert main(["analyse", "--follow"]) == 0
     with pytest.raises(ValueError, match="would overwrite a file of another kind"):
         ft.match("greedy", "random", deals=1, jobs=1, progress=False).to_csv("marks.csv")
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert main(["grade", "a.ipynb", "--csv=standings.csv"]) == 0
+    assert Path("standings-standings-1.csv").read_bytes() == before["standings.csv"]
+    assert read(Path("standings.csv"))[0]["file"] == "a.ipynb"
 
 
 def test_a_sweeps_figures_are_rounded_but_not_its_settings(tmp_path):

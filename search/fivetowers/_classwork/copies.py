@@ -68,43 +68,43 @@ class _Copy:
     def refresh(self, main_file: Path, left_out: set[Path]) -> None:
         """Make it equal its source, nearest files first, and copy only those that differ."""
         room, places = MOST_MEGABYTES * 2**20, MOST_FILES
-        folders = [(self.source, self.folder)]
+        folders, needed = [(self.source, self.folder)], main_file.parts
         for source, folder in folders:  # which grows
             if folder.is_symlink() or not folder.is_dir():
                 _remove(folder)
                 folder.mkdir(parents=True)
-            strays = set(os.listdir(folder))
+            present = {each.name: each for each in os.scandir(folder)}
             for entry in _worth_copying(source, left_out):
-                target, places = os.path.join(folder, entry.name), places - 1
-                strays.discard(entry.name)
-                is_needed = entry.name in main_file.parts
+                copy, places = present.pop(entry.name, None), places - 1
+                is_needed = entry.name in needed
                 if entry.is_dir(follow_symlinks=False) and (places > 0 or is_needed):
-                    folders.append((Path(entry), Path(target)))
+                    folders.append((Path(entry), folder / entry.name))
                     continue
                 # If a file is locked or has just gone, the code that needs it will say so.
                 with contextlib.suppress(PermissionError, FileNotFoundError):
                     fits = places > 0 and entry.stat().st_size < room
                     if entry.is_file() and (fits or is_needed):
                         room -= entry.stat().st_size
-                        self._copy_file(entry, target)
+                        if not copy or self._stamps.get(copy.path) != _stamp(entry, copy):
+                            self._copy_file(entry, folder / entry.name)
                     else:
-                        _link(entry, Path(target))
-            for name in strays:
+                        _link(entry, folder / entry.name)
+            for name in present:
                 _remove(folder / name)
 
-    def _copy_file(self, original: os.DirEntry[str], target: str) -> None:
-        def stamp() -> tuple[int, ...]:
-            both = original.stat(), os.lstat(target)
-            return tuple(n for s in both for n in (s.st_size, s.st_mtime_ns, s.st_ctime_ns))
-
-        if target in self._stamps and os.path.lexists(target) and self._stamps[target] == stamp():
-            return
-        _remove(Path(target))
+    def _copy_file(self, original: os.DirEntry[str], target: Path) -> None:
+        _remove(target)
         shutil.copyfile(original, target)
-        os.chmod(target, stat.S_IMODE(original.stat().st_mode) | stat.S_IRUSR | stat.S_IWUSR)
+        target.chmod(stat.S_IMODE(original.stat().st_mode) | stat.S_IRUSR | stat.S_IWUSR)
         # With the original's time, a write shows even in the tick in which it was copied.
         os.utime(target, ns=(original.stat().st_atime_ns, original.stat().st_mtime_ns))
-        self._stamps[target] = stamp()
+        self._stamps[str(target)] = _stamp(original, target)
+
+
+def _stamp(original: os.DirEntry[str], copy: os.DirEntry[str] | Path) -> tuple[int, ...]:
+    """It changes if either file does."""
+    one, other = original.stat(), copy.stat(follow_symlinks=False)
+    return one.st_size, one.st_mtime_ns, other.st_size, other.st_mtime_ns, other.st_ctime_ns
 
 
 def _worth_copying(folder: Path, left_out: set[Path]) -> list[os.DirEntry[str]]:

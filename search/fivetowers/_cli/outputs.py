@@ -13,9 +13,8 @@ from .._storage import kinds
 from .._storage.files import users_path
 
 _FLAGS = ("out", "csv", "html", "plot", "save")
-# A match's results and a run's weights are not here: the code that resumes them refuses any other.
+# Marks, a match's results and a run's weights are checked by the code that writes them.
 _KINDS = {
-    ("grade", "--csv"): kinds.MARKS,
     ("match", "--csv"): kinds.GAMES,
     ("sweep", "--csv"): kinds.SETTINGS,
     ("tournament", "--csv"): kinds.STANDINGS,

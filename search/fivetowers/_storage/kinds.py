@@ -14,23 +14,30 @@ class Kind(NamedTuple):
     sign: bytes = b""  # that a file of any other format has, near its start or its end
     lacks: tuple[str, ...] = ()  # columns that would show it to be of another kind
 
-    def refuse_others(self, path: FilePath) -> None:
-        """Raises ValueError unless the file is missing, empty, or of this kind."""
-        whole = users_path(path)
-        if not whole.is_file() or not (size := whole.stat().st_size):
-            return
-        with whole.open("rb") as file:
+    def describes(self, path: FilePath) -> bool:
+        if not (size := _size(path)):
+            return False
+        with users_path(path).open("rb") as file:
             start = file.read(_BYTES_TO_READ)
             file.seek(max(0, size - _BYTES_TO_READ))
             ends = start + file.read()
-        heads = start.decode("utf-8-sig", "replace").splitlines()[:1]
-        columns = {cell.strip('"') for head in heads for cell in head.split(",")}
+        head = start.decode("utf-8-sig", "replace").partition("\n")[0]
+        columns = {cell.strip('"\r') for cell in head.split(",")}
         is_like = self.sign in ends and columns.issuperset(self.columns)
-        if not is_like or columns.intersection(self.lacks):
+        return is_like and columns.isdisjoint(self.lacks)
+
+    def refuse_others(self, path: FilePath) -> None:
+        """Raises ValueError unless the file is missing, empty, or of this kind."""
+        if _size(path) and not self.describes(path):
             raise ValueError(
                 f"{self.name} would overwrite a file of another kind: "
                 f"choose another name, or delete {os.fspath(path)!r}"
             )
+
+
+def _size(path: FilePath) -> int:
+    whole = users_path(path)
+    return whole.stat().st_size if whole.is_file() else 0
 
 
 MARKS = Kind("the exercises' marks", ("file", "right", "of", "notes"))
