@@ -1,23 +1,33 @@
-"""The cost of tournaments and sweeps, and the speed of the environments. Needs every extra."""
+"""The cost of tournaments and sweeps, and the speed of the environments. Needs every extra.
 
+`round_robin` and `built_in` compare with another release. Give `--peer` its Python, or a checkout
+that was built in place. For a quick look, `--scale 0.1 --runs 1` plays a tenth of the deals, once.
+"""
+
+import argparse
+import contextlib
 import math
+import os
 import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 from report import report, run_parts
 from speed import Rate, compare
 from strength import SEED
 
 import fivetowers as ft
 
+OPTIONS = argparse.Namespace(peer=None, scale=1.0, runs=3)
 ENTRANTS, DEALS, STEPS = 30, 20, 3000
 TRIVIAL = """import fivetowers as ft
 class Trivial:
@@ -47,9 +57,26 @@ def bare_games(kind: type, games: int) -> None:
             game.play(bots[seat].choose(game.state))
 
 
-def command(folder: str, *flags: str) -> None:
-    words = [sys.executable, "-m", "fivetowers", "tournament", "in", f"--deals={DEALS}", *flags]
-    subprocess.run(words, cwd=folder, check=True, capture_output=True)
+def words_for(peer: Path | None) -> tuple[list[str], dict[str, str]]:
+    """How to run the `fivetowers` command of the peer, or our own, and in which environment."""
+    python, environment = sys.executable, dict(os.environ)
+    if peer and peer.is_dir():
+        environment["PYTHONPATH"] = str(peer / "search" if (peer / "search").is_dir() else peer)
+    elif peer:
+        python = str(peer)
+        environment.pop("PYTHONPATH", None)
+    return [python, "-m", "fivetowers"], environment
+
+
+def deals(usual: int) -> str:
+    return f"--deals={max(round(usual * OPTIONS.scale), 1)}"
+
+
+def command(folder: str, *arguments: str, peer: Path | None = None) -> None:
+    words, environment = words_for(peer)
+    subprocess.run(
+        [*words, *arguments], cwd=folder, env=environment, check=True, capture_output=True
+    )
 
 
 def hand_in(folder: str, programs: list[str]) -> None:
@@ -58,33 +85,96 @@ def hand_in(folder: str, programs: list[str]) -> None:
         Path(folder, "in", f"student {number}.py").write_text(program)
 
 
-def over_bare_games(program: str) -> tuple[float, float]:
+def over_bare_games(program: str) -> float:
     """On one worker, with the games written to disk and the ratings fitted."""
     exec(program, names := {"__name__": "trivial"})
     with tempfile.TemporaryDirectory() as folder:
-        hand_in(folder, [program] * ENTRANTS)
-        options = {"deals": DEALS, "jobs": 1, "out": f"{folder}/called", "progress": False}
+        options = {"deals": DEALS, "jobs": 1, "out": folder, "progress": False}
         called = seconds_of(ft.tournament, [names["Trivial"]] * ENTRANTS, **options)
-        bare = seconds_of(bare_games, names["Trivial"], 2 * DEALS * math.comb(ENTRANTS, 2))
-        typed = seconds_of(command, folder, "--jobs=1", "--out=typed", "--html=board.html")
-    return called / bare, typed / bare
+    return called / seconds_of(bare_games, names["Trivial"], 2 * DEALS * math.comb(ENTRANTS, 2))
+
+
+def in_runs(ratios: list[float]) -> tuple[float, str]:
+    ratio = statistics.median(ratios)
+    return ratio, f"{ratio:.2f}x ({min(ratios):.2f} to {max(ratios):.2f} in {len(ratios)} runs)"
 
 
 def overhead() -> None:
     for name, bid in BIDS.items():
-        runs = [over_bare_games(TRIVIAL.format(bid=bid)) for _ in range(3)]
-        for way, ratios in zip(
-            ["ft.tournament", "the command"], zip(*runs, strict=True), strict=True
-        ):
-            least, ratio, most = sorted(ratios)
-            figure = f"{ratio:.2f}x ({least:.2f} to {most:.2f} in 3 runs)"
-            report(f"{way}, {name} bots, over the bare games", figure, "under 2x", ratio < 2)
+        runs = [over_bare_games(TRIVIAL.format(bid=bid)) for _ in range(OPTIONS.runs)]
+        ratio, figure = in_runs(runs)
+        report(f"ft.tournament, {name} bots, over the bare games", figure, "under 2x", ratio < 2)
+
+
+def over_peer(name: str, most: float, folder: str, *arguments: str) -> None:
+    """The two take turns, so that a busy spell of the machine slows both."""
+    if OPTIONS.peer is None:
+        report(name, "not measured, as there is no --peer")
+        return
+    ratio, figure = in_runs(
+        [
+            seconds_of(command, folder, *arguments)
+            / seconds_of(command, folder, *arguments, peer=OPTIONS.peer.absolute())
+            for _ in range(OPTIONS.runs)
+        ]
+    )
+    report(f"{name}, time over the peer's", figure, f"at most {most}x", ratio <= most)
+
+
+def round_robin() -> None:
+    for name, bid in BIDS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            log = Path(folder, "loads")
+            noting = f"open({str(log)!r}, 'a').write(__file__ + '\\n')\n"
+            hand_in(folder, [TRIVIAL.format(bid=bid) + noting] * ENTRANTS)
+            arguments = "tournament", "in", deals(DEALS), "--seed=0", "--jobs=2"
+            command(folder, *arguments, "--deals=2")
+            loads = max(Counter(Path(line).name for line in log.read_text().splitlines()).values())
+            report("the most loads of a hand-in, on 2 workers", str(loads), "at most 2", loads <= 2)
+            over_peer(f"a round robin of {ENTRANTS} {name} hand-ins", 3, folder, *arguments)
+
+
+def built_in() -> None:
+    """`random` is the same in every release, and so quick that only the arena's own cost shows."""
+    with tempfile.TemporaryDirectory() as folder:
+        for usual, jobs in [(10, 2), (2000, 1), (2000, 2)]:
+            arguments = "match", "random:seed=1", "random:seed=2", deals(usual), f"--jobs={jobs}"
+            over_peer(f"a match of built-in bots, {' '.join(arguments[3:])}", 1, folder, *arguments)
+
+
+def gauntlet_of(entrants: int) -> tuple[float, float]:
+    """Its seconds, and the most megabytes that its processes held. Shared pages count once."""
+    with tempfile.TemporaryDirectory() as folder:
+        hand_in(folder, [TRIVIAL.format(bid=BIDS["bidding"])] * entrants)
+        words, environment = words_for(None)
+        words += ["tournament", "in", "--against", "level1", "greedy", deals(5), "--seed=0"]
+        words += ["--out=out", "--html=board.html", "--csv=marks.csv"]
+        quiet = {"stdout": subprocess.DEVNULL}
+        started, peak = time.perf_counter(), 0
+        run = psutil.Popen(words, cwd=folder, env=environment, **quiet)
+        while run.poll() is None:
+            with contextlib.suppress(psutil.Error):  # one of them has just ended
+                family = [run, *run.children(recursive=True)]
+                peak = max(peak, sum(each.memory_full_info().pss for each in family))
+            time.sleep(0.2)
+        if run.returncode:
+            raise subprocess.CalledProcessError(run.returncode, words)
+        return time.perf_counter() - started, peak / 2**20
+
+
+def gauntlet() -> None:
+    """Needs Linux."""
+    (few, _), (many, megabytes) = gauntlet_of(ENTRANTS), gauntlet_of(10 * ENTRANTS)
+    figure = f"{many / few:.1f}x ({many:.0f} s and {few:.0f} s)"
+    report("a gauntlet of 300 hand-ins, over one of 30", figure, "at most 12x", many / few <= 12)
+    report("its memory, in all", f"{megabytes:.0f} MB", "under 2 GB", megabytes < 2000)
 
 
 def broken() -> None:
     with tempfile.TemporaryDirectory() as folder:
         hand_in(folder, [TRIVIAL.format(bid=BIDS["bidding"])] * (ENTRANTS - len(BROKEN)) + BROKEN)
-        first, again = (seconds_of(command, folder, "--move-limit=1", "--out=out") for _ in "12")
+        arguments = "tournament", "in", deals(DEALS), "--move-limit=1", "--out=out"
+        first, again = (seconds_of(command, folder, *arguments) for _ in range(2))
     report("30 hand-ins, 5 of them broken", f"{first:.0f} s, and {again:.0f} s when run again")
 
 
@@ -144,4 +234,9 @@ def openspiel() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {p.__name__: p for p in (overhead, broken, workers, pettingzoo, openspiel)})
+    flags = argparse.ArgumentParser(add_help=False)
+    for flag, kind in {"--peer": Path, "--scale": float, "--runs": int}.items():
+        flags.add_argument(flag, type=kind)
+    sys.argv[1:] = flags.parse_known_args(namespace=OPTIONS)[1]
+    parts = (round_robin, gauntlet, built_in, overhead, broken, workers, pettingzoo, openspiel)
+    run_parts(__doc__, {part.__name__: part for part in parts})

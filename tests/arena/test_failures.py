@@ -12,6 +12,7 @@ import pytest
 from contestants import Bidder, Leader, Passer, outcome, play
 
 import fivetowers as ft
+from fivetowers._arena.entrants.packing import packed, unpacked
 from fivetowers._arena.processes import launcher
 from fivetowers._arena.processes.child import place_in_stack
 
@@ -228,3 +229,23 @@ def test_ctrl_z_costs_nobody_a_game(tmp_path, jobs):
             assert script.stdout.readline() == b"0\n"
         finally:
             script.kill()
+
+
+def test_a_state_reaches_a_bots_process_whole_and_nothing_else_becomes_one():
+    state = ft.Game(5, seed=1, house=["starter_rotates"]).state
+    content = packed(state)
+    assert unpacked(content) == state
+    for damaged in (content[:-1], b"\xff" + content[1:], bytes(len(content))):
+        with pytest.raises(ValueError, match="not the bytes of a state"):
+            unpacked(damaged)
+
+
+def test_a_large_model_reaches_its_process():
+    class Heavy(Passer):
+        table = bytes(range(256)) * 20_000
+
+        def choose(self, state):
+            assert (len(self.table), self.table[-1]) == (256 * 20_000, 255)
+            return super().choose(state)
+
+    assert list(play([Heavy, "random"], deals=1, jobs=2).failures()) == []

@@ -1,6 +1,5 @@
 """An entrant in the process where its code runs, be that the referee's or one of its own."""
 
-import functools
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -9,16 +8,15 @@ from typing import Any
 from ..._bots.base import Bot
 from ..._bots.built_in import BuiltInBot
 from ..._classwork.own_code import described
-from ..._rules.actions import Action, read_action
+from ..._rules.actions import Action, Bid
 from ..._rules.state import State
 from ..results.records import Remarks
 from .entrant import Entrant
 from .generators import reseed, seed_global_generators
 from .observing import CURRENT, Observer
+from .packing import unpacked
 from .pickling import Sealed
 from .programs import Fault, Loaded, Program, Submission
-
-read_known_action = functools.lru_cache(maxsize=256)(read_action)
 
 
 class Contestant:
@@ -72,6 +70,10 @@ class Contestant:
         news = self._observer.news() if self._observer else {}
         return Remarks(self._loaded.plays_as, self._loaded.notes, tuple(news.items()))
 
+    @property
+    def has_news(self) -> bool:
+        return self._observer is not None and self._observer.has_news
+
     def _guarded(self, call: Callable[..., Any], *arguments: object) -> Any:
         token = CURRENT.set(self._observer)
         try:
@@ -85,7 +87,7 @@ class Contestant:
 
 
 class LoneContestant(Contestant):
-    """In a process of its own. It follows the game by its actions, which are quicker to send."""
+    """In a process of its own."""
 
     _passed_on = (Fault,)  # Ctrl-C is ignored here, so a KeyboardInterrupt is the bot's own doing
 
@@ -96,17 +98,15 @@ class LoneContestant(Contestant):
         if isinstance(entrant.source, Sealed):  # opening it imports the user's modules
             entrant = Entrant.of(entrant.source.opened(), entrant.label)
         super().__init__(entrant, is_observed=False)
-        self._observer, self._state = observer, State()
+        self._observer = observer
 
-    def show(self, state: State | tuple[Any, ...]) -> None:
-        """A game's start comes as its rules, which are quicker to send."""
-        self._state = state if isinstance(state, State) else State(*state)
-
-    def answer(self, seat: int, actions: list[str]) -> tuple[str, int]:
-        """Its move after these actions of others, and its simulations so far."""
-        state = self._state
-        for text in actions:
-            state = state.apply(read_known_action(text))
+    def answer(self, question: bytes) -> bytes | tuple[bytes, int, bool]:
+        """The question is a seat and a packed state. The answer is mostly the move's text alone."""
+        seat, state = question[0], unpacked(question[1:])
         action = self.choose(seat, state)
-        self._state = state.apply(action)  # which refuses whatever is not a legal action
-        return str(action), self.simulations(seat)
+        if type(action) is not Bid:
+            state.apply(action)  # which says best what is wrong with anything but a legal build
+        text, simulations = str(action).encode(), self.simulations(seat)
+        if simulations or self.has_news:
+            return text, simulations, self.has_news
+        return text

@@ -42,6 +42,10 @@ class Observer:
         self._only_probed: set[str] = set()
         self._news: dict[str, str] = {}
 
+    @property
+    def has_news(self) -> bool:
+        return bool(self._news)
+
     def news(self) -> dict[str, str]:
         """The dependencies that have shown since the last call."""
         news, self._news = self._news, {}

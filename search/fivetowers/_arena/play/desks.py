@@ -50,7 +50,7 @@ class _Worker:
         try:
             if self._child is None:
                 self._child = self.launcher.start(may_launch=True)
-                self._child.call(Referee, self._setup)
+                self._child.make(Referee, self._setup)
             return self._child.call("do", order)  # type: ignore[no-any-return]
         except Died:
             self.close()

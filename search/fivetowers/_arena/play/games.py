@@ -11,10 +11,8 @@ from ..entrants.programs import Fault
 from ..results.records import GameRecord, Settings
 from .clock import ENDED, Limit, is_costly
 from .luck import with_luck
-from .players import Apart, Player
+from .players import Player
 from .referee import Referee
-
-_DEAL = "deal "
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ class _Playing:
         self._game = lineup.settings.new_game(number)
         self._seating = lineup.settings.seating(number)
         self._players: list[Player] = []  # by seat
-        self._played: list[str] = []  # with the deals, if a player needs to be told of them
+        self._played: list[str] = []
         self._moves = [0] * len(self._seating)
         self._seconds = [0.0] * len(self._seating)
 
@@ -73,7 +71,6 @@ class _Playing:
         has_company = sum(entrant.is_object for entrant in lineup.entrants) > 1
         for seat, index in enumerate(self._seating):
             player, seed = self._referee.player(index), lineup.settings.bot_seed(self._number, seat)
-            timed(limit, player.stop, player.show, self._game.start)
             timed(
                 limit, player.stop, player.sit, seat, seed, lineup.move_limits[index], has_company
             )
@@ -83,12 +80,9 @@ class _Playing:
         """With quick bots, this loop is most of the arena's own cost."""
         game, clock, players, played = self._game, self._referee.clock, self._players, self._played
         limits = [Limit(self._lineup.move_limits[index], "for a move") for index in self._seating]
-        tells_deals = any(isinstance(player, Apart) for player in players)
         while (seat := (state := game.state).to_move) is not None:
-            if tells_deals and not state.bids:
-                played.append(_DEAL + " ".join(state.display))
             player = players[seat]
-            action = clock.timed(limits[seat], player.stop, player.ask, seat, state, played)
+            action = clock.timed(limits[seat], player.stop, player.choose, seat, state)
             game.play(action)
             played.append(str(action))
             self._moves[seat] += 1
@@ -102,7 +96,7 @@ class _Playing:
             self._moves,
             [round(seconds, 6) for seconds in self._seconds],
             simulations + [0] * (len(self._seating) - len(simulations)),
-            ";".join(text for text in self._played if not text.startswith(_DEAL)),
+            ";".join(self._played),
             failure=fault,
             failed_seat=failed_seat,
         )

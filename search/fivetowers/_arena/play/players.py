@@ -1,18 +1,25 @@
 """The referee's hold on an entrant, whose code runs in the referee's process or in its own."""
 
 import contextlib
+import functools
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..._classwork.copies import Copies
-from ..._rules.actions import Action
+from ..._rules.actions import Action, read_action
 from ..._rules.state import State
-from ..entrants.contestant import Contestant, LoneContestant, read_known_action
+from ..entrants.contestant import Contestant, LoneContestant
 from ..entrants.entrant import Entrant
+from ..entrants.packing import packed
 from ..processes.child import Died
 from ..processes.launcher import Launcher
 from ..results.records import Remarks
+
+
+@functools.lru_cache(maxsize=256)
+def _read_action(text: bytes) -> Action:
+    return read_action(text.decode())
 
 
 class Near(Contestant):
@@ -24,12 +31,6 @@ class Near(Contestant):
         super().__init__(entrant, is_observed)
         self.stop = stop
 
-    def show(self, state: State) -> None:
-        pass
-
-    def ask(self, seat: int, state: State, played: Sequence[str]) -> Action:
-        return self.choose(seat, state)
-
     def close(self) -> None:
         pass
 
@@ -40,7 +41,7 @@ class Apart:
     def __init__(
         self, entrant: Entrant, is_observed: bool, launcher: Launcher, copies: Copies
     ) -> None:
-        self._told, self._simulations = 0, Counter[int]()
+        self._simulations, self.has_news = Counter[int](), False
         with contextlib.ExitStack() as closing:
             if entrant.is_hand_in:
                 entrant = replace(entrant, source=entrant.source.in_a_copy(copies))
@@ -48,7 +49,7 @@ class Apart:
             try:
                 self._child = launcher.start(entrant.is_hand_in)
                 closing.callback(self._child.close)
-                self._child.call(LoneContestant, entrant, is_observed)
+                self._child.make(LoneContestant, entrant, is_observed)
             except Died as place:
                 raise ValueError(f"the workers die before they play{place}") from None
             self.close, self.stop = closing.pop_all().close, self._child.end
@@ -64,21 +65,17 @@ class Apart:
         self._simulations[seat] = 0
         self._child.call("sit", seat, seed, move_limit, has_company)
 
-    def show(self, state: State) -> None:
-        """The position from which `ask` counts the actions that were played."""
-        self._told = 0
-        rules = state.players, state.powers, state.house
-        self._child.call("show", rules if state == State(*rules) else state)
-
-    def ask(self, seat: int, state: State, played: Sequence[str]) -> Action:
-        news, self._told = played[self._told :], len(played) + 1
-        text, self._simulations[seat] = self._child.call("answer", seat, news)
-        return read_known_action(text)
+    def choose(self, seat: int, state: State) -> Action:
+        answer = self._child.ask(seat.to_bytes() + packed(state))
+        if type(answer) is tuple:
+            answer, self._simulations[seat], self.has_news = answer
+        return _read_action(answer)
 
     def simulations(self, seat: int) -> int:
         return self._simulations[seat]
 
     def remarks(self) -> Remarks:
+        self.has_news = False
         return self._child.call("remarks")  # type: ignore[no-any-return]
 
 

@@ -21,7 +21,7 @@ from .clock import Clock, Limit, is_costly
 from .players import Apart, Near, Player
 
 SECONDS_A_BATCH = 0.2  # so that handing batches out costs little, and so does Ctrl-C
-MOST_PROCESSES = 100  # each holds a socket open, and macOS allows 256 open files
+MOST_PROCESSES = 100  # each holds a file open, and macOS allows 256
 LEAST_FREE_MEMORY = 0.15  # as a share of all
 GAMES = f"{__package__}.games"  # imports all that a referee or a bot's process needs
 
@@ -141,7 +141,7 @@ class Referee:
     def _collect_remarks(self) -> None:
         """After each game, since the next may end the process that knows what this one read."""
         for entrant in self._work.entrants:
-            if player := self._players.get(entrant.key):
+            if (player := self._players.get(entrant.key)) and player.has_news:
                 self._note_remarks(entrant, player)
 
     def _note_remarks(self, entrant: Entrant, player: Player) -> None:

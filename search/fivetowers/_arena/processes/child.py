@@ -4,7 +4,6 @@ import contextlib
 import pickle
 import re
 import shutil
-import socket
 import threading
 from pathlib import Path
 from traceback import FrameSummary
@@ -13,7 +12,7 @@ from typing import Any
 import psutil
 
 from ..._classwork.own_code import place
-from .channel import Channel
+from .channel import PICKLED, Channel
 from .serving import STACK_FILE, Surroundings, descendants, kill
 
 _SECONDS_TO_END = 1
@@ -26,28 +25,31 @@ class Died(Exception):
 
 
 class Child:
-    def __init__(self, connection: socket.socket, surroundings: Surroundings) -> None:
-        self._channel, self._scratch = Channel(connection), surroundings.scratch
+    def __init__(self, channel: Channel, surroundings: Surroundings) -> None:
+        self._channel, self._surroundings = channel, surroundings
         self._lock, self.has_ended = threading.Lock(), False
         try:
-            self._process = psutil.Process(self._channel.receive())
-            self._channel.send(surroundings)
-            self._channel.receive()
+            self._process = psutil.Process(_opened(channel.receive()))
         except (OSError, psutil.Error):
-            connection.close()
+            channel.close()
             raise Died from None
 
-    def call(self, method: object, *arguments: object) -> Any:
-        """The first call gives a class. Later ones name a method of the object that it made."""
+    def make(self, kind: type, *arguments: object) -> None:
+        """The object that the child serves from now on."""
+        self.ask(pickle.dumps((self._surroundings, kind, arguments)))
+
+    def call(self, method: str, *arguments: object) -> Any:
+        return self.ask(pickle.dumps((method, arguments)))
+
+    def ask(self, message: bytes) -> Any:
+        """A message that is no pickle goes to the object's `answer`, which is the quickest way."""
         try:
-            self._channel.send((method, arguments))
-            answer, error = self._channel.receive()
+            self._channel.send(message)
+            reply = self._channel.receive()
         except OSError:
             self.end()
-            raise Died(place_in_stack(self._scratch / STACK_FILE)) from None
-        if error:
-            raise pickle.loads(error)
-        return answer
+            raise Died(place_in_stack(self._surroundings.scratch / STACK_FILE)) from None
+        return _opened(reply) if reply[0] == PICKLED else reply
 
     def end(self) -> None:
         """With all that it has started. Any thread may do this, and a call then raises `Died`."""
@@ -59,13 +61,18 @@ class Child:
                 self._process.terminate()  # on which it writes its stack
                 self._process.wait(_SECONDS_TO_END)
             kill([self._process, *family])
-            with contextlib.suppress(OSError):
-                self._channel.socket.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
         self.end()
-        self._channel.socket.close()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._channel.close()
+        shutil.rmtree(self._surroundings.scratch, ignore_errors=True)
+
+
+def _opened(reply: bytes) -> Any:
+    answer, error = pickle.loads(reply)
+    if error is not None:
+        raise error
+    return answer
 
 
 def place_in_stack(file: Path) -> str:

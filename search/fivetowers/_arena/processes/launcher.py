@@ -20,6 +20,7 @@ import psutil
 
 from ..._classwork.own_code import is_own_file
 from . import serving
+from .channel import Channel
 from .child import Child, Died
 
 # A fork takes milliseconds and shares the libraries' memory, but only Linux makes it safe.
@@ -54,10 +55,10 @@ class Launcher:
             if self._is_closed:
                 raise Died
             scratch = Path(tempfile.mkdtemp(dir=self._scratch))
-            connection = self._fork() if CAN_FORK else None
+            channel = self._fork() if CAN_FORK else None
         path = None if is_hand_in else _import_path()
         surroundings = serving.Surroundings(scratch, os.getcwd(), path, may_launch)
-        return Child(connection or self._spawn(), surroundings)
+        return Child(channel or self._spawn(), surroundings)
 
     def close(self) -> None:
         with self._lock:
@@ -73,18 +74,20 @@ class Launcher:
                 self._template.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _fork(self) -> socket.socket:
+    def _fork(self) -> Channel:
         if self._template is None:
             requests, self._template = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with requests:
                 ends = requests.fileno(), self._template.fileno()
                 self._run("be_template", *ends, pass_fds=ends, stdin=subprocess.DEVNULL)
-        ours, theirs = socket.socketpair()
-        with theirs, contextlib.suppress(ConnectionError):  # then the child seems to have died
-            socket.send_fds(self._template, [b"+"], [theirs.fileno()])
-        return ours
+        (our_reading, its_writing), (its_reading, our_writing) = os.pipe(), os.pipe()
+        with contextlib.suppress(ConnectionError):  # then the child seems to have died
+            socket.send_fds(self._template, [b"+"], [its_reading, its_writing])
+        os.close(its_reading)
+        os.close(its_writing)
+        return Channel.of_pipes(our_reading, our_writing)
 
-    def _spawn(self) -> socket.socket:
+    def _spawn(self) -> Channel:
         password = os.urandom(16)
         with socket.create_server(("127.0.0.1", 0)) as server:
             server.settimeout(0.2)
@@ -100,7 +103,7 @@ class Launcher:
                     connection.settimeout(10)
                     if hmac.compare_digest(connection.recv(len(password)), password):
                         connection.settimeout(None)
-                        return connection.dup()
+                        return Channel.of_socket(connection)
         raise Died
 
     def _run(self, function: str, *arguments: int, **options: Any) -> subprocess.Popen[bytes]:

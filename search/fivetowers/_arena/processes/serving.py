@@ -20,7 +20,7 @@ from typing import Any, NamedTuple, NoReturn
 import cloudpickle
 import psutil
 
-from .channel import Channel
+from .channel import PICKLED, Channel
 
 STACK_FILE = "stack"
 _POLL_SECONDS = 0.5
@@ -30,7 +30,7 @@ template: socket.socket | None = None  # the way to the template that this proce
 
 
 class Surroundings(NamedTuple):
-    """The first message that a child gets."""
+    """Where a child finds itself."""
 
     scratch: Path  # for its temporary files, which are deleted for it
     folder: str
@@ -39,7 +39,7 @@ class Surroundings(NamedTuple):
 
 
 def be_template(parent: int, scratch: str, requests: int, others_end: int) -> None:
-    """Fork a child for each socket that is sent. No seed and no user's code ever come here."""
+    """Fork a child for each pair of pipes. No seed and no user's code ever come here."""
     global template
     template, listener = socket.socket(fileno=others_end), socket.socket(fileno=requests)
     listener.settimeout(_POLL_SECONDS)
@@ -47,14 +47,14 @@ def be_template(parent: int, scratch: str, requests: int, others_end: int) -> No
     gc.freeze()  # or the collector would make each child copy the memory that they share
     while os.getppid() == parent:
         try:
-            [descriptor] = socket.recv_fds(listener, 1, 1)[1]
+            channel = Channel.of_pipes(*socket.recv_fds(listener, 1, 2)[1])
         except TimeoutError:
             continue
-        with socket.socket(fileno=descriptor) as connection:
-            if os.fork() == 0:
-                listener.close()
-                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                _serve(connection)
+        if os.fork() == 0:
+            listener.close()
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+            _serve(channel)
+        channel.close()
     _leave_nothing(scratch)
 
 
@@ -72,7 +72,9 @@ def be_child(parent: int, scratch: str, port: int) -> None:
         _leave_nothing(scratch)
 
     threading.Thread(target=follow_parent, daemon=True).start()
-    _serve(connection)
+    with connection:
+        channel = Channel.of_socket(connection)
+    _serve(channel)
 
 
 def descendants(process: psutil.Process) -> list[psutil.Process]:
@@ -95,28 +97,29 @@ def _leave_nothing(scratch: str) -> NoReturn:
     os._exit(1)
 
 
-def _serve(connection: socket.socket) -> NoReturn:
-    leave, channel = os._exit, Channel(connection)
-    # Whatever this process starts must not keep the line open when it dies.
-    connection.set_inheritable(False)
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=connection.close)
+def _serve(channel: Channel) -> NoReturn:
+    leave = os._exit
+    if hasattr(os, "register_at_fork"):  # or its own child would hide that this process has died
+        os.register_at_fork(after_in_child=channel.close)
     try:
-        channel.send(os.getpid())
-        _settle(channel.receive())
-        channel.send(None)
+        channel.send(pickle.dumps((os.getpid(), None)))
         served: Any = None
         while True:
-            method, arguments = channel.receive()
+            message = channel.receive()
             try:
-                if served is None:  # the first call makes it
-                    served, answer = method(*arguments), None
+                if message[0] != PICKLED:
+                    answer = served.answer(message)
+                    reply = answer if type(answer) is bytes else pickle.dumps((answer, None))
+                elif served is None:
+                    surroundings, kind, arguments = pickle.loads(message)
+                    _settle(surroundings)
+                    served, reply = kind(*arguments), pickle.dumps((None, None))
                 else:
-                    answer = getattr(served, method)(*arguments)
+                    method, arguments = pickle.loads(message)
+                    reply = pickle.dumps((getattr(served, method)(*arguments), None))
             except Exception as error:
-                channel.send((None, _sendable(error)))
-            else:
-                channel.send((answer, None))
+                reply = _with_error(error)
+            channel.send(reply)
     except ConnectionError:  # the parent has finished with it
         pass
     except BaseException:
@@ -158,9 +161,9 @@ def _leave_a_stack(file: int) -> None:
         faulthandler.register(signal.SIGTERM, file, all_threads=False, chain=True)
 
 
-def _sendable(error: Exception) -> bytes:
+def _with_error(error: Exception) -> bytes:
     try:
-        pickle.loads(content := cloudpickle.dumps(error))
+        pickle.loads(reply := cloudpickle.dumps((None, error)))
     except Exception:  # a user's class of errors may not survive pickling
-        return pickle.dumps(RuntimeError(repr(error)))
-    return bytes(content)
+        return pickle.dumps((None, RuntimeError(repr(error))))
+    return bytes(reply)

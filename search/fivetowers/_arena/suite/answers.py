@@ -63,8 +63,7 @@ class Questions:
             player = referee.player(0)
             clock.timed(_NO_LIMIT, player.stop, player.sit, 0, None, self.move_limits[0], False)
             for case in self.suite.cases()[number]:
-                clock.timed(_NO_LIMIT, player.stop, player.show, case.state)
-                action = clock.timed(_NO_LIMIT, player.stop, player.ask, 0, case.state, [])
+                action = clock.timed(_NO_LIMIT, player.stop, player.choose, 0, case.state)
                 case.state.apply(action)
                 answers.append((str(action), round(clock.seconds, 6)))
         except (Fault, IllegalAction) as error:
