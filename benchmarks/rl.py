@@ -26,16 +26,20 @@ class Trivial:
         return self.logits[: len(masks)], self.wins[: len(masks)]
 
 
+def random_policy(_observations: np.ndarray, masks: np.ndarray, rng: Any) -> np.ndarray:
+    legal, rows = np.flatnonzero(masks), len(rl.ACTIONS) * np.arange(len(masks) + 1)
+    firsts = np.searchsorted(legal, rows)
+    return legal[rng.integers(firsts[:-1], firsts[1:])] - rows[:-1]
+
+
 def vector_rate(observation: str) -> Rate:
-    """As for the peer, choosing the random actions is on the clock."""
+    """As for the peer, reading the observations and choosing random actions are on the clock."""
 
     def rate(seed: int) -> float:
         rng, started = np.random.default_rng(seed), time.perf_counter()
         games = rl.VectorGames(BATCH, seed=seed, observation=observation)
         for _ in range(STEPS):
-            legal = np.flatnonzero(games.masks)
-            firsts = np.searchsorted(legal, len(rl.ACTIONS) * np.arange(BATCH + 1))
-            games.step(legal[rng.integers(firsts[:-1], firsts[1:])] % len(rl.ACTIONS))
+            games.step(random_policy(games.observations, games.masks, rng))
         return BATCH * STEPS / (time.perf_counter() - started)
 
     return rate
@@ -60,7 +64,7 @@ def self_play_rate(observation: str) -> Rate:
     return rate
 
 
-def mctx_rate(game: str, moves: int = 10) -> Rate:
+def mctx_rate(game: str, moves: int = 5) -> Rate:
     """Self-play by Gumbel's root on the CPU, compiled beforehand, with a model of zeros."""
     import jax
     import jax.numpy as jnp
@@ -112,6 +116,8 @@ def simulations() -> None:
     for observation in ("full", "compact"):
         name = f"simulations of self-play against mctx on Pgx's backgammon, {observation}"
         compare(name, self_play_rate(observation), peer, 2)
+    name = "the same against Pgx's connect_four, a far simpler game, full"
+    compare(name, self_play_rate("full"), mctx_rate("connect_four"))
 
 
 def batches() -> None:

@@ -197,7 +197,7 @@ class PuctSettings(SearchSettings):
     # The most rounds that a simulation looks at, this one included.
     rounds: int = option(44, Range(int, 1, 44))
     # PUCT's constant, in chances to win.
-    exploration: float = option(0.3, Range(float, 0, 1000))
+    exploration: float = option(0.1, Range(float, 0, 1000))
     # A node keeps this many deals, times the square root of its visits.
     widening: float = option(3, Range(float, 0, math.inf))
     # How many simulations the model's own value of an afterstate counts for.

@@ -36,6 +36,9 @@ def test_each_round_follows_the_rules_with_forced_actions_played(players, layout
         assert games.to_move[0] == state.to_move
         assert np.flatnonzero(games.masks[0]).tolist() == legal_numbers(state, build)
         assert games.masks.sum() > 1
+        if build:
+            allowed = {rl.ACTIONS[number] for number in legal_numbers(state, build)} - {"finish"}
+            assert allowed == set(build.legal_steps())
         assert (games.observations[0] == observed(state, build, (), state.to_move, layout)).all()
         [action] = random_actions(games, rng)
         taken.add(action)
@@ -75,13 +78,13 @@ def test_every_card_is_dealt_equally_often():
 def test_a_game_that_ends_begins_again_at_the_start_and_old_arrays_stay():
     start = late_state(3, 1, 0)
     games, rng = rl.VectorGames(4, start=start, seed=1), np.random.default_rng(0)
-    first, kept, ends = games.observations, games.observations.copy(), 0
+    first, kept, ends = games.observations[:, 1:], games.observations.copy(), 0
     for _ in range(30):
         _, ended = games.step(random_actions(games, rng))
         assert (games.observations[ended] == kept[ended]).all()
         ends += ended.sum()
     assert ends > 4
-    assert (first == kept).all()
+    assert (first == kept[:, 1:]).all()
 
 
 def test_a_start_with_no_choice_in_it_still_ends():

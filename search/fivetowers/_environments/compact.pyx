@@ -56,8 +56,10 @@ cdef float* write_compact(
         seat = seat_after(position, observer, place)
         clear_costs(&all_costs)
         for suit in range(SUITS):
-            tower_costs(&costs, &turns[seat], suit, &outlook)
-            add_costs(&all_costs, &costs)
+            clear_costs(&costs)
+            if turns[seat].display[suit]:
+                tower_costs(&costs, &turns[seat], suit, &outlook)
+                add_costs(&all_costs, &costs)
             write_tower(row, &turns[seat], suit, &outlook, &costs)
             row += TOWER_FEATURES
         write_player(players, position, turns, seat, &outlook)
@@ -213,9 +215,6 @@ cdef void tower_costs(
     cdef Bag coming = outlook.coming[suit], display = turn.display[suit]
     cdef int tears, above, below = room_beneath(&tower, suit, outlook)
     cdef int room = count_among(coming, fitting(&tower, False)) + below
-    clear_costs(costs)
-    if not display:
-        return
     for tears in range(1 + (may_tear(turn) and can_shrink(&tower))):
         if tears:
             lift_top(&tower)

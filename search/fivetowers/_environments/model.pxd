@@ -18,6 +18,7 @@ cdef class Model(LeafEvaluator):
     cdef object function
     cdef Layout layout
     cdef bint needs_wins
+    cdef list blocks  # of memory for observations
     # The last answer, with a row for each question.
     cdef const float[:, ::1] logits
     cdef const float[:, ::1] wins  # counted from the mover

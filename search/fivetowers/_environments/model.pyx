@@ -7,7 +7,7 @@ from .._evaluation.value cimport clear
 from .._rules.convert cimport action_object
 from .._rules.position cimport Move
 from .._rules.state cimport State
-from .observations cimport layout_of, observation_size, write_observation
+from .observations cimport empty_rows, layout_of, observation_size, write_observation
 from .situation cimport (
     ACTION_COUNT, FINISH, FIRST_PAY, copy_situation, finished_build, list_actions, seat_from_mover,
     stand_at, take_action, write_mask,
@@ -26,14 +26,13 @@ cdef float ROUNDING = 0.001  # by which a chance may be outside 0 to 1
 cdef class Model(LeafEvaluator):
     def __cinit__(self, function, observation, bint needs_wins=True):
         self.function, self.layout = policy_model("model", function), layout_of(observation)
-        self.needs_wins = needs_wins
+        self.needs_wins, self.blocks = needs_wins, []
 
     @cython.boundscheck(False)
     cdef int ask(self, Question** questions, int count) except -1:
         cdef const Situation* situation
         cdef int row, seats = questions[0].situation.position.seats
-        # New arrays each time, as a model may keep them.
-        observations = np.empty((count, observation_size(self.layout, seats)), np.float32)
+        observations = empty_rows(self.blocks, count, observation_size(self.layout, seats))
         masks = np.empty((count, ACTION_COUNT), np.bool_)
         cdef float[:, ::1] observation_rows = observations
         cdef unsigned char[:, ::1] mask_rows = masks

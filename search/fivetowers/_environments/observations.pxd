@@ -16,6 +16,7 @@ cdef struct Piles:
 
 cdef Layout layout_of(object name) except *
 cdef int observation_size(Layout layout, int seats) noexcept nogil
+cdef object empty_rows(list blocks, Py_ssize_t count, int size)
 cdef void write_observation(
     float* row, Layout layout, const Situation* situation, int observer
 ) noexcept nogil

@@ -1,6 +1,8 @@
 """The two observations: the full one, which has every card, and the one of `compact.pyx`."""
 
-from libc.string cimport memset
+from cpython.list cimport PyList_GET_ITEM
+from cpython.object cimport PyObject
+from libc.string cimport memcpy, memset
 
 from .._rules.cards cimport SAND, SUITS, TREE, joined, lowest_bit
 from .._rules.position cimport (
@@ -15,11 +17,17 @@ from .situation cimport CARDS
 
 import math
 
+import numpy as np
+
 from .._rules.position_dict import read_seats
 from .._settings import OBSERVATIONS, OneOf
 
 BOUNDS = {"full": (0, 2), "compact": (-LIMIT, LIMIT)}  # of every number in an observation
 cdef object read_observation = OneOf(OBSERVATIONS)
+
+
+cdef extern from "Python.h":
+    Py_ssize_t references "Py_REFCNT"(PyObject* thing)
 
 
 cdef enum:
@@ -68,6 +76,23 @@ for _name in OBSERVATIONS:
 
 cdef int observation_size(Layout layout, int seats) noexcept nogil:
     return SIZES[<int>layout][seats]
+
+
+cdef object empty_rows(list blocks, Py_ssize_t count, int size):
+    """An array for observations, in memory that nobody else refers to.
+
+    A block of `blocks` is used again once its last array is gone. Fresh memory of this size comes
+    from the operating system, which can take several times as long as filling it.
+    """
+    cdef Py_ssize_t index
+    for index in range(len(blocks)):
+        if references(PyList_GET_ITEM(blocks, index)) == 1 and len(blocks[index]) >= count * size:
+            block = blocks[index]
+            break
+    else:
+        block = np.empty(count * size, np.float32)
+        blocks[:] = block, *blocks[:1]
+    return block[:count * size].reshape(count, size)
 
 
 cdef void piles_of(const Situation* situation, Piles* piles) noexcept nogil:
@@ -158,8 +183,16 @@ cdef inline float* write_pile(float* part, const Bag* pile) noexcept nogil:
     return part
 
 
+cdef float FOUR_BITS[16][4]
+FOUR_BITS[:] = [[number >> bit & 1 for bit in range(4)] for number in range(16)]
+
+
 cdef inline float* write_bag(float* part, Bag bag) noexcept nogil:
+    cdef int first
+    for first in range(0, 16, 4):
+        memcpy(&part[first], FOUR_BITS[bag >> first & 15], sizeof(FOUR_BITS[0]))
+    bag >>= 16  # the second copies
     while bag:
-        part[lowest_bit(bag) & 15] += 1
+        part[lowest_bit(bag)] += 1
         bag &= bag - 1
     return part + 16

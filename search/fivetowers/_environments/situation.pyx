@@ -3,7 +3,7 @@
 from libc.string cimport memset
 
 from .._rules.builds cimport build_from_turn
-from .._rules.cards cimport SAND, TREE, card_of, suit_of, value_of
+from .._rules.cards cimport SAND, TREE, card_of, count_cards, suit_of, value_of
 from .._rules.chance cimport random_move
 from .._rules.position cimport BIDDING, DEALING, play_bid, play_deal
 from .._rules.reach cimport keeps_bid_in_reach, legal_raises
@@ -21,7 +21,7 @@ cdef void list_actions(const Situation* situation, Actions* legal) noexcept nogi
             insert(legal, position.high_bid + 1 + index)
     elif phase_of(position) == BUILDING:
         for index in range(list_steps(&situation.turn, steps)):
-            if keeps_bid_in_reach(&situation.turn, steps[index]):
+            if is_legal(&situation.turn, steps[index]):
                 insert(legal, number_of(steps[index]))
         if not situation.turn.owed:
             insert(legal, FINISH)
@@ -58,6 +58,17 @@ cdef void write_mask(unsigned char* mask, const Actions* legal) noexcept nogil:
     memset(mask, 0, ACTION_COUNT)
     for index in range(legal.count):
         mask[legal.numbers[index]] = True
+
+
+cdef inline bint is_legal(const Turn* turn, Step step) noexcept nogil:
+    """Whether the bid can still be met after a step. The plain cases are settled first."""
+    if step.kind == PAY and turn.owed <= turn.player.towers[<int>TREE].height:
+        return True
+    if step.kind == PLACE and turn.owed == 1 or not turn.owed:
+        return True
+    if step.kind != PAY and turn.owed > count_cards(turn.display):  # paying comes first or never
+        return False
+    return keeps_bid_in_reach(turn, step)
 
 
 cdef inline void insert(Actions* legal, int number) noexcept nogil:

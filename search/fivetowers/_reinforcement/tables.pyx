@@ -4,7 +4,9 @@ cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport int64_t, uint64_t
 
-from .._environments.observations cimport Layout, layout_of, observation_size, write_observation
+from .._environments.observations cimport (
+    Layout, empty_rows, layout_of, observation_size, write_observation,
+)
 from .._environments.situation cimport (
     ACTION_COUNT, Actions, Situation, list_actions, play_automatic, stand_at, take_action,
     write_mask,
@@ -13,6 +15,8 @@ from .._evaluation.value cimport Value, final_value
 from .._rules.chance cimport Random, derived
 from .._rules.position cimport DEALING, OVER, Position, phase_of, to_move
 from .._rules.state cimport State, state_of
+
+import threading
 
 import numpy as np
 
@@ -33,8 +37,10 @@ cdef class Tables:
     cdef Py_ssize_t count
     cdef Position start
     cdef Layout layout
-    cdef bint is_busy
-    cdef readonly object observations, masks, to_move
+    cdef object lock  # held while the GIL is not
+    cdef list blocks  # of memory for observations
+    cdef object observed  # the observations, once they have been asked for
+    cdef readonly object masks, to_move
 
     def __cinit__(self, Py_ssize_t count, State start not None, uint64_t seed, observation):
         cdef Py_ssize_t index
@@ -44,11 +50,11 @@ cdef class Tables:
         self.tables = <Table*>PyMem_Calloc(count, sizeof(Table))
         if self.tables == NULL:
             raise MemoryError(f"there is no memory for {count:,} games")
-        self.count = count
+        self.count, self.lock, self.blocks = count, threading.RLock(), []
         for index in range(count):
             self.tables[index].key = derived(seed, index)
             begin_game(&self.tables[index], &self.start)
-        self.show()
+        self.write_masks()
 
     def __dealloc__(self):
         PyMem_Free(self.tables)
@@ -64,11 +70,9 @@ cdef class Tables:
         cdef unsigned char[::1] ended_rows = ended
         if actions.shape[0] != self.count:
             raise ValueError(f"{self.count:,} games need as many actions, not {len(actions):,}")
-        self.require_idle()
-        for index in range(self.count):
-            require_legal(&self.tables[index].legal, actions[index], index)
-        self.is_busy = True
-        try:
+        with self.lock:
+            for index in range(self.count):
+                require_legal(&self.tables[index].legal, actions[index], index)
             with nogil:
                 for index in range(self.count):
                     take_action(&self.tables[index].situation, actions[index])
@@ -76,44 +80,50 @@ cdef class Tables:
                     if ended_rows[index]:
                         write_rewards(&reward_rows[index, 0], &self.tables[index])
                         begin_game(&self.tables[index], &self.start)
-            self.show()
-        finally:
-            self.is_busy = False
+            self.observed = None
+            self.write_masks()
         return rewards, ended
 
     def state(self, Py_ssize_t index):
         if not 0 <= index < self.count:
             raise IndexError(f"there is no game {index}")
-        self.require_idle()
-        return state_of(&self.tables[index].situation.position)
+        with self.lock:
+            return state_of(&self.tables[index].situation.position)
 
-    cdef int require_idle(self) except -1:
-        if self.is_busy:
-            raise RuntimeError("another thread is stepping these games")
-        return 0
+    # Each step's arrays are new, as a learner may keep the old ones.
 
     @cython.boundscheck(False)
-    cdef int show(self) except -1:
-        """New arrays each time, as a learner may keep the old ones."""
-        cdef int size = observation_size(self.layout, self.start.seats)
+    cdef int write_masks(self) except -1:
         cdef Py_ssize_t index
-        cdef Table* table
-        observations = np.empty((self.count, size), np.float32)
         masks = np.empty((self.count, ACTION_COUNT), np.bool_)
         movers = np.empty(self.count, np.int64)
-        cdef float[:, ::1] observation_rows = observations
-        cdef unsigned char[:, ::1] mask_rows = masks
+        cdef unsigned char[:, ::1] rows = masks
         cdef int64_t[::1] seats = movers
         with nogil:
             for index in range(self.count):
-                table = &self.tables[index]
-                seats[index] = to_move(&table.situation.position)
-                write_observation(
-                    &observation_rows[index, 0], self.layout, &table.situation, seats[index]
-                )
-                write_mask(&mask_rows[index, 0], &table.legal)
-        self.observations, self.masks, self.to_move = observations, masks, movers
+                seats[index] = to_move(&self.tables[index].situation.position)
+                write_mask(&rows[index, 0], &self.tables[index].legal)
+        self.masks, self.to_move = masks, movers
         return 0
+
+    @cython.boundscheck(False)
+    def observations(self):
+        """They are written on demand, when the last step's memory is free to be used again."""
+        cdef const Situation* situation
+        cdef Py_ssize_t index
+        if self.observed is not None:
+            return self.observed
+        made = empty_rows(self.blocks, self.count, observation_size(self.layout, self.start.seats))
+        cdef float[:, ::1] rows = made
+        with self.lock:
+            with nogil:
+                for index in range(self.count):
+                    situation = &self.tables[index].situation
+                    write_observation(
+                        &rows[index, 0], self.layout, situation, to_move(&situation.position)
+                    )
+            self.observed = made
+        return made
 
 
 cdef void begin_game(Table* table, const Position* start) noexcept nogil:

@@ -44,7 +44,7 @@ class VectorGames:
     @property
     def observations(self) -> NDArray[np.float32]:
         """A row for each game, as its mover sees it. Each step makes new arrays."""
-        return self._tables.observations
+        return self._tables.observations()
 
     @property
     def masks(self) -> NDArray[np.bool_]:
