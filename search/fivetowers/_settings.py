@@ -16,6 +16,7 @@ from ._names import POWERS, unknown
 MARGIN_WEIGHT = 0.002
 TEMPERATURE = 0.75
 OBSERVATIONS = ("full", "compact")
+MOST_ROUNDS = 44  # in any game
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class OneOf:
 SEEDS = Range(int, 0, 2**64 - 1)
 SECONDS = Range(float, 0.000001, 1_000_000)
 SIMULATIONS = Range(int, 1, 10**12)
+ROUNDS = Range(int, 1, MOST_ROUNDS)
 
 
 def switch(key: str, given: Any) -> bool:
@@ -109,6 +111,8 @@ class SearchSettings(Settings):
     simulations: int | None = option(None, SIMULATIONS)
     # The budget when neither is given.
     usual_seconds: float = 0.5
+    # The depth: no simulation looks at more rounds than these, this one included.
+    rounds: int = option(MOST_ROUNDS, ROUNDS)
     # Each grows a tree of its own, with an equal share of the simulations and the memory.
     threads: int = option(1, Range(int, 1, 256))
     # At this size the trees stop growing, and the search goes on.
@@ -149,8 +153,7 @@ class RoundSettings(SearchSettings):
 @dataclass(frozen=True, kw_only=True)
 class ExpectimaxSettings(RoundSettings):
     usual_seconds: float = math.inf
-    # The depth, this round included.
-    rounds: int = option(2, Range(int, 1, 44))
+    rounds: int = option(2, ROUNDS)
     # The sequences of deals that all moves share. Without it, as many as the budget allows.
     samples: int | None = option(None, Range(int, 1, 10**9))
     # The samples when there is no budget either.
@@ -194,8 +197,6 @@ class PuctSettings(SearchSettings):
     root: str = option("puct", OneOf(("puct", "gumbel")))
     # At the root: the share of Dirichlet noise in the priors, or the scale of the Gumbel noise.
     noise: float = option(0, Range(float, 0, 1))
-    # The most rounds that a simulation looks at, this one included.
-    rounds: int = option(44, Range(int, 1, 44))
     # PUCT's constant, in chances to win.
     exploration: float = option(0.1, Range(float, 0, 1000))
     # A node keeps this many deals, times the square root of its visits.

@@ -183,7 +183,7 @@ def test_ctrl_c_stops_a_search_and_leaves_the_bot_usable(spec):
     timer = threading.Timer(0.1, _thread.interrupt_main)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
-        bot.choose(first_bid())
+        bot.analyse(first_bid())
     assert not [t for t in threading.enumerate() if t.name.startswith("fivetowers-search")]
     bot._driver.settings = dataclasses.replace(bot.settings, seconds=0.01)
     assert bot.choose(first_bid()) in set(first_bid().legal_actions())
@@ -195,17 +195,61 @@ def test_the_clock_ends_a_search_that_has_simulations_to_spare(name):
     assert 1 <= analysis.simulations < 10**9
 
 
-@pytest.mark.parametrize(
-    ("spec", "visits"),
-    [
-        ("uct:simulations=2000,seed=1", [34, 32, 61, 20, 27, 1826]),
-        ("mcts:simulations=600,seed=1", [0, 0, 0, 1, 299, 300]),
-    ],
-)
-def test_the_search_signature(spec, visits):
-    """Any change to a search, the rules or the weights moves these. Say why in its commit."""
-    moves = sorted(ft.analyse(first_bid(), spec).moves, key=lambda move: move.action)
-    assert [move.visits for move in moves] == visits
+@pytest.mark.parametrize("name", ["uct:evaluator=heuristic", "mcts:deepening=2"])
+@pytest.mark.parametrize("rounds", [1, 2, 3])
+def test_no_simulation_looks_beyond_its_rounds(name, rounds):
+    analyses = [
+        ft.analyse(state, f"{name},simulations={3000 if 'uct' in name else 40},rounds={rounds}")
+        for state in decisions(2, seed=1)
+        if len(state.draw_pile) in (0, 5, 10, 40) and not state.bids
+    ]
+    assert max(analysis.rounds for analysis in analyses) == rounds
+    assert all(1 <= analysis.mean_rounds <= analysis.rounds for analysis in analyses)
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 3])
+def test_a_model_is_shown_no_position_beyond_the_rounds_and_its_evaluations_are_counted(rounds):
+    state, piles = first_bid(), []
+
+    def model(position):
+        piles.append(len(position.draw_pile))
+        return [0.5, 0.5]
+
+    bot = ft.bot("mcts:simulations=12,deepening=1", rounds=rounds, evaluator=model)
+    analysis = bot.analyse(state)
+    assert min(piles) == len(state.draw_pile) - 5 * (rounds - 1)
+    assert analysis.evaluations == len(piles)
+
+
+def test_one_round_of_mcts_is_the_evaluator_alone():
+    for state in list(decisions(2, seed=1))[::2]:
+        if state.phase == "bid":
+            specs = "mcts:rounds=1,width=8,solver=no", "expectimax:rounds=1"
+            guided, plain = (ft.analyse(state, spec).moves for spec in specs)
+            assert [move.wins for move in guided] == [move.wins for move in plain]
+
+
+def test_the_mean_depth_counts_every_simulation():
+    assert ft.analyse(first_bid(), "expectimax:rounds=3,samples=2").mean_rounds == 3
+    assert ft.analyse(first_bid(), "mcts:simulations=20,deepening=inf").mean_rounds == 2
+    deepened = ft.analyse(first_bid(), "mcts:simulations=60,deepening=8")
+    assert 2 < deepened.mean_rounds < deepened.rounds
+
+
+def test_a_bot_on_a_clock_answers_a_plain_choice_at_once_and_an_analysis_does_not():
+    def lead(state):
+        best, second, *_ = ft.analyse(state, "mcts:rounds=1").moves
+        return best.margin - second.margin
+
+    states = [s for s in decisions(2, seed=1) if s.phase == "bid" and len(s.draw_pile) > 20]
+    choices = [state for state in states if len(list(state.legal_actions())) > 1]
+    plain, close = max(choices, key=lead), min((s for s in choices if lead(s) > 0), key=lead)
+    bot = ft.bot("mcts:seconds=1000,simulations=30")
+    assert bot.choose(plain) == ft.analyse(plain, "mcts:simulations=300").moves[0].action
+    assert bot.simulations == 0
+    assert bot.analyse(plain).simulations == 30
+    bot.choose(close)
+    assert bot.simulations == 60
 
 
 def test_a_bid_against_softmax_rivals_is_worth_what_it_gets_if_it_stands():

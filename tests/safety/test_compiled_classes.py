@@ -31,7 +31,6 @@ from fivetowers._reinforcement.tables import Tables
 from fivetowers._search.inspector import children_at, simulate_once
 from fivetowers._search.mcts import Search
 from fivetowers._search.puct import Puct
-from fivetowers._search.rounds import RoundSearch
 from fivetowers._search.steps import StepSearch
 from fivetowers._settings import PuctSettings
 
@@ -86,7 +85,7 @@ calls = st.one_of(
     st.tuples(st.just("begin"), states | st.none(), st.sampled_from([0, -1])),
     st.tuples(st.just("begin"), states, st.just(1)),
     st.tuples(st.just("run"), st.integers(-1, 30), st.sampled_from([-1, math.nan, math.inf])),
-    st.tuples(st.just("insist"), actions),
+    st.tuples(st.just("focus_on"), actions),
     st.tuples(st.just("stand_at"), states),
     st.tuples(st.sampled_from(["moves", "best_move"])),
     st.tuples(st.just(simulate_once)),
@@ -94,7 +93,7 @@ calls = st.one_of(
     st.tuples(st.just("lines"), actions),
 )
 KINDS = {name: (BOTS[name].search, BOTS[name].defaults) for name in ("uct", "expectimax", "mcts")}
-KINDS |= {kind.__name__: (kind, BOTS["mcts"].defaults) for kind in (Search, RoundSearch)}
+KINDS["Search"] = Search, BOTS["mcts"].defaults
 
 
 KINDS |= {

@@ -18,7 +18,6 @@ from .._search.expectimax import Expectimax
 from .._search.guided import Guided
 from .._search.mcts import NO_LIMIT, Search
 from .._search.results import Analysis, Unsolvable
-from .._search.rounds import RoundSearch
 from .._search.running import pooled_moves, run_searches
 from .._search.steps import StepSearch
 from .._settings import MctsSettings, PuctSettings, SearchSettings
@@ -55,13 +54,16 @@ class Driver:
         self._proof: Analysis | None = None
 
     def decide(self, state: State, best_only: bool = False) -> Analysis:
-        """Spend one budget on `state`. The solver has a share of it first."""
+        """Spend one budget on `state`. The solver has a share of it first.
+
+        With `best_only`, a search that is on a clock stops as soon as its best move is settled.
+        """
         self.begin(state)
         if isinstance(settings := self.settings, MctsSettings):
             steps = settings.solver_steps * (settings.simulations or 10**12)
             with self._on_the_clock():
                 self.prove(settings.solver_share * self._seconds, steps=steps, best_only=best_only)
-        self.think()
+        self.think(until_settled=best_only and self._seconds < math.inf)
         return self.analysis(best_only)
 
     def begin(self, state: State, played: Action | None = None) -> None:
@@ -88,18 +90,20 @@ class Driver:
         is_late = self._spent >= self._seconds and done > 0  # a move needs one simulation
         return is_late or done >= self._simulations or self._proof is not None
 
-    def think(self, seconds: float = math.inf) -> None:
+    def think(self, seconds: float = math.inf, until_settled: bool = False) -> None:
         """Search for this long, or for what is left of the budget."""
         if not self.finished:
             deadline = time.perf_counter() + min(seconds, self._seconds - self._spent)
             with self._on_the_clock():
-                run_searches(self.searches, self._simulations, deadline)
+                run_searches(self.searches, self._simulations, deadline, until_settled)
 
     def prove(self, seconds: float = LONGEST_PROOF_SECONDS, **limits: Any) -> None:
         """Let the exact solver answer, if this search has one and it can. It touches no tree."""
         if isinstance(self.settings, MctsSettings) and self.settings.solver and not self._proof:
             with suppress(Unsolvable):
-                self._proof = solve_within(self.state, seconds, played=self._played, **limits)
+                self._proof = solve_within(
+                    self.state, seconds, played=self._played, rounds=self.settings.rounds, **limits
+                )
 
     def conclude(self, proof_seconds: float = LONGEST_PROOF_SECONDS) -> Analysis:
         """A proof if there is one, and else the search's whole budget."""
@@ -124,7 +128,9 @@ class Driver:
             simulations=sum(search.simulations for search in self.searches),
             rounds=max(search.rounds for search in self.searches),
             seconds=self._spent,
-            softmax_rivals=isinstance(first, RoundSearch) and first.has_softmax_rivals,
+            softmax_rivals=first.has_softmax_rivals,
+            mean_rounds=sum(search.mean_rounds for search in self.searches) / len(self.searches),
+            evaluations=sum(search.evaluations for search in self.searches),
         )
 
     def _make_searches(self, players: int) -> None:
@@ -148,7 +154,7 @@ class Driver:
         self.state, self._played = state, played
         if played is not None:
             for search in self.searches:
-                search.insist(played)
+                search.focus_on(played)
         share = max(1, (self.settings.simulations or NO_LIMIT) // len(self.searches))
         self._simulations = min(share, self.searches[0].simulations_needed())
         self._seconds = self.settings.time_allowed

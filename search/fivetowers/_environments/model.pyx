@@ -43,6 +43,7 @@ cdef class Model(LeafEvaluator):
             )
             write_mask(&mask_rows[row, 0], &questions[row].legal)
         self.is_calling_python = True
+        self.evaluations += count
         try:
             logits, wins = both_parts(self.function(observations, masks))
             if wins is None and not self.needs_wins:

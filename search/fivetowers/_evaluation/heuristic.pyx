@@ -5,7 +5,7 @@ from libc.math cimport sqrtf
 from .._rules.cards cimport SUITS, Bag, count_among, count_cards, holds, joined
 from .._rules.position cimport DISPLAY_SIZE, MAX_SEATS, Position
 from .._rules.tower cimport Tower, fitting, is_capped, score
-from .menu cimport Entry, Menu
+from .candidates cimport Candidate, Candidates
 from .value cimport Value, value_of_forecast
 
 cdef float POINTS_A_FITTING_CARD = 0.5  # for each live card that a tower has room for
@@ -24,7 +24,7 @@ cdef class Heuristic(LeafEvaluator):
         for seat in range(position.seats):
             scores[seat] = score(&position.players[seat], position.powers)
             for suit in range(SUITS):
-                scores[seat] += tower_outlook(
+                scores[seat] += tower_potential(
                     &position.players[seat].towers[suit],
                     live_cards(position, suit, position.discard[suit]),
                     rounds,
@@ -32,15 +32,17 @@ cdef class Heuristic(LeafEvaluator):
         value_of_forecast(value, scores, position.seats, 1 / (DRIFT_A_ROUND * sqrtf(rounds)))
         return 0
 
-    cdef int rate(self, const Position* passed, int seat, Menu* menu) except -1 nogil:
+    cdef int set_potentials(
+        self, const Position* passed, int seat, Candidates* candidates
+    ) except -1 nogil:
         cdef float rounds = rounds_left(passed)
-        cdef Entry* entry
+        cdef Candidate* candidate
         cdef int suit, index
         for suit in range(SUITS):
-            for index in range(menu.counts[suit]):
-                entry = &menu.entries[suit][index]
-                entry.outlook = tower_outlook(
-                    &entry.option.tower, live_cards(passed, suit, entry.discard), rounds
+            for index in range(candidates.counts[suit]):
+                candidate = &candidates.of[suit][index]
+                candidate.potential = tower_potential(
+                    &candidate.option.tower, live_cards(passed, suit, candidate.discard), rounds
                 )
         return 0
 
@@ -57,7 +59,7 @@ cdef inline float rounds_left(const Position* position) noexcept nogil:
     return cards / <int>DISPLAY_SIZE
 
 
-cdef inline float tower_outlook(const Tower* tower, Bag live, float rounds) noexcept nogil:
+cdef inline float tower_potential(const Tower* tower, Bag live, float rounds) noexcept nogil:
     if is_capped(tower):
         return 0
     cdef float room = POINTS_A_FITTING_CARD * count_among(live, fitting(tower, False))

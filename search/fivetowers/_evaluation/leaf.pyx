@@ -12,6 +12,8 @@ cdef class LeafEvaluator:
     cdef int flush(self) except -1 nogil:
         return 0
 
-    cdef int rate(self, const Position* passed, int seat, Menu* menu) except -1 nogil:
-        """With no outlooks, builds are shortlisted by their score alone."""
+    cdef int set_potentials(
+        self, const Position* passed, int seat, Candidates* candidates
+    ) except -1 nogil:
+        """With no potentials, builds are shortlisted by their score alone."""
         return 0

@@ -7,7 +7,7 @@ from .._rules.position cimport MAX_SEATS, Position, copy_position
 from .._rules.state cimport state_of
 from .._rules.tower cimport score
 from .leaf cimport LeafEvaluator, request_value
-from .menu cimport Entry, Menu
+from .candidates cimport Candidate, Candidates
 from .value cimport Value, clear
 
 import numpy as np
@@ -29,7 +29,7 @@ cdef class UsersEvaluator(LeafEvaluator):
     cdef Value* values[<int>MAX_BATCH]  # where each answer goes
 
     def __cinit__(self, ask, bint likes_batches=True):
-        self.ask, self.likes_batches = ask, likes_batches
+        self.ask, self.likes_batches, self.is_learned = ask, likes_batches, True
 
     cdef int evaluate(self, const Position* position, Value* value) except -1 nogil:
         self.request(position, value)
@@ -47,36 +47,40 @@ cdef class UsersEvaluator(LeafEvaluator):
                 self.call_model()
         return 0
 
-    cdef int rate(self, const Position* passed, int seat, Menu* menu) except -1 nogil:
+    cdef int set_potentials(
+        self, const Position* passed, int seat, Candidates* candidates
+    ) except -1 nogil:
         with gil:
-            return self.rate_by_differences(passed, seat, menu)
+            return self.differentiate(passed, seat, candidates)
 
-    cdef int rate_by_differences(self, const Position* passed, int seat, Menu* menu) except -1:
+    cdef int differentiate(
+        self, const Position* passed, int seat, Candidates* candidates
+    ) except -1:
         """Finite differences: change one tower at a time, and see how the player's lead changes.
 
-        The shortlist counts the points that a build scores at once, so the outlook is the rest.
+        The shortlist counts the points that a build scores at once, so the potential is the rest.
         """
         cdef Position changed
-        cdef Entry* entry
+        cdef Candidate* candidate
         cdef int suit, index, row = 0
-        rows = sum([menu.counts[suit] for suit in range(SUITS)])
+        rows = sum([candidates.counts[suit] for suit in range(SUITS)])
         figures = np.empty((rows, 2, MAX_SEATS), np.float32)  # laid out as Values
         cdef float[:, :, ::1] view = figures
         for suit in range(SUITS):
             copy_position(&changed, passed)
-            for index in range(menu.counts[suit]):
-                entry = &menu.entries[suit][index]
-                changed.players[seat].towers[suit] = entry.option.tower
-                changed.discard[suit] = entry.discard
-                entry.outlook = (TIE_BREAK - 1) * score(&changed.players[seat], changed.powers)
+            for index in range(candidates.counts[suit]):
+                candidate = &candidates.of[suit][index]
+                changed.players[seat].towers[suit] = candidate.option.tower
+                changed.discard[suit] = candidate.discard
+                candidate.potential = (TIE_BREAK - 1) * score(&changed.players[seat], passed.powers)
                 request_value(self, &changed, <Value*>&view[row, 0, 0])
                 row += 1
         self.flush()
         cdef const double[:] leads = leads_of(figures[:, 0], figures[:, 1], seat)
         row = 0
         for suit in range(SUITS):
-            for index in range(menu.counts[suit]):
-                menu.entries[suit][index].outlook += leads[row]
+            for index in range(candidates.counts[suit]):
+                candidates.of[suit][index].potential += leads[row]
                 row += 1
         return 0
 

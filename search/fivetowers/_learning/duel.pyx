@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 
 from .._evaluation.leaf cimport LeafEvaluator
 from .._evaluation.value cimport Value, final_value
-from .._planning.auction cimport best_bid, standing_of
+from .._planning.auction cimport solve, standing_of
 from .._planning.planner cimport Breadth, Planner
 from .._rules.chance cimport Deck, derived, draw_deal, shuffle
 from .._rules.position cimport (
@@ -13,7 +13,7 @@ from .._rules.position cimport (
 )
 from .._rules.tower cimport DEFAULT_POWERS
 
-cdef Breadth DUEL_BREADTH = Breadth(width=4, slack=3)
+cdef Breadth DUEL_BREADTH = Breadth(width=4, futility_margin=3)
 
 
 def duel(
@@ -23,7 +23,8 @@ def duel(
     """One `evaluator` among rivals, in every seat of each deal: its win share and mean margin."""
     if not 2 <= seats <= MAX_SEATS or deals < 1:
         raise ValueError("a duel needs 2 to 5 seats, and at least one deal")
-    cdef Planner ours = Planner(evaluator), theirs = Planner(rival)
+    cdef Planner ours = Planner(evaluator, quiescent=False)
+    cdef Planner theirs = Planner(rival, quiescent=False)
     cdef Position position
     cdef Deck deck
     cdef Value value
@@ -52,7 +53,9 @@ def duel(
 cdef int make_move(Planner planner, Position* position) except -1 nogil:
     planner.plan(position, DUEL_BREADTH)
     if phase_of(position) == BIDDING:
-        play_bid(position, best_bid(&planner.auction, position.bids_made, standing_of(position)))
+        play_bid(
+            position, solve(&planner.auction, position.bids_made, standing_of(position)).best_bid
+        )
     else:
         planner.write_result(position, standing_of(position), 0)
     return 0

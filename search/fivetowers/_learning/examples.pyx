@@ -11,11 +11,9 @@ from libc.stdlib cimport calloc, free
 
 from .._evaluation.network.architecture cimport Forecast
 from .._evaluation.network.network cimport Network
-from .._evaluation.value cimport Value
-from .._planning.auction cimport Sale
+from .._evaluation.value cimport Value, clear
+from .._planning.auction cimport Chances, Sale
 from .._planning.planner cimport Breadth, Outcomes, Planner
-from .._planning.quiescence cimport is_forced
-from .._planning.rivals cimport Chances
 from .._rules.cards cimport count_cards
 from .._rules.chance cimport (
     Deck, Random, derived, draw_deal, random_below, random_bits, random_move, random_share, shuffle,
@@ -42,8 +40,8 @@ cdef enum:
 
 # So much that players go for points alone: the network forecasts scores, whoever is ahead.
 cdef float SELF_PLAY_MARGIN_WEIGHT = 100
-cdef Breadth GAME_BREADTH = Breadth(width=2, slack=2.5)
-cdef Breadth SAMPLE_BREADTH = Breadth(width=2, slack=1)
+cdef Breadth GAME_BREADTH = Breadth(width=2, futility_margin=2.5)
+cdef Breadth SAMPLE_BREADTH = Breadth(width=2, futility_margin=1)
 cdef float SIBLING_SPREAD = 3  # points: endings this close to the best may all become siblings
 cdef float LEAST_CHANCE = 0.005  # of a sale, to count towards a target; the likeliest has more
 
@@ -81,8 +79,9 @@ cdef class SelfPlay:
 
     def __cinit__(self, Network network not None, int seats, int games, decay, most_deals):
         self.network, self.seats, self.decay, self.most_deals = network, seats, decay, most_deals
-        self.planner = Planner(network, SELF_PLAY_MARGIN_WEIGHT, TEMPERATURE)
-        self.sampler = Planner(network, SELF_PLAY_MARGIN_WEIGHT, TEMPERATURE)
+        self.planner = Planner(network, SELF_PLAY_MARGIN_WEIGHT, TEMPERATURE, quiescent=False)
+        self.sampler = Planner(network, SELF_PLAY_MARGIN_WEIGHT, TEMPERATURE, quiescent=False)
+        self.sampler.playout_breadth = SAMPLE_BREADTH
         self.batch = <char*>calloc(games, MAX_ROUNDS * MAX_SIBLINGS * sizeof(TrainingExample))
         if self.batch == NULL:
             raise MemoryError
@@ -92,7 +91,6 @@ cdef class SelfPlay:
 
     cdef int play_game(self, uint64_t key) except -1 nogil:
         cdef Position position
-        cdef Chances chances
         cdef Value value
         cdef Deck deck
         cdef Move deal
@@ -104,7 +102,7 @@ cdef class SelfPlay:
             draw_deal(&deck, &position, &deal)
             play_deal(&position, &deal)
             self.planner.plan(&position, GAME_BREADTH)
-            sale = self.planner.expect(&chances, &value)
+            sale = self.planner.expect(&value)
             self.add_siblings(sale)
             if not self.explore(&position):
                 self.planner.write_result(&position, sale, 0)
@@ -174,30 +172,23 @@ cdef class SelfPlay:
     cdef int sample(
         self, Target* target, const Position* start, int deals, uint64_t key
     ) except -1 nogil:
-        """Add up the mean of what is expected a round later, or more with the chance lambda.
-
-        A round whose deal is certain is always played, since the network is at its worst there.
-        """
+        """Add up the mean of what is expected a round later, or more with the chance lambda."""
         cdef Random horizons = Random(key)
         cdef Position position
-        cdef Chances chances
-        cdef Value value
+        cdef Value value, reached
         cdef Deck deck
-        cdef Move deal
         cdef int number
         for number in range(deals):
             copy_position(&position, start)
             shuffle_sample(&deck, &position, key, number)
+            clear(&value)
+            clear(&reached)
             while True:
-                draw_deal(&deck, &position, &deal)
-                play_deal(&position, &deal)
-                self.sampler.plan(&position, SAMPLE_BREADTH)
-                self.sampler.write_result(&position, self.sampler.expect(&chances, &value), 0)
-                if phase_of(&position) == OVER:
+                self.sampler.play_round(&position, &deck, &value, &reached)
+                self.sampler.quiesce(&position, &deck, MAX_ROUNDS, &value, &reached)
+                if phase_of(&position) == OVER or random_share(&horizons) >= self.decay:
                     break
-                if random_share(&horizons) >= self.decay and not is_forced(&position):
-                    break
-            self.add_expectation(target, &chances, &value, <float>1 / deals)
+            self.add_expectation(target, &self.sampler.chances, &value, <float>1 / deals)
         return 0
 
     cdef void add_expectation(

@@ -10,7 +10,7 @@ from .planner cimport Planner
 @cython.final
 cdef class Lookahead:
     cdef Planner planner
-    cdef bint plays_at_random
+    cdef bint plays_at_random, is_users
 
     # `value` is set by the evaluator's next `flush`.
     cdef int request(self, const Position* position, Value* value) except -1 nogil

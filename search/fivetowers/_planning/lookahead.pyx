@@ -11,20 +11,21 @@ from .._rules.chance cimport Random
 from .._rules.convert cimport action_object
 from .._rules.position cimport BIDDING, MAX_BID, MAX_SEATS, Move, phase_of, to_move
 from .._rules.state cimport State, seats_of
-from .auction cimport Sale, ending_after, raises_of, standing_of
+from .auction cimport Reply, Sale, list_replies, standing_of
 from .planner cimport Breadth
 from .shortlist cimport MAX_WIDTH
 
 import numpy as np
 
 from .._evaluation.rollouts import Rollouts
+from .._evaluation.users import UsersEvaluator
 from .._rules.requirements import require_decision
 
 
 cdef enum:
     CHUNK = 256  # positions between looks at Ctrl-C
 
-cdef Breadth VALUE_BREADTH = Breadth(width=8, slack=INFINITY)
+cdef Breadth VALUE_BREADTH = Breadth(width=8, futility_margin=INFINITY)
 
 
 @cython.final
@@ -34,12 +35,16 @@ cdef class Lookahead:
     def __cinit__(self, LeafEvaluator evaluator not None):
         # To plan on single playouts would be to pick the luckiest of them.
         self.planner, self.plays_at_random = Planner(evaluator), isinstance(evaluator, Rollouts)
+        self.is_users = isinstance(evaluator, UsersEvaluator)
 
     cdef int request(self, const Position* position, Value* value) except -1 nogil:
-        if is_empty(position.display) or self.plays_at_random:
-            return request_value(self.planner.evaluator, position, value)
+        cdef bint is_between_rounds = is_empty(position.display)
+        if self.plays_at_random or is_between_rounds and self.is_users:
+            return request_value(self.planner.evaluator, position, value)  # its own answer
+        if is_between_rounds:
+            return self.planner.request(position, value)
         self.planner.plan(position, VALUE_BREADTH)
-        value[0] = self.planner.outcomes(self.planner.best_ending()).ranked[0].value
+        self.planner.expect(value)
         return 0
 
     def evaluate_many(self, tuple states not None, uint64_t key):
@@ -66,9 +71,11 @@ cdef class Lookahead:
         require_decision(state)
         cdef const Position* position = &state.position
         cdef Planner planner = self.planner
-        cdef Sale sale, standing = standing_of(position)
+        cdef Sale standing = standing_of(position)
+        cdef Reply replies[MAX_BID + 1]
+        cdef Reply reply
         cdef Move move
-        cdef int bid, rank, seat = to_move(position)
+        cdef int count, rank, seat = to_move(position)
         planner.evaluator.random = Random(key)
         width = min(width, MAX_WIDTH) if phase_of(position) != BIDDING else 0
         planner.plan(position, Breadth(max(width, VALUE_BREADTH.width), INFINITY))
@@ -78,9 +85,8 @@ cdef class Lookahead:
                 planner.write_build(&move, standing, rank)
                 utilities[action_object(position, &move)] = -rank
         else:
-            for bid in range(MAX_BID + 1):
-                if not bid or raises_of(&planner.auction, seat, standing.bid) >> bid & 1:
-                    sale = ending_after(&planner.auction, position.bids_made, standing, bid)
-                    move.bid, utility = bid, planner.auction.utilities[sale.seat][sale.bid][seat]
-                    utilities[action_object(position, &move)] = utility
+            count = list_replies(&planner.auction, position.bids_made, standing, replies)
+            for reply in replies[:count]:
+                move.bid = reply.bid
+                utilities[action_object(position, &move)] = reply.subgame.utilities[seat]
         return sorted(utilities, key=utilities.get, reverse=True)

@@ -5,5 +5,9 @@ from .._evaluation.leaf import LeafEvaluator
 @final
 class Planner:
     def __new__(
-        cls, evaluator: LeafEvaluator, margin_weight: float = ..., temperature: float = ...
+        cls,
+        evaluator: LeafEvaluator,
+        margin_weight: float = ...,
+        temperature: float = 0,
+        quiescent: bool = True,
     ) -> Self: ...

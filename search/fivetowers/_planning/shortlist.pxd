@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t
 
-from .._evaluation.menu cimport Menu
+from .._evaluation.candidates cimport Candidates
 from .._rules.cards cimport SUITS
 from .._rules.position cimport DISPLAY_SIZE, MAX_BID, Position
 
@@ -13,17 +13,17 @@ cdef enum:
 
 
 # A build with some towers settled, and the others untouched.
-cdef struct Draft:
-    float worth  # the player's score after it, plus the outlook of the settled towers
+cdef struct BeamEntry:
+    float worth  # the player's score after it, plus the potential of the settled towers
     float settled  # the part of that which no later tower can change
-    uint16_t entries[<int>SUITS]  # by suit: indices into the menu
+    uint16_t choices[<int>SUITS]  # by suit: indices into the candidates
     uint8_t tallest, rubble  # among the settled towers
 
 
-# Drafts that leave the other towers the same choices, best first.
+# Entries that leave the other towers the same choices, best first.
 cdef struct Group:
     int bid, torn, spare, count
-    Draft drafts[<int>MAX_WIDTH]
+    BeamEntry entries[<int>MAX_WIDTH]
 
 
 cdef struct Beam:
@@ -34,5 +34,5 @@ cdef struct Beam:
 
 # `beams` is two zeroed or used beams. The one returned has a group for each bid that can be met.
 cdef const Beam* shortlist(
-    Beam* beams, const Menu* menu, const Position* position, int seat, int width
+    Beam* beams, const Candidates* candidates, const Position* position, int seat, int width
 ) noexcept nogil

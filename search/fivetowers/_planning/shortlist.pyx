@@ -1,12 +1,12 @@
 """A beam search over the five towers.
 
-Drafts compete only with those that have taken as much of the bid, of the tear-down and of the
+Entries compete only with those that have taken as much of the bid, of the tear-down and of the
 recoveries. So no bid is ever lost, and the work is bounded however many builds there are.
 """
 
 from libc.string cimport memset
 
-from .._evaluation.menu cimport Entry
+from .._evaluation.candidates cimport Candidate
 from .._rules.cards cimport CANDY, SCARY, SCRAP, count_bits
 from .._rules.options cimport tears
 from .._rules.reach cimport suit_at
@@ -21,33 +21,35 @@ cdef struct Rest:
 
 
 cdef const Beam* shortlist(
-    Beam* beams, const Menu* menu, const Position* position, int seat, int width
+    Beam* beams, const Candidates* candidates, const Position* position, int seat, int width
 ) noexcept nogil:
     cdef Rest rests[<int>SUITS]
     cdef Beam* source = &beams[0]
     cdef Beam* target = &beams[1]
     cdef int level, index
-    measure_rests(rests, menu, position.players[seat].towers)
+    measure_rests(rests, candidates, position.players[seat].towers)
     empty(source)
-    memset(place_for(group_for(source, 0, 0, 0), 0, width), 0, sizeof(Draft))
+    memset(place_for(group_for(source, 0, 0, 0), 0, width), 0, sizeof(BeamEntry))
     for level in range(SUITS):
         empty(target)
         for index in range(source.count):
             extend(
-                target, &source.groups[index], menu, position, seat, suit_at(level), rests[level],
-                width,
+                target, &source.groups[index], candidates, position, seat, suit_at(level),
+                rests[level], width,
             )
         source, target = target, source
     return source
 
 
-cdef inline void measure_rests(Rest* rests, const Menu* menu, const Tower* towers) noexcept nogil:
+cdef inline void measure_rests(
+    Rest* rests, const Candidates* candidates, const Tower* towers
+) noexcept nogil:
     cdef Rest rest = Rest(tallest=0, rubble=0, recoveries=0, exists=False)
     cdef int level, suit, index, most
     for level in range(SUITS - 1, -1, -1):
         rests[level], suit, most = rest, suit_at(level), 0
-        for index in range(menu.counts[suit]):
-            most = max(most, <int>menu.entries[suit][index].option.recovered)
+        for index in range(candidates.counts[suit]):
+            most = max(most, <int>candidates.of[suit][index].option.recovered)
         rest.tallest = max(rest.tallest, <int>towers[suit].height)
         rest.rubble += count_bits(towers[suit].rubble)
         rest.recoveries += most
@@ -55,46 +57,47 @@ cdef inline void measure_rests(Rest* rests, const Menu* menu, const Tower* tower
 
 
 cdef inline void extend(
-    Beam* target, const Group* group, const Menu* menu, const Position* position, int seat,
-    int suit, Rest rest, int width,
+    Beam* target, const Group* group, const Candidates* candidates, const Position* position,
+    int seat, int suit, Rest rest, int width,
 ) noexcept nogil:
-    """Offer every draft of the group with every option for this suit that it can afford."""
+    """Offer every entry of the group with every option for this suit that it can afford."""
     cdef const Tower* scary = &position.players[seat].towers[<int>SCARY]
-    cdef const Entry* entry
+    cdef const Candidate* candidate
     cdef const Tower* tower
     cdef Group* rivals
-    cdef const Draft* before
-    cdef Draft* draft
+    cdef const BeamEntry* before
+    cdef BeamEntry* entry
     cdef float settled, worth
     cdef int index, rank, torn, spare, tallest, rubble
-    for index in range(menu.counts[suit]):
-        entry = &menu.entries[suit][index]
-        tower, torn = &entry.option.tower, group.torn + tears(&entry.option)
-        spare = entry.option.bid if suit == SCRAP else group.spare - entry.option.recovered
+    for index in range(candidates.counts[suit]):
+        candidate = &candidates.of[suit][index]
+        tower, torn = &candidate.option.tower, group.torn + tears(&candidate.option)
+        spare = candidate.option.bid if suit == SCRAP else group.spare - candidate.option.recovered
         if torn > 1 or spare < 0:
             continue
         rivals = group_for(
-            target, group.bid + entry.option.bid, torn and rest.exists, min(spare, rest.recoveries)
+            target, group.bid + candidate.option.bid, torn and rest.exists,
+            min(spare, rest.recoveries),
         )
         for rank in range(group.count):
-            before = &group.drafts[rank]
+            before = &group.entries[rank]
             tallest = max(before.tallest, tower.height)
             rubble = before.rubble + count_bits(tower.rubble)
-            settled = before.settled + tower_points(tower) + entry.outlook
+            settled = before.settled + tower_points(tower) + candidate.potential
             if suit == SCARY:
                 settled += pair_points(
-                    &menu.entries[<int>CANDY][before.entries[<int>CANDY]].option.tower, tower,
+                    &candidates.of[<int>CANDY][before.choices[<int>CANDY]].option.tower, tower,
                     position.powers,
                 )
             worth = settled + (
                 max(tallest, rest.tallest) + rubble_points(rubble + rest.rubble)
                 + (pair_points(tower, scary, position.powers) if suit == CANDY else 0)
             )
-            draft = place_for(rivals, worth, width)
-            if draft != NULL:
-                draft[0] = before[0]
-                draft.worth, draft.settled, draft.entries[suit] = worth, settled, index
-                draft.tallest, draft.rubble = tallest, rubble
+            entry = place_for(rivals, worth, width)
+            if entry != NULL:
+                entry[0] = before[0]
+                entry.worth, entry.settled, entry.choices[suit] = worth, settled, index
+                entry.tallest, entry.rubble = tallest, rubble
 
 
 cdef inline int place_of(int bid, int torn, int spare) noexcept nogil:
@@ -120,16 +123,16 @@ cdef inline Group* group_for(Beam* beam, int bid, int torn, int spare) noexcept 
     return &beam.groups[beam.places[place] - 1]
 
 
-cdef inline Draft* place_for(Group* group, float worth, int width) noexcept nogil:
-    """Make room for a draft of this worth, if it is among the group's `width` best."""
+cdef inline BeamEntry* place_for(Group* group, float worth, int width) noexcept nogil:
+    """Make room for a entry of this worth, if it is among the group's `width` best."""
     cdef int rank = group.count
     if rank < width:
         group.count += 1
-    elif worth > group.drafts[rank - 1].worth:
+    elif worth > group.entries[rank - 1].worth:
         rank -= 1
     else:
         return NULL
-    while rank and worth > group.drafts[rank - 1].worth:
-        group.drafts[rank] = group.drafts[rank - 1]
+    while rank and worth > group.entries[rank - 1].worth:
+        group.entries[rank] = group.entries[rank - 1]
         rank -= 1
-    return &group.drafts[rank]
+    return &group.entries[rank]

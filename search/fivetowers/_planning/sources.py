@@ -13,7 +13,6 @@ from .._evaluation.network.weights import Weights, shipped_weights, users_weight
 from .._evaluation.rollouts import Rollouts
 from .._evaluation.users import UsersEvaluator
 from .._names import unknown
-from .quiescence import Quiescent
 
 NAMES = ("network", "heuristic", "rollouts")
 STEADY_PLAYOUTS = 400  # their mean margin is right to about a point
@@ -63,7 +62,7 @@ class Source:
     def leaf(self, players: int, threads: int = 1) -> LeafEvaluator:
         """A user's model has one call at a time, unless they have asked for more `threads`."""
         if weights := self.weights(players):
-            return Quiescent(Network(weights.matrix))
+            return Network(weights.matrix)
         if model := self.model:
             return UsersEvaluator(model.ask if threads > 1 else model.ask_in_turn, model.is_batched)
         return Rollouts() if self.name == "rollouts" else Heuristic()

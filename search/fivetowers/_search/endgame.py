@@ -9,6 +9,7 @@ from .._planning.lookahead import Lookahead
 from .._rules.actions import Action
 from .._rules.requirements import require_decision
 from .._rules.state import State
+from .._settings import MOST_ROUNDS
 from .results import Analysis, Unsolvable
 from .solver import solve_moves
 
@@ -29,11 +30,12 @@ def solve_within(
     seconds: float,
     *,
     steps: int = 2**62,
+    rounds: int = MOST_ROUNDS,
     best_only: bool = False,
     played: Action | None = None,
     halt: Event | None = None,
 ) -> Analysis:
-    """As `solve`, but it also gives up after `steps`, or once `halt` is set.
+    """As `solve`, but it also gives up after `steps`, beyond `rounds`, or once `halt` is set.
 
     With `best_only` it values no other builds, and with `played` it values that legal move too.
     """
@@ -43,11 +45,12 @@ def solve_within(
         return promising if played is None else [played, *promising]
 
     started = time.perf_counter()
-    moves, rounds = solve_moves(
-        state, seconds, steps, None if best_only else others, halt or Event()
+    moves, depth = solve_moves(
+        state, seconds, steps, rounds, None if best_only else others, halt or Event()
     )
     if played is not None and all(move.action != played for move in moves):
         raise Unsolvable("too many builds and deals to try them all in the time allowed")
     # Rounding keeps the order of moves that differ only in the last bits of a sum.
     moves.sort(key=lambda move: (round(move.win, 12), round(move.margin, 9)), reverse=True)
-    return Analysis(tuple(moves), 0, rounds, proven=True, seconds=time.perf_counter() - started)
+    seconds = time.perf_counter() - started
+    return Analysis(tuple(moves), 0, depth, True, seconds, mean_rounds=depth, evaluations=0)

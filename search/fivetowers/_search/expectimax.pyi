@@ -1,6 +1,6 @@
 from typing import final
 
-from .rounds import RoundSearch
+from .mcts import Search
 
 @final
-class Expectimax(RoundSearch): ...
+class Expectimax(Search): ...

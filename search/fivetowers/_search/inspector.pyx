@@ -9,7 +9,6 @@ from .._evaluation.value cimport Value, figures_of
 from .._rules.position cimport Position
 from .._rules.state cimport state_of
 from .mcts cimport Search
-from .rounds cimport RoundSearch
 from .tree cimport Node, is_decision
 
 import heapq
@@ -43,35 +42,18 @@ def simulate_once(Search search not None):
         raise ValueError("the search has not begun")
     search.require_idle()
     search.select()
-    rules = [rule_at(search, depth) for depth in range(search.depth)]
+    rules = [
+        search.rule_for(search.path[depth], search.path[depth + 1]) for depth in range(search.depth)
+    ]
     nodes = search.tree.nodes
     search.expand()
     before = describe_path(search)
     search.evaluate(&value)
     wins, _ = figures_of(&value, search.root_position.seats)
     search.back_up(&value)
-    search.simulations += 1
+    search.count_simulation()
     path = [search.path[depth].number for depth in range(1, search.depth + 1)]
     return path, rules, search.tree.nodes - nodes, wins, before, describe_path(search)
-
-
-cdef str rule_at(Search search, int depth):
-    """Which case of `choose_child` took this step of the path."""
-    cdef const Node* parent = search.path[depth]
-    cdef const Node* child = search.path[depth + 1]
-    if isinstance(search, Puct) and is_decision(parent):
-        if parent.tries == 1:
-            return "forced"
-        if depth == 0 and search.has_gumbel_root:
-            return "halving"
-        return "upper bound" if child.visits else "untried"
-    if not isinstance(search, RoundSearch):
-        return "upper bound" if is_decision(parent) else "widening"
-    if (<RoundSearch>search).is_unsure(parent):
-        return "likely reply"
-    if child == search.best_child(parent):
-        return "leader"
-    return "asked for" if child == search.insisted else "challenger"
 
 
 cdef const Node* node_at(Search search, object path, Position* position) except NULL:

@@ -17,18 +17,17 @@ cdef class Search:
     cdef LeafEvaluator evaluator
     cdef Node* root
     cdef Position root_position
-    cdef Node* origin  # the first root: later ones are further on in the same round
-    cdef Position origin_position
-    cdef Node* insisted  # a child of the root, or NULL
     cdef uint64_t root_key  # the seed of this tree's deals
     cdef readonly int64_t simulations
     cdef readonly int rounds  # the furthest that a simulation has looked, this round included
+    cdef readonly double mean_rounds  # of all the simulations in this tree
+    cdef int64_t counted  # in that mean
 
     # The simulation in progress.
     cdef Node* path[<int>MAX_PATH]
     cdef int depth  # path[depth] is the node reached
     cdef Position position  # at that node
-    cdef int deals  # on the path
+    cdef int deals  # that it has played
 
     cdef int simulate(self) except -1 nogil
     cdef int select(self) except -1 nogil
@@ -53,6 +52,12 @@ cdef class Search:
     cdef void play_node(self, Position* position, const Node* node) noexcept nogil
     cdef object action_at(self, const Position* position, const Node* node)
 
+    # Which rule of `choose_child` took this step, in a word or two.
+    cdef str rule_for(self, const Node* parent, const Node* child)
+    # Whether the best move is so far ahead that more search would not change it.
+    cdef bint is_settled(self) noexcept nogil
+
+    cdef void count_simulation(self) noexcept nogil
     cdef void descend(self, Node* child) noexcept nogil
     cdef int add_child(self, const Move* move) except -1 nogil
     cdef int require_idle(self) except -1

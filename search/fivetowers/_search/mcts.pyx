@@ -44,10 +44,15 @@ cdef class Search:
 
     cdef void descend(self, Node* child) noexcept nogil:
         self.deals += self.path[self.depth].phase == DEALING
-        self.rounds = max(self.rounds, 1 + self.deals)
         play(&self.position, &child.move)
         self.depth += 1
         self.path[self.depth] = child
+
+    cdef void count_simulation(self) noexcept nogil:
+        self.simulations += 1
+        self.counted += 1
+        self.rounds = max(self.rounds, 1 + self.deals)
+        self.mean_rounds += (1 + self.deals - self.mean_rounds) / self.counted
 
     cdef int add_child(self, const Move* move) except -1 nogil:
         """Add a child to the node reached, and go there."""
@@ -95,6 +100,12 @@ cdef class Search:
     cdef object action_at(self, const Position* position, const Node* node):
         return action_object(position, &node.move)
 
+    cdef str rule_for(self, const Node* parent, const Node* child):
+        return "upper bound" if is_decision(parent) else "widening"
+
+    cdef bint is_settled(self) noexcept nogil:
+        return False
+
     # For Python.
 
     def __cinit__(self, LeafEvaluator evaluator not None, double memory_mb, *_args, **_kwargs):
@@ -110,32 +121,47 @@ cdef class Search:
         if phase_of(&state.position) not in (BIDDING, BUILDING):
             raise ValueError("a search begins with a bid or a build")
         self.require_idle()
-        self.root = self.origin = self.insisted = NULL
+        self.root = NULL
         self.tree.clear()
         self.root_position = self.position = state.position
         self.root_key, self.evaluator.random = key, Random(derived(key, 0))
-        self.simulations, self.rounds = 0, 1
+        self.simulations = self.counted = self.evaluator.evaluations = 0
+        self.mean_rounds = self.rounds = 1
         self.path[0], self.depth = <Node*>self.tree.allocate(sizeof(Node)), 0
         label(self.path[0], &self.position)
         self.prepare_root()
-        self.root = self.origin = self.path[0]
-        self.origin_position = state.position
+        self.root = self.path[0]
 
-    def run(self, int64_t simulations, double seconds):
-        """Simulate, without the GIL, until there are `simulations` in all or the time is up."""
+    def run(self, int64_t simulations, double seconds, bint until_settled=False):
+        """Simulate, without the GIL, until there are `simulations` in all or the time is up.
+
+        Returns whether it has finished: with all of those, or with its best move settled.
+        """
         cdef double deadline = now() + seconds
         if self.root == NULL:
             raise ValueError("the search has not begun")
         self.require_idle()
         with nogil:
-            while self.simulations < simulations:
+            while self.simulations < simulations and not (until_settled and self.is_settled()):
                 self.simulate()
-                self.simulations += 1
+                self.count_simulation()
                 if now() >= deadline:
                     break
+        return self.simulations >= simulations or until_settled and self.is_settled()
 
-    def insist(self, _action, /):
+    @property
+    def evaluations(self):
+        """The positions that have been valued for this tree."""
+        return self.evaluator.evaluations
+
+    @property
+    def has_softmax_rivals(self):
+        """Whether the root's figures blend several endings of the round."""
+        return False
+
+    def focus_on(self, _action, /):
         """Give this move of the root as much attention as the best, if the search is able to."""
+        return None
 
     def simulations_needed(self):
         """After so many it has no more to learn. Most searches never get there."""

@@ -152,6 +152,15 @@ cdef class Puct(StepSearch):
             child = child.next_sibling
         return best
 
+    cdef str rule_for(self, const Node* parent, const Node* child):
+        if parent.phase == DEALING:
+            return "widening"
+        if parent.tries == 1:
+            return "forced"
+        if parent == self.root and self.has_gumbel_root:
+            return "halving"
+        return "upper bound" if child.visits else "untried"
+
     cdef void write_policy(self, float* policy) noexcept nogil:
         """π(a) = N(a) / Σ N(b) [1]"""
         cdef Node* child = self.root.first_child

@@ -82,6 +82,8 @@ class Analysis:
     proven: bool = False  # the figures are exact
     seconds: float = 0.0
     softmax_rivals: bool = False  # a bid's figures blend several endings of the round
+    mean_rounds: float = math.nan  # how far a simulation looked, on average
+    evaluations: int | None = None  # the positions that were valued
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "moves", tuple(self.moves))

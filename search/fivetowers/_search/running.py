@@ -17,14 +17,16 @@ from .results import RankedMove
 SLICE_SECONDS = 0.02
 
 
-def run_searches(searches: Sequence[Search], simulations: int, deadline: float) -> None:
+def run_searches(
+    searches: Sequence[Search], simulations: int, deadline: float, until_settled: bool = False
+) -> None:
     """Give each search `simulations`, or until `deadline` on `time.perf_counter`."""
     stop = threading.Event()
 
     def run(search: Search) -> None:
         while not stop.is_set():
-            search.run(simulations, min(SLICE_SECONDS, deadline - time.perf_counter()))
-            if search.simulations >= simulations or time.perf_counter() >= deadline:
+            seconds = min(SLICE_SECONDS, deadline - time.perf_counter())
+            if search.run(simulations, seconds, until_settled) or time.perf_counter() >= deadline:
                 return
 
     if len(searches) == 1:

@@ -9,6 +9,7 @@ def solve_moves(
     state: State,
     seconds: float,
     steps: int,
+    rounds: int,
     list_rivals: Callable[[State], Iterable[Action]] | None,
     halt: Event,
 ) -> tuple[list[RankedMove], int]: ...

@@ -10,7 +10,8 @@ from libc.string cimport memcmp, memcpy, memset
 
 from .._evaluation.value cimport Value, value_of_scores
 from .._planning.auction cimport (
-    Auction, Sale, best_bid, ending, ending_after, is_yet_to_bid, open_auction, standing_of,
+    Auction, Reply, Sale, is_yet_to_bid, list_replies, open_auction, solve, standing_of,
+    utilities_to_set,
 )
 from .._rules.builds cimport Lister, begin_listing, next_build
 from .._rules.cards cimport SUITS, Bag, card_of, count_cards, is_empty, lowest_bit
@@ -67,17 +68,17 @@ cdef int count_to_come(const Position* position) noexcept nogil:
     )
 
 
-def solve_moves(State state not None, double seconds, int64_t steps, list_rivals, halt):
+def solve_moves(State state not None, double seconds, int64_t steps, int rounds, list_rivals, halt):
     """Every bid, or the best build, with exact values; and the number of rounds seen.
 
     `list_rivals(state)`, unless it is None, names more builds to be given their values.
-    Raises `Unsolvable` past `seconds`, past `steps` builds and deals, or once the event `halt` is
-    set; never in the last round.
+    Raises `Unsolvable` past `seconds`, past `steps` builds and deals, past a depth of `rounds`, or
+    once the event `halt` is set; never in the last round.
     """
     if phase_of(&state.position) not in (BIDDING, BUILDING):
         raise ValueError("the solver begins with a bid or a build")
     require_few_cards(count_to_come(&state.position))
-    cdef Solver solver = Solver(seconds, steps, halt)
+    cdef Solver solver = Solver(seconds, steps, rounds, halt)
     cdef SolvedRound solved
     with nogil:
         solver.solve_round(&state.position, &solved, 1)
@@ -108,11 +109,11 @@ cdef class Solver:
     cdef Memo memos[<int>MAX_SEATS]
     cdef double deadline
     cdef int64_t steps_left
-    cdef int rounds
+    cdef int rounds, most_rounds
     cdef object halt
 
-    def __cinit__(self, double seconds, int64_t steps, halt):
-        self.halt = halt
+    def __cinit__(self, double seconds, int64_t steps, int most_rounds, halt):
+        self.most_rounds, self.halt = most_rounds, halt
         self.last_round, self.deadline, self.steps_left = LastRound(), now() + seconds, steps
 
     cdef int solve_round(
@@ -121,6 +122,9 @@ cdef class Solver:
         cdef Position after
         cdef int seat, bid, highest
         cdef bint last = position.cycle == 2 and is_empty(position.draw)
+        if depth > self.most_rounds:
+            with gil:
+                raise Unsolvable(f"the game may go on for more than {self.most_rounds} rounds")
         self.rounds = max(self.rounds, depth)
         open_auction(&solved.auction, position)
         if not position.high_bid:
@@ -175,7 +179,7 @@ cdef class Solver:
             copy_position(&after, position)
             play_deal(&after, &deal)
             self.solve_round(&after, &solved, depth + 1)
-            sale = ending(&solved.auction, 0, Sale(0, 0))
+            sale = solve(&solved.auction, 0, Sale(0, 0)).ending
             for index in range(position.seats):
                 mean.win[index] += solved.values[sale.seat][sale.bid].win[index]
                 mean.margin[index] += solved.values[sale.seat][sale.bid].margin[index]
@@ -252,9 +256,10 @@ cdef inline double exact_utility(const Exact* value, int seat) noexcept nogil:
 
 cdef void set_utilities(SolvedRound* solved, int seats, int winner, int bid) noexcept nogil:
     cdef const Exact* value = &solved.values[winner][bid]
+    cdef double* utilities = utilities_to_set(&solved.auction, Sale(winner, bid))
     cdef int seat
     for seat in range(seats):
-        solved.auction.utilities[winner][bid][seat] = exact_utility(value, seat)
+        utilities[seat] = exact_utility(value, seat)
 
 
 cdef inline void write_scores(int* scores, const Position* position) noexcept nogil:
@@ -301,15 +306,13 @@ cdef bint next_choice(int* chosen, int size, int count) noexcept nogil:
 
 cdef list ranked_moves(const Position* position, SolvedRound* solved):
     cdef Sale standing = standing_of(position)
-    cdef int bid, seat = to_move(position)
+    cdef Reply replies[MAX_BID + 1]
+    cdef Reply reply
     if phase_of(position) == BUILDING:
         return [solved_move(position, solved, standing, 0)]
     return [
-        solved_move(
-            position, solved, ending_after(&solved.auction, position.bids_made, standing, bid), bid
-        )
-        for bid in range(MAX_BID + 1)
-        if bid == 0 or solved.auction.bids[seat] >> bid & 1
+        solved_move(position, solved, reply.subgame.ending, reply.bid)
+        for reply in replies[:list_replies(&solved.auction, position.bids_made, standing, replies)]
     ]
 
 
@@ -320,7 +323,7 @@ cdef object solved_move(const Position* start, SolvedRound* solved, Sale sale, i
     while phase_of(&position) == BIDDING:
         move.bid = first_bid
         if line:
-            move.bid = best_bid(&solved.auction, position.bids_made, standing_of(&position))
+            move.bid = solve(&solved.auction, position.bids_made, standing_of(&position)).best_bid
         line.append(action_object(&position, &move))
         play_bid(&position, move.bid)
     if sale.bid:

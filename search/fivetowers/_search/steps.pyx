@@ -58,7 +58,6 @@ cdef class StepSearch(Search):
             play_deal(&self.leaf.situation.position, &child.move)
             self.deals += 1
             self.deal_key = derived(self.deal_key, child.number)
-            self.rounds = max(self.rounds, 1 + self.deals)
         else:
             take_action(&self.leaf.situation, notes_of(child).action)
         label(child, &self.leaf.situation.position)
@@ -181,11 +180,9 @@ cdef class StepSearch(Search):
 
     cdef int look_at(self, Node* child) except -1:
         """Give a root's child that no simulation has tried the model's value, but no visit."""
-        cdef int rounds = self.rounds
         self.go_to_root()
         self.descend(child)
         self.expand()
-        self.rounds = rounds
         return self.evaluate(&child.value)
 
     cdef int find_builds(self, Node* node, Situation* situation, visits, dict found) except -1:

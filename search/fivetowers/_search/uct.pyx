@@ -18,15 +18,18 @@ from .tree cimport Node
 cdef class Uct(Search):
     cdef float exploration
     cdef float widening, build_widening  # deals and builds are too many to try them all
+    cdef int most_rounds
 
     def __cinit__(self, _evaluator, _memory_mb, settings):
-        self.exploration = settings.exploration
+        self.exploration, self.most_rounds = settings.exploration, settings.rounds
         self.widening, self.build_widening = settings.widening, settings.build_widening
 
     cdef Node* choose_child(self, Node* node) except NULL nogil:
+        if self.is_at_horizon(node):
+            return node
         if node.phase == DEALING:
             return self.revisited_deal(node)
-        if node.phase == OVER or self.has_untried_move(node):
+        if self.has_untried_move(node):
             return node
         cdef Node* best = node
         cdef Node* child = node.first_child
@@ -43,9 +46,9 @@ cdef class Uct(Search):
 
     cdef int expand(self) except -1 nogil:
         cdef Node* node = self.path[self.depth]
-        cdef Node* twin = NULL
+        cdef Node* same_build = NULL
         cdef Move move
-        if node.phase == OVER or self.tree.is_full():
+        if self.is_at_horizon(node) or self.tree.is_full():
             return 0
         if node.phase == BIDDING:
             memset(&move, 0, sizeof(Move))
@@ -53,11 +56,11 @@ cdef class Uct(Search):
         else:
             random_move(&self.position, &self.evaluator.random, &move)
         if node.phase == BUILDING:
-            twin = child_with(node, &move)
-        if twin == NULL:
+            same_build = child_with(node, &move)
+        if same_build == NULL:
             return self.add_child(&move)
         node.tries += 1
-        self.descend(twin)
+        self.descend(same_build)
         return 0
 
     cdef int evaluate(self, Value* value) except -1 nogil:
@@ -73,6 +76,10 @@ cdef class Uct(Search):
 
     cdef float bonus(self, const Node* parent, const Node* child) noexcept nogil:
         return self.exploration * sqrtf(logf(parent.visits) / child.visits)
+
+    cdef inline bint is_at_horizon(self, const Node* node) noexcept nogil:
+        """Whether the game is over, or another deal would begin a round too many."""
+        return node.phase == OVER or node.phase == DEALING and 1 + self.deals >= self.most_rounds
 
     cdef Node* revisited_deal(self, Node* node) noexcept nogil:
         """Progressive widening: a deal to visit again, or `node` when a new one is due.

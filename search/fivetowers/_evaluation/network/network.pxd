@@ -26,7 +26,7 @@ cdef class Network(LeafEvaluator):
     cdef const Parameters* parameters
     cdef Scene scene
     cdef Layers layers[<int>MAX_SEATS]
-    # If `rate` sent it forward: that position, and the gradient of one seat's lead there.
+    # If `set_potentials` sent it forward: that position, and the gradient of one seat's lead there.
     cdef Position rated
     cdef int rated_seat
     cdef Gradients gradients[<int>MAX_SEATS]
@@ -35,10 +35,10 @@ cdef class Network(LeafEvaluator):
     cdef float[:, ::1] cached_units
 
     cdef float find_gradients(self, const Position* passed, int seat) noexcept nogil
-    cdef float rate_tower(
+    cdef float tower_potential(
         self, const Position* position, int seat, int suit, const Gradients* gradients
     ) noexcept nogil
-    cdef float rate_player(
+    cdef float player_potential(
         self, const Position* position, int seat, const Gradients* gradients, RatedFeatures* rated
     ) noexcept nogil
     cdef const float* tower_units(self, const Position* position, int seat, int suit) noexcept nogil

@@ -7,7 +7,7 @@ from libc.string cimport memcmp, memcpy, memset
 from ..._rules.cards cimport SCARY, SUITS
 from ..._rules.position cimport copy_position
 from ..._rules.tower cimport PAIRS_POWER, score
-from ..menu cimport Entry, Menu
+from ..candidates cimport Candidate, Candidates
 from ..value cimport Value, value_of_forecast
 from .architecture cimport (
     POINTS_A_UNIT, UNITS, WIDE, backward, expert_for, find_experts, forward, player_layer,
@@ -32,7 +32,7 @@ cdef class Network(LeafEvaluator):
     def __cinit__(self, weights):
         if np.shape(weights) != SHAPE:
             raise ValueError(f"the weights have the shape {np.shape(weights)}, not {SHAPE}")
-        self.weights = weights
+        self.weights, self.is_learned = weights, True
         vectorised = os.environ.get("FIVETOWERS_KERNELS") != "portable"
         find_experts(self.experts, <float*>&self.weights[0, 0], vectorised)
         self.cached_units = aligned_zeros((SUITS << CACHE_BITS, UNITS))
@@ -73,30 +73,32 @@ cdef class Network(LeafEvaluator):
             tower_layer(self.parameters, &features, &self.cached_units[slot, 0])
         return &self.cached_units[slot, 0]
 
-    cdef int rate(self, const Position* passed, int seat, Menu* menu) except -1 nogil:
+    cdef int set_potentials(
+        self, const Position* passed, int seat, Candidates* candidates
+    ) except -1 nogil:
         """Use a first-order Taylor expansion of the layers above the towers: it is far quicker."""
         cdef const Gradients* gradients = self.gradients
         cdef float sign = self.find_gradients(passed, seat)
         cdef Position changed
         cdef RatedFeatures rated
-        cdef Entry* entry
+        cdef Candidate* candidate
         cdef int other, suit, index
         copy_position(&changed, passed)
         memset(&rated.features, 255, sizeof(Features))
         for suit in range(SUITS):
             # The first option leaves the tower alone, so end on it.
-            for index in range(menu.counts[suit] - 1, -1, -1):
-                entry = &menu.entries[suit][index]
-                changed.players[seat].towers[suit] = entry.option.tower
-                changed.discard[suit] = entry.discard
+            for index in range(candidates.counts[suit] - 1, -1, -1):
+                candidate = &candidates.of[suit][index]
+                changed.players[seat].towers[suit] = candidate.option.tower
+                changed.discard[suit] = candidate.discard
                 set_suit(&self.scene, &changed, suit)
-                entry.outlook = self.rate_player(&changed, seat, gradients, &rated)
+                candidate.potential = self.player_potential(&changed, seat, gradients, &rated)
                 # The rivals' towers count too: a card that is taken cannot come round to them.
                 for other in range(passed.seats):
-                    entry.outlook += self.rate_tower(&changed, other, suit, gradients)
+                    candidate.potential += self.tower_potential(&changed, other, suit, gradients)
                 if suit <= SCARY and passed.powers & PAIRS_POWER:
-                    entry.outlook += self.rate_tower(&changed, seat, 1 - suit, gradients)
-                entry.outlook *= sign
+                    candidate.potential += self.tower_potential(&changed, seat, 1 - suit, gradients)
+                candidate.potential *= sign
         return 0
 
     cdef inline float find_gradients(self, const Position* passed, int seat) noexcept nogil:
@@ -117,13 +119,13 @@ cdef class Network(LeafEvaluator):
         self.rated_seat = seat
         return 1
 
-    cdef inline float rate_tower(
+    cdef inline float tower_potential(
         self, const Position* position, int seat, int suit, const Gradients* gradients
     ) noexcept nogil:
         cdef const float* units = self.tower_units(position, seat, suit)
         return self.parameters.kernels.dot(gradients[seat].towers, units, UNITS)
 
-    cdef inline float rate_player(
+    cdef inline float player_potential(
         self, const Position* position, int seat, const Gradients* gradients, RatedFeatures* rated
     ) noexcept nogil:
         """The worth of the player's own features. Most are the same as for the option before."""

@@ -7,8 +7,8 @@ from .._rules.position cimport MAX_BID, Move
 from .._rules.reach cimport suit_at
 
 
-cdef void fill_menu(
-    Menu* menu, const Position* position, int seat, Repertoire repertoire
+cdef void list_candidates(
+    Candidates* candidates, const Position* position, int seat, Repertoire repertoire
 ) noexcept nogil:
     cdef Limits limits
     cdef int level, index, suit, earned = 0
@@ -17,14 +17,16 @@ cdef void fill_menu(
     for level in range(SUITS):
         suit, limits.spare = suit_at(level), earned
         # With too many options to hold, do without the longest runs of recoveries.
-        while not list_tower(menu, position, seat, suit, repertoire, limits) and limits.spare:
+        while not list_tower(candidates, position, seat, suit, repertoire, limits) and limits.spare:
             limits.spare -= 1
         if suit == SCRAP:
-            for index in range(menu.counts[suit]):
-                earned = max(earned, <int>menu.entries[suit][index].option.bid)
+            for index in range(candidates.counts[suit]):
+                earned = max(earned, <int>candidates.of[suit][index].option.bid)
 
 
-cdef void add_one_build(Menu* menu, const Position* position, int seat, int bid) noexcept nogil:
+cdef void add_one_build(
+    Candidates* candidates, const Position* position, int seat, int bid
+) noexcept nogil:
     cdef Position won = position[0]
     cdef Lister lister
     cdef Move build
@@ -33,11 +35,12 @@ cdef void add_one_build(Menu* menu, const Position* position, int seat, int bid)
     begin_listing(&lister, &won)
     next_build(&lister, &build)
     for suit in range(SUITS):
-        add_entry(menu, position, suit, lister.chosen[suit])
+        add_candidate(candidates, position, suit, lister.chosen[suit])
 
 
 cdef inline bint list_tower(
-    Menu* menu, const Position* position, int seat, int suit, Repertoire repertoire, Limits limits
+    Candidates* candidates, const Position* position, int seat, int suit, Repertoire repertoire,
+    Limits limits,
 ) noexcept nogil:
     """List one tower's options, and say whether there was room for all."""
     cdef Walk walk
@@ -46,18 +49,19 @@ cdef inline bint list_tower(
         &walk, &position.players[seat].towers[suit], suit, position.display[suit],
         position.powers & repertoire.powers, limits,
     )
-    menu.counts[suit] = 0
+    candidates.counts[suit] = 0
     while True:
         option = next_option(&walk)
-        if option == NULL or menu.counts[suit] == MAX_OPTIONS - 1:  # one is for `add_one_build`
+        # The last place is kept for `add_one_build`.
+        if option == NULL or candidates.counts[suit] == MAX_OPTIONS - 1:
             return option == NULL
-        add_entry(menu, position, suit, option)
+        add_candidate(candidates, position, suit, option)
 
 
-cdef inline void add_entry(
-    Menu* menu, const Position* position, int suit, const Option* option
+cdef inline void add_candidate(
+    Candidates* candidates, const Position* position, int suit, const Option* option
 ) noexcept nogil:
-    cdef Entry* entry = &menu.entries[suit][menu.counts[suit]]
-    entry.option, entry.outlook = option[0], 0
-    entry.discard = joined(position.discard[suit], option.leftover)
-    menu.counts[suit] += 1
+    cdef Candidate* candidate = &candidates.of[suit][candidates.counts[suit]]
+    candidate.option, candidate.potential = option[0], 0
+    candidate.discard = joined(position.discard[suit], option.leftover)
+    candidates.counts[suit] += 1
