@@ -107,7 +107,7 @@ def test_in_a_plain_folder_a_name_says_whose_it_is(tmp_path):
     assert contents(found) == {name: name for name in [*names.values(), "flo/bot"]}
     assert found.unread == [
         "cy/venv was not read: it is a virtual environment",
-        "Not run, being neither .py files nor notebooks: gus.py.txt",
+        "Not run, as they are neither .py files nor notebooks: gus.py.txt",
     ]
 
 

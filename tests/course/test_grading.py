@@ -80,7 +80,7 @@ def test_an_answer_is_judged_where_it_was_checked_and_a_failure_names_its_cell(g
         *("8", "1", "2", "1", "0"),
     ]
     for words in (
-        "raised ZeroDivisionError: division by zero In false_alarm, line 2",
+        "raised ZeroDivisionError: division by zero; In false_alarm, line 2",
         "(checked in cell 10)",
         "KeyError: 'key' (8.ipynb, cell 8, line 1",
         "not run: !pip install x (cell 7)",

@@ -136,7 +136,8 @@ class _Search:
             else:
                 others.append(str(shown / path.name))
         if others:
-            self._say(f"Not run, being {self._not_code}: {', '.join(others)}")
+            kinds = "neither .py files nor" if ".py" in self._suffixes else "not"
+            self._say(f"Not run, as they are {kinds} notebooks: {', '.join(others)}")
 
     def add_loose(self, path: Path, shown: PurePosixPath = _TOP) -> None:
         place = _Place(path, path.parent, shown / path.name, _TOP)
@@ -276,10 +277,6 @@ class _Search:
             else:
                 entries.append(path)
         return entries
-
-    @property
-    def _not_code(self) -> str:
-        return "neither .py files nor notebooks" if ".py" in self._suffixes else "no notebooks"
 
     def _say(self, line: str) -> None:
         if (line := printable(_composed(line))) not in self.unread:

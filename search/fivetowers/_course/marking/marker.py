@@ -99,7 +99,7 @@ class Marker:
         try:
             fault = None if checks.is_right(exercise, answer) else NOT_ANSWERED
         except checks.WrongAnswer as wrong:
-            fault = str(wrong)
+            fault = str(wrong).replace("\n", "; ")
         except Exception as error:  # an answer so strange that the check itself failed
             fault = described(error)
         self._endless.pop()
