@@ -1,7 +1,9 @@
 """A hand-in runs whole and alone, never learns the deck, and is played again when it changes."""
 
 import json
+import pickle
 import re
+import types
 
 import pytest
 from class_files import notebook, write, zipped
@@ -92,13 +94,14 @@ def test_a_flood_of_prints_is_cut_short(tmp_path, capfd):
 
 
 def test_its_own_generators_and_sets_do_not_make_jobs_matter(tmp_path):
-    code = """import itertools, random, numpy as np
+    code = """import itertools, random, numpy as np, dice
 rng = np.random.default_rng()
 def choose(state):
     actions = list(itertools.islice(state.legal_actions(), 4))
-    return actions[(rng.integers(9) + random.randrange(9) + hash(state.display[0])) % len(actions)]
+    lot = rng.integers(9) + random.randrange(9) + dice.rng.randrange(9) + hash(state.display[0]) % 9
+    return actions[lot % len(actions)]
 """
-    write(tmp_path, {"ann.py": code})
+    write(tmp_path, {"ann.py": code, "dice.py": "import random\nrng = random.Random(1)"})
     one, two = (gauntlet(tmp_path, deals=4, jobs=jobs).matches[0, 1] for jobs in (1, 2))
     assert all(one.game(n).history == two.game(n).history for n in range(8))
 
@@ -211,4 +214,28 @@ def test_the_check_takes_the_tournaments_path(tmp_path, capsys):
         check_hand_in(tmp_path / "ann.py", move_limit=60, deals=1)
     write(tmp_path, {"w.txt": "1"})
     check_hand_in(tmp_path / "ann.py", move_limit=60, deals=1)
-    assert "ready to hand in. It plays as BOT" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "ready to hand in. It plays as BOT" in said
+    assert "Hand in all of these: ann.py, w.txt" in said
+
+
+@pytest.mark.release
+@pytest.mark.compiler
+def test_compiled_code_and_a_pickled_model_play_and_resume(tmp_path):
+    model = pickle.dumps(types.SimpleNamespace(skill=1), 0).replace(
+        b"types\nSimpleNamespace", b"__main__\nModel"
+    )
+    files = {
+        "cell.ipynb": notebook("%load_ext cython", UNSKILLED, "%%cython\nSKILL = 1"),
+        "beside.py": UNSKILLED + "from fast import SKILL",
+        "fast.pyx": "SKILL = 1",
+        "model.py": UNSKILLED
+        + "import pickle\nclass Model: pass\nSKILL = pickle.load(open('m.pkl', 'rb')).skill",
+        "m.pkl": model,
+    }
+    folder, out = write(tmp_path / "in", files), tmp_path / "games"
+    for _ in range(2):
+        assert skills(gauntlet(folder, out=out)) == {"beside": 1, "cell": 1, "model": 1}
+    assert not (out / "replaced").exists()
+    write(folder, {"fast.pyx": "SKILL = 0"})
+    assert skills(gauntlet(folder, out=out))["beside"] == 0

@@ -130,3 +130,13 @@ def test_a_mistake_is_one_line_and_writes_nothing(tmp_path, capsys, flag, value,
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert not list(tmp_path.iterdir())
+
+
+def test_a_run_is_not_resumed_once_its_start_has_been_retrained(tmp_path):
+    samples, start = Path(__file__).parents[1] / "samples", tmp_path / "start.weights"
+    options = {"games": 1, "start": start, "jobs": 1, "progress": False}
+    start.write_bytes((samples / "weights-v2.weights").read_bytes())
+    assert [ft.train(tmp_path / "out", **options).played for _ in range(2)] == [1, 1]
+    start.write_bytes((samples / "weights-v1.weights").read_bytes())
+    with pytest.raises(ValueError, match="began from other weights"):
+        ft.train(tmp_path / "out", **options)

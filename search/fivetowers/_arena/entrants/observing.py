@@ -20,7 +20,7 @@ from typing import Any
 from ..._classwork.finding import is_ordinary
 from ..._classwork.own_code import is_own_file
 
-ABSENT = ""
+ABSENT, _NO_FILE = "", "no file"
 _IMPORT = "import "
 _EVENTS = {"open", "import", "sqlite3.connect", "os.listdir", "os.scandir", "os.mkdir"}
 # They raise no audit event, and a bot often asks `if os.path.exists("weights.txt")`.
@@ -113,11 +113,16 @@ def present_digest(name: str, folder: Path) -> str:
             names = sorted(filter(is_ordinary, os.listdir(path)))
             return hashlib.sha256(os.fsencode("/".join(names))).hexdigest()[:16]
         if not path.is_file():  # reading a pipe would take what the bot is about to read
-            return "no file" if path.exists() else ABSENT
+            return _NO_FILE if path.exists() else ABSENT
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()[:16]
     except (OSError, ValueError):
         return ABSENT
+
+
+def is_file(name: str, digest: str) -> bool:
+    """Whether a dependency is a file that was there."""
+    return digest not in (ABSENT, _NO_FILE) and not name.endswith("/")
 
 
 @contextlib.contextmanager

@@ -151,7 +151,9 @@ class Submission(Program):
             except Exception as error:  # as for one that holds an open file
                 notes.append(f"plays all games with one object, which cannot be copied ({error})")
                 bot = _always(bot)
-        return Loaded(bot, choice.name, tuple(notes), _generators_in(ran.names))
+        return Loaded(
+            bot, choice.name, tuple(notes), _generators_in(ran.names, self.hand_in.folder)
+        )
 
     def _runs(self, whole: Ran) -> Iterator[Ran]:
         """A notebook may keep its bot in a `%%writefile` cell, as the final project's does."""
@@ -176,13 +178,16 @@ def _always(bot: object) -> Any:
     return lambda: bot
 
 
-def _generators_in(names: Mapping[str, Any]) -> dict[str, object]:
-    """Such as `rng = np.random.default_rng()`, at the top of a file or of a class."""
+def _generators_in(names: Mapping[str, Any], folder: Path) -> dict[str, object]:
+    """Such as `rng = np.random.default_rng()`, at the top of the file, a helper or a class."""
     found = dict(names)
-    for name, value in names.items():
+    for name, module in sorted(sys.modules.items()):
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(folder)):
+            found |= {f"{name}.{key}": each for key, each in vars(module).items()}
+    for name, value in list(found.items()):
         if isinstance(value, type):
             found |= {f"{name}.{key}": each for key, each in vars(value).items()}
-    return {name: value for name, value in found.items() if isinstance(value, GENERATORS)}
+    return {name: value for name, value in found.items() if issubclass(type(value), GENERATORS)}
 
 
 def _data_files(folder: Path) -> Iterator[str]:

@@ -24,12 +24,13 @@ if TYPE_CHECKING:
 
 
 class Report(NamedTuple):
-    """The last fields of a `Standing`."""
+    """What running an entrant showed."""
 
     error: str | None
     fault: str | None
     plays_as: str | None
     notes: tuple[str, ...]
+    files: tuple[str, ...]  # that it read
 
 
 @dataclass(frozen=True, repr=False)
@@ -145,7 +146,9 @@ class TournamentResult:
             wins / games if games else math.nan,
             seconds / moves if moves else math.nan,
         )
-        return Standing(*self.ratings[bot], games, win_share, forfeits, pace, *self._reports[bot])
+        return Standing(
+            *self.ratings[bot], games, win_share, forfeits, pace, *self._reports[bot][:-1]
+        )
 
     def _crosstable(self) -> list[list[float]]:
         won = defaultdict[tuple[int, int], float](float)  # by a seat of one, at the other's tables
@@ -159,3 +162,7 @@ class TournamentResult:
             if both := wins + won[other, bot]:
                 shares[bot][other] = wins / both
         return shares
+
+
+def files_read_by(result: TournamentResult, bot: int) -> tuple[str, ...]:
+    return result._reports[bot].files  # noqa: SLF001

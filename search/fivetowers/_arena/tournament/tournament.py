@@ -10,6 +10,7 @@ from ..._rules.deck import derived_seed
 from ..._rules.state import State
 from ..._storage.files import FilePath
 from ..entrants.entrant import Entrant
+from ..entrants.observing import is_file
 from ..entrants.reading import Reader, with_distinct_labels
 from ..match import TOO_FEW
 from ..play.conditions import MOVE_LIMIT, Conditions
@@ -133,7 +134,8 @@ class _Event:
         for bot, entrant in enumerate(self._entrants):
             entry = self._runner.roll[entrant]
             fault = self._steward.withdrawal(entrant.label) or faults.get(bot)
-            reports.append(Report(entry.error, fault, entry.plays_as, entry.notes))
+            files = tuple(sorted({name for name, digest in entry.uses if is_file(name, digest)}))
+            reports.append(Report(entry.error, fault, entry.plays_as, entry.notes, files))
         return reports
 
     def _error(self, bot: int) -> str | None:
