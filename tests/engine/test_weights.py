@@ -29,7 +29,7 @@ SAMPLE_SHAPE = (5242, 64)
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_the_shipped_network_beats_the_hand_written_evaluator(players):
-    wins, _ = duel(Network(shipped_weights(players).matrix), Heuristic(), players, 30, 1)
+    wins, _ = duel(Network(shipped_weights(players).matrix), Heuristic(), ft.State(players), 30, 1)
     assert wins > 1.5 / players
 
 

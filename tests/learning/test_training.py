@@ -9,6 +9,7 @@ import pytest
 
 import fivetowers as ft
 from fivetowers._cli import main
+from fivetowers._evaluation.network.architecture import ARCHITECTURE
 from fivetowers._evaluation.network.weights import load_weights
 from fivetowers._learning import training
 
@@ -72,6 +73,17 @@ def test_training_can_go_on_from_the_shipped_weights(tmp_path):
     assert 0 < np.abs(trained.matrix - training.shipped_weights(2).matrix).mean() < 0.01
 
 
+def test_training_for_one_set_of_rules_learns_nothing_about_the_others(tmp_path, capsys):
+    assert train(tmp_path / "w", "--games", 16, "--powers", "Sand, pairs", "--house", "none") == 0
+    change = np.abs(load_weights(tmp_path / "w").matrix - training._random_matrix(0))
+    sizes = ARCHITECTURE["tower_features"]
+    by_feature = dict(zip(sizes, np.split(change, np.cumsum(list(sizes.values()))), strict=False))
+    assert by_feature["cards_to_pay"].max() < 0.0005 < by_feature["room_beneath"].max()
+    assert ft.train(tmp_path / "w", games=16, powers=("pairs", "sand"), house=[]).played == 16
+    assert train(tmp_path / "w", "--games", 16) == 2
+    assert "trained with powers ['sand', 'pairs'], not None" in capsys.readouterr().err
+
+
 def test_a_long_run_has_tasks_for_many_workers_and_sends_the_weights_once(tmp_path, monkeypatch):
     shared, tasks = [], []
 
@@ -117,6 +129,7 @@ def test_a_file_from_other_settings_or_of_another_kind_is_left_alone(tmp_path, c
     ("flag", "value", "message"),
     [
         ("--players", 6, "from 2 to 5"),
+        ("--powers", "sandy", "did you mean 'sand'"),
         ("--games", 0, "games must be"),
         ("--rate", "nan", "rate must be"),
         ("--lambda", 2, "lambda must be"),

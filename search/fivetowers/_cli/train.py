@@ -6,7 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from .._learning.training import Recipe, train
-from .options import declare_workers
+from .options import declare_rules, declare_workers
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,9 @@ def declare(parser: argparse.ArgumentParser) -> None:
         "(default: %(default)s)",
     )
     usual = Recipe()
+    declare_rules(parser)
+    parser.set_defaults(players=usual.players)
     for flag, field, kind, meaning in [
-        ("--players", "players", int, "at the table"),
         ("--games", "games", int, "of self-play"),
         ("--seed", "seed", int, "of the first weights and of every deal"),
         ("--rate", "rate", float, "of learning at the start; it falls steadily"),

@@ -8,21 +8,20 @@ from .._planning.auction cimport solve, standing_of
 from .._planning.planner cimport Breadth, Planner
 from .._rules.chance cimport Deck, derived, draw_deal, shuffle
 from .._rules.position cimport (
-    BIDDING, DEALING, MAX_SEATS, OVER, Move, Position, phase_of, play_bid, play_deal, set_up,
-    to_move,
+    BIDDING, DEALING, OVER, Move, Position, phase_of, play_bid, play_deal, to_move,
 )
-from .._rules.tower cimport DEFAULT_POWERS
+from .._rules.state cimport State
 
 cdef Breadth DUEL_BREADTH = Breadth(width=4, futility_margin=3)
 
 
 def duel(
-    LeafEvaluator evaluator not None, LeafEvaluator rival not None, int seats, int deals,
-    uint64_t key,
+    LeafEvaluator evaluator not None, LeafEvaluator rival not None, State start not None,
+    int deals, uint64_t key,
 ):
     """One `evaluator` among rivals, in every seat of each deal: its win share and mean margin."""
-    if not 2 <= seats <= MAX_SEATS or deals < 1:
-        raise ValueError("a duel needs 2 to 5 seats, and at least one deal")
+    if phase_of(&start.position) != DEALING or deals < 1:
+        raise ValueError("a duel begins before a deal, and needs at least one")
     cdef Planner ours = Planner(evaluator, quiescent=False)
     cdef Planner theirs = Planner(rival, quiescent=False)
     cdef Position position
@@ -30,11 +29,11 @@ def duel(
     cdef Value value
     cdef Move move
     cdef double wins = 0, margins = 0
-    cdef int deal, seat
+    cdef int deal, seat, seats = start.position.seats
     with nogil:
         for deal in range(deals):
             for seat in range(seats):
-                set_up(&position, seats, DEFAULT_POWERS)
+                position = start.position
                 shuffle(&deck, &position, derived(key, deal))
                 while phase_of(&position) != OVER:
                     if phase_of(&position) == DEALING:

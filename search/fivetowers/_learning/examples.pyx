@@ -20,8 +20,8 @@ from .._rules.chance cimport (
     shuffle_sample,
 )
 from .._rules.position cimport (
-    BIDDING, BUILDING, DISPLAY_SIZE, MAX_BID, MAX_ROUNDS, MAX_SEATS, OVER, Move, Position,
-    copy_position, next_pile, phase_of, play, play_deal, set_up,
+    BIDDING, BUILDING, DISPLAY_SIZE, FULL_LAST_DISPLAY, MAX_BID, MAX_ROUNDS, MAX_SEATS, OVER,
+    STARTER_ROTATES, Move, Position, copy_position, next_pile, phase_of, play, play_deal, set_up,
 )
 from .._rules.tower cimport DEFAULT_POWERS, score
 from .example cimport MAX_SIBLINGS, Target, TrainingExample, example_size
@@ -30,6 +30,7 @@ from .._settings import TEMPERATURE
 
 
 cdef enum:
+    MIXED = -1  # rules that are chosen for each game
     MIXED_POWERS_ONE_IN = 5  # games; the others have all four
     HOUSE_RULES_ONE_IN = 5
     # Exploration: a network that only meets good play misjudges what weaker players do.
@@ -46,14 +47,20 @@ cdef float SIBLING_SPREAD = 3  # points: endings this close to the best may all 
 cdef float LEAST_CHANCE = 0.005  # of a sale, to count towards a target; the likeliest has more
 
 
-def play_games(weights, int seats, int games, uint64_t key, float decay, int most_deals):
+def play_games(
+    weights, int seats, int games, uint64_t key, float decay, int most_deals, powers=None,
+    house=None,
+):
     """Play `games` games, and return their examples as bytes.
 
-    `decay` is lambda: after each round, a sample goes on to the next with this chance.
+    `decay` is lambda: after each round, a sample goes on to the next with this chance. `powers`
+    and `house` are bits, or None for the usual mix.
     """
     if not 2 <= seats <= MAX_SEATS or games < 1 or most_deals < 1:
         raise ValueError("self-play needs 2 to 5 seats, and at least one game and one deal")
     cdef SelfPlay self_play = SelfPlay(Network(weights), seats, games, decay, most_deals)
+    self_play.powers = MIXED if powers is None else powers & DEFAULT_POWERS
+    self_play.house = MIXED if house is None else house & (STARTER_ROTATES | FULL_LAST_DISPLAY)
     cdef int game
     with nogil:
         for game in range(games):
@@ -72,7 +79,7 @@ cdef class SelfPlay:
     cdef Network network
     cdef Planner planner, sampler
     cdef Random random
-    cdef int seats, most_deals
+    cdef int seats, most_deals, powers, house
     cdef float decay
     cdef char* batch
     cdef size_t size
@@ -113,6 +120,10 @@ cdef class SelfPlay:
         set_up(position, self.seats, powers if self.one_in(MIXED_POWERS_ONE_IN) else DEFAULT_POWERS)
         if self.one_in(HOUSE_RULES_ONE_IN):
             position.house = 1 + random_below(&self.random, 3)
+        if self.powers != MIXED:
+            position.powers = self.powers
+        if self.house != MIXED:
+            position.house = self.house
 
     cdef inline bint one_in(self, int times) noexcept nogil:
         return random_below(&self.random, times) == 0

@@ -9,6 +9,7 @@ import dataclasses
 import math
 import os
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,9 +28,11 @@ from .._evaluation.network.weights import (
     save_weights,
     shipped_weights,
 )
+from .._names import DEFAULT_POWERS
 from .._progress import progress_bar
 from .._rules.deck import checked_seed, derived_seed
-from .._rules.position_dict import read_seats
+from .._rules.position_dict import read_house, read_powers, read_seats
+from .._rules.state import State
 from .._storage.files import FilePath, users_path, write_bytes
 from .._storage.locks import locked
 from .._workers import Threads, Workers, count_jobs, open_workers
@@ -60,6 +63,8 @@ class Recipe:
     rate: float = 0.006
     decay: float = 0.3  # lambda
     start: str | None = None  # a weights file, or "shipped"; random weights if None
+    powers: list[str] | None = None  # mostly all four, and sometimes a mix, if None
+    house: list[str] | None = None  # mostly none, and sometimes a mix, if None
 
     def __post_init__(self) -> None:
         read_seats(self.players)
@@ -67,6 +72,14 @@ class Recipe:
         whole_number("games", self.games, 1, 10**9)
         real_number("the rate", self.rate, 1e-12, 0.03)
         real_number("lambda", self.decay, 0, 1)
+
+    @property
+    def rules(self) -> tuple[int | None, int | None]:
+        """The powers and the house rules, as the core has them."""
+        return (
+            None if self.powers is None else read_powers(self.powers),
+            None if self.house is None else read_house(self.house),
+        )
 
     @property
     def batch(self) -> int:
@@ -88,6 +101,8 @@ def train(
     rate: float = Recipe.rate,
     decay: float = Recipe.decay,
     start: FilePath | None = None,
+    powers: Iterable[str] | None = None,
+    house: Iterable[str] | None = None,
     minutes: float = math.inf,
     jobs: int | None = None,
     scheduler: object = None,
@@ -100,12 +115,19 @@ def train(
         rate: Of learning, at the start. It falls steadily.
         decay: Lambda: 0 learns from the next round's forecast, and 1 from the final scores.
         start: Weights to begin with, or "shipped". The default is random ones.
+        powers: Those of every game. By default most games have all four, and some a mix.
+        house: The house rules of every game. By default most games have none, and some a mix.
         minutes: Pause at the first checkpoint after this long.
         jobs: How many threads work. The default is one for each core.
         scheduler: A Dask `Client` or a scheduler's address, whose workers play the games.
     """
     path = users_path(out)
-    recipe = Recipe(players, games, seed, rate, decay, None if start is None else os.fspath(start))
+    recipe = Recipe(
+        *(players, games, seed, rate, decay),
+        start=None if start is None else os.fspath(start),
+        powers=None if powers is None else list(State(2, powers).powers),
+        house=None if house is None else list(State(2, house=house).house),
+    )
     stretch = GAMES_A_SHORT_CHECKPOINT if recipe.games < SHORT_RUN else GAMES_A_CHECKPOINT
     deadline = time.monotonic() + 60 * real_number("minutes", minutes, 0, math.inf)
     with contextlib.ExitStack() as stack:
@@ -211,6 +233,7 @@ def _play_and_learn(
                 derived_seed("self-play", recipe.seed, game),
                 recipe.decay,
                 recipe.most_deals(game),
+                *recipe.rules,
             )
             for game in batch[::GAMES_A_TASK]
         ]
@@ -226,9 +249,9 @@ def _checkpoint(path: Path, weights: Weights, recipe: Recipe, played: int, error
     if not np.abs(weights.matrix).max() < LARGEST_WEIGHT:
         raise ValueError(f"training has diverged, and {path} is as it was: try a lower --rate")
     deals = GAMES_A_CURVE_POINT // recipe.players
-    wins, margin = duel(
-        Network(weights.matrix), Heuristic(), recipe.players, deals, derived_seed("curve")
-    )
+    powers = DEFAULT_POWERS if recipe.powers is None else recipe.powers
+    start = State(recipe.players, powers, house=recipe.house or ())
+    wins, margin = duel(Network(weights.matrix), Heuristic(), start, deals, derived_seed("curve"))
     weights.training["played"] = played
     weights.training["curve"].append(
         {
