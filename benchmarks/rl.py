@@ -29,7 +29,7 @@ class Trivial:
 def random_policy(_observations: np.ndarray, masks: np.ndarray, rng: Any) -> np.ndarray:
     legal, rows = np.flatnonzero(masks), len(rl.ACTIONS) * np.arange(len(masks) + 1)
     firsts = np.searchsorted(legal, rows)
-    return legal[rng.integers(firsts[:-1], firsts[1:])] - rows[:-1]
+    return legal[firsts[:-1] + (rng.random(len(masks)) * np.diff(firsts)).astype(int)] - rows[:-1]
 
 
 def vector_rate(observation: str) -> Rate:

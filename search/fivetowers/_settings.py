@@ -197,10 +197,10 @@ class PuctSettings(SearchSettings):
     root: str = option("puct", OneOf(("puct", "gumbel")))
     # At the root: the share of Dirichlet noise in the priors, or the scale of the Gumbel noise.
     noise: float = option(0, Range(float, 0, 1))
-    # PUCT's constant, in chances to win.
-    exploration: float = option(0.1, Range(float, 0, 1000))
+    # PUCT's constant, as a multiple of the range of the values in the tree.
+    exploration: float = option(0.7, Range(float, 0, 1000))
     # A node keeps this many deals, times the square root of its visits.
-    widening: float = option(3, Range(float, 0, math.inf))
+    widening: float = option(5, Range(float, 0, math.inf))
     # How many simulations the model's own value of an afterstate counts for.
     prior_samples: float = option(4, Range(float, 0, 10**9))
     # The most actions that sequential halving begins with.

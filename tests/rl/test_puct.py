@@ -50,14 +50,17 @@ def test_in_the_last_round_it_finds_the_solvers_win(players, root):
 
 
 def test_selection_takes_the_highest_q_plus_u():
-    tree = ft.SearchTree(OPENING, puct(by_score, exploration=0.7, **COMPACT))
-    tree.run(60)
+    tree = ft.SearchTree(OPENING, puct(by_score, exploration=2, **COMPACT))
+    wins = [0.5] + [tree.step().wins[0] for _ in range(60)]
     for _ in range(20):
         nodes = tree.children()
-        bonuses = [0.7 * n.prior * math.sqrt(1 + tree.simulations) / (1 + n.visits) for n in nodes]
-        assert [node.exploration for node in nodes] == pytest.approx(bonuses)
+        weight = 2 * np.ptp(wins) * math.sqrt(1 + tree.simulations)
+        bonuses = [weight * node.prior / (1 + node.visits) for node in nodes]
+        assert [node.exploration for node in nodes] == pytest.approx(bonuses, rel=1e-4)
         best = max(nodes, key=lambda node: node.value + node.exploration)
-        assert tree.step().after[0].path == best.path
+        simulation = tree.step()
+        assert simulation.after[0].path == best.path
+        wins.append(simulation.wins[0])
 
 
 def test_priors_are_the_softmax_over_legal_actions_and_noise_is_mixed_in():
@@ -221,3 +224,11 @@ def test_a_models_exception_passes_through_and_the_tree_goes_on(root, error):
 def test_bad_options_are_named(spec, options, cause):
     with pytest.raises(ValueError, match=cause):
         ft.bot(spec, **options)
+
+
+@pytest.mark.parametrize("state", [OPENING, BUILDING], ids=["bid", "build"])
+def test_explanations_and_comparisons_take_it(state):
+    bot, other = puct(by_score, **COMPACT), list(state.legal_actions())[-1]
+    assert ft.explain(state, spec=bot).action == bot.choose(state)
+    assert ft.explain(state, other, bot).action == other
+    assert len(ft.compare(state, bot, "greedy").analyses) == 2

@@ -3,6 +3,8 @@
 [1] Silver et al., "Mastering the game of Go without human knowledge", Nature 550, 2017.
 [2] Couëtoux et al., "Continuous upper confidence trees", LION 2011.
 [3] Antonoglou et al., "Planning in stochastic environments with a learned model", ICLR 2022.
+[4] Schrittwieser et al., "Mastering Atari, Go, chess and shogi by planning with a learned model",
+    Nature 588, 2020.
 
 Every node has a chance to win for each player, and each mover maximises their own. `gumbel.pyx` has
 the other rule for the root.
@@ -22,6 +24,8 @@ from .steps cimport notes_of
 
 cdef enum:
     FIRST_BUDGET = 64  # that sequential halving plans for, when only the time is given
+
+cdef float LEAST_RANGE = 0.01  # so that the policy still counts where all values are equal
 
 
 @cython.final
@@ -57,8 +61,14 @@ cdef class Puct(StepSearch):
         return best
 
     cdef float bonus(self, const Node* parent, const Node* child) noexcept nogil:
-        """U(s, a) = c_puct · P(s, a) · √N(s) / (1 + N(s, a))"""
-        return self.exploration * child.prior * sqrtf(parent.visits) / (1 + child.visits)
+        """U(s, a) = c_puct · R · P(s, a) · √N(s) / (1 + N(s, a))
+
+        R is the range of the mover's values in the whole tree, so that Q counts as if it were
+        rescaled to run from 0 to 1 [4]. Moves differ by hundredths early in a game, and by 1 at
+        its end: no one constant suits both.
+        """
+        cdef float spread = max(self.highest[parent.seat] - self.lowest[parent.seat], LEAST_RANGE)
+        return self.exploration * spread * child.prior * sqrtf(parent.visits) / (1 + child.visits)
 
     cdef Node* revisited_deal(self, Node* node) noexcept nogil:
         """Progressive widening [2]: a deal to visit again, or `node` when a new one is due.
@@ -97,6 +107,7 @@ cdef class Puct(StepSearch):
 
     cdef int back_up(self, Value* _value) except -1 nogil:
         cdef int depth
+        self.widen_range(&notes_of(self.path[self.depth]).estimate)
         for depth in range(self.depth, -1, -1):
             self.path[depth].visits += 1
             self.update_value(self.path[depth])
@@ -119,6 +130,14 @@ cdef class Puct(StepSearch):
                 weight += child.visits
                 move_towards(&node.value, &child.value, child.visits / weight)
             child = child.next_sibling
+
+    cdef void widen_range(self, const Value* value) noexcept nogil:
+        cdef int seat
+        if not self.root.visits:
+            self.lowest, self.highest = value.win, value.win
+        for seat in range(self.root_situation.position.seats):
+            self.lowest[seat] = min(self.lowest[seat], value.win[seat])
+            self.highest[seat] = max(self.highest[seat], value.win[seat])
 
     # The root.
 
