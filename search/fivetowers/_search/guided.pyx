@@ -25,6 +25,7 @@ from libc.string cimport memset
 from .._evaluation.value cimport add_scaled, clear, point_utility
 from .._planning.planner cimport is_forced
 from .._planning.shortlist cimport MAX_WIDTH
+from .._rules.cards cimport count_cards
 from .._rules.chance cimport derived, draw_deal, shuffle_sample
 from .._rules.convert cimport action_object
 from .._rules.position cimport BIDDING, BUILDING, DEALING, OVER, phase_of, play_bid
@@ -40,9 +41,10 @@ cdef float LATER_PRIOR = 6  # times `prior_samples`, for the rounds after the ne
 cdef float PRIOR_CONFIDENCE = 10  # it takes about so many samples to halve the variance of a prior
 cdef float RADIUS_AS_TEMPERATURE = 0.3  # a rival's bid may be likelier than it looks so far
 cdef float LEAST_CHANCE_TO_DIFFER = 0.01  # moves that are more alike are not told apart
-cdef float SETTLED_RADII = 2  # a lead of so many confidence radii is taken to be final
-cdef int64_t SETTLED_SAMPLES = 50  # more do not narrow that, as deeper rounds may still correct
 cdef float FORCED_DEAL_ERROR = 3  # the evaluator errs so much more when the next deal is forced
+# In points. The evaluator errs more once the pile has only LATE_PILE cards.
+cdef float SETTLED_LEAD = 4, LATE_SETTLED_LEAD = 6
+cdef int LATE_PILE = 15
 
 
 @cython.final
@@ -188,20 +190,19 @@ cdef class Guided(Search):
         return chosen
 
     cdef bint is_settled(self) noexcept nogil:
-        """LUCB's stopping rule: no other move comes within a wide bound of the leader."""
+        """Whether the leader is further ahead of every other move than search tends to correct."""
         cdef const Node* leader = self.round.best_child(self.root)
-        cdef double best = self.round.utility_of(leader, self.root.seat)
         cdef Node* child = self.root.first_child
-        cdef int64_t samples
-        cdef float bound
+        cdef bint is_late = count_cards(self.root_position.draw) <= LATE_PILE
+        cdef float chance, needed = LATE_SETTLED_LEAD if is_late else SETTLED_LEAD
+        cdef Value best, other
+        self.round.write_value(leader, &best)
         while child != NULL:
-            samples = min(self.estimator_of(child).samples[0], self.estimator_of(leader).samples[0])
-            bound = SETTLED_RADII * self.confidence_radius(self.root, min(samples, SETTLED_SAMPLES))
-            if child != leader and (
-                best - self.round.utility_of(child, self.root.seat)
-                < bound * self.chance_to_differ(child, leader)
-            ):
-                return False
+            chance = self.chance_to_differ(child, leader)
+            if child != leader and chance > LEAST_CHANCE_TO_DIFFER:
+                self.round.write_value(child, &other)
+                if best.margin[self.root.seat] - other.margin[self.root.seat] < chance * needed:
+                    return False
             child = child.next_sibling
         return True
 
