@@ -37,6 +37,18 @@ def run(tmp_path):
     return run_first
 
 
+@pytest.mark.posix
+def test_what_is_too_large_to_copy_is_not_changed_either(tmp_path):
+    script = "open('w.txt', 'a').write('!')\nANSWER = open('w.txt').read()\nopen('x/y.txt', 'w')"
+    folder = write(tmp_path / "in", {"bot.py": script, "w.txt": "w", "x/y.txt": "y"})
+    small = "from fivetowers._classwork import copies; copies.MOST_FILES = 1"
+    report = tmp_path / "report.json"
+    subprocess.run([sys.executable, "-c", small + RUN, folder, "bot.py", report], check=True)
+    answer, [failure], *_ = json.loads(report.read_text())
+    assert (answer, "x is too large to copy" in failure) == ("w!", True)
+    assert [(folder / name).read_text() for name in ("w.txt", "x/y.txt")] == ["w", "y"]
+
+
 def test_a_script_is_imported_in_a_copy_of_its_folder_without_ipython(run):
     script = """\ufeffimport pickle
 from lib.utils import SIZE

@@ -4,19 +4,21 @@ import contextlib
 import os
 import shutil
 import stat
+import sys
 import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from .finding import HandIn, is_environment
 
 # A file may lie in a folder as large as a user's home. What is beyond these limits is linked.
 MOST_MEGABYTES = 200
 MOST_FILES = 3000
+_CHANGES = ("os.remove", "os.rename", "os.mkdir", "os.rmdir", "shutil.rmtree")  # audit events
 
 
 class Copies:
@@ -58,6 +60,31 @@ class Copies:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def protect_originals(folder: Path) -> None:
+    """In the process that runs a copy: a linked file is copied before it is changed.
+
+    A linked folder may be of any size, so it can only be read.
+    """
+
+    def before_change(event: str, arguments: tuple[Any, ...]) -> None:
+        is_writing = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if not (is_writing or event in _CHANGES) or isinstance(arguments[0], int):
+            return
+        for name in arguments[: 2 if event == "os.rename" else 1]:
+            path = Path(os.path.abspath(os.fsdecode(name)))
+            if not path.is_relative_to(folder):
+                continue
+            if not path.parent.resolve().is_relative_to(folder):
+                raise PermissionError(
+                    f"{path.parent.name} is too large to copy, so it is read-only"
+                )
+            if is_writing and path.is_symlink() and (original := path.resolve()).is_file():
+                path.unlink()
+                shutil.copyfile(original, path)
+
+    sys.addaudithook(before_change)
 
 
 class _Copy:

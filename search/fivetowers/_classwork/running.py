@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import cloudpickle
 
 from .compiling import PyxFinder
+from .copies import protect_originals
 from .finding import HandIn
 from .own_code import described
 from .report import Ran
@@ -79,6 +80,7 @@ def move_in(copy: HandIn) -> None:
     sys.path.insert(len(sys.path) if copy.shared else 0, str(copy.path.parent))
     sys.argv = [copy.file.name]
     sys.dont_write_bytecode = True
+    protect_originals(copy.folder)
     PyxFinder(copy.folder).install()
 
 
