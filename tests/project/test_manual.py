@@ -165,4 +165,4 @@ def test_the_design_picture_has_every_layer_in_order():
     layers = re.findall(r"\w+", " ".join(contract["layers"]))
     labels = ElementTree.parse(DOCS / "images" / "design.svg").iterfind(".//*[@class='layer']")
     drawn = [name for label in labels for name in label.text.split(", ")]
-    assert [name for name in drawn if name in layers] == layers
+    assert drawn == layers
