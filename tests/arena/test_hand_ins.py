@@ -44,6 +44,7 @@ def test_each_plays_as_it_did_for_its_author(tmp_path):
         "trains.py": UNSKILLED + "agent = Bot()\nagent.load('w.txt')\nrival = ft.bot('random')",
         "tries.py": UNSKILLED + "SKILL = ft.match(Bot, 'random', deals=1, jobs=2).games",
         "checks.py": BOT + "from fivetowers.course import *\ncheck_hand_in('checks.py')",
+        "method.py": BOT + "BOT = Bot().choose",
         "pickles.py": UNSKILLED + pickler,
         "logs.py": BOT + "BOT = Bot()\nBOT.log = open('w.txt', 'w')",
         "redefined.ipynb": notebook(UNSKILLED, "old = Bot(); old.skill = 0", BOT),

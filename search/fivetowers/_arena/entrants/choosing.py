@@ -23,7 +23,8 @@ class Choice(NamedTuple):
 def choose_bot(names: Mapping[str, Any], must_be_class: bool) -> Choice | None:
     """`BOT`; or else the student's own bot that was last tried in a match, or that comes last."""
     if "BOT" in names:
-        return Choice(names["BOT"], "BOT", [])
+        bot = names["BOT"]
+        return Choice(_factory_of(bot) if _chooses(bot) and not must_be_class else bot, "BOT", [])
     bots = {name: each for name, each in names.items() if name[0] != "_" and _is_bot(each)}
     if must_be_class:
         bots = {name: each for name, each in bots.items() if isinstance(each, type)}
@@ -70,6 +71,17 @@ def _is_bot(value: object) -> bool:
             return True
     # Statically, as a table that makes up any attribute is no bot.
     return inspect.getattr_static(value, "choose", None) is not None
+
+
+def _chooses(thing: object) -> bool:
+    """Whether it is a function of a state, and not one that makes a bot."""
+    if not isinstance(thing, types.FunctionType | types.MethodType):
+        return False
+    return any(
+        each.default is each.empty and each.kind is each.POSITIONAL_OR_KEYWORD
+        for name, each in inspect.signature(thing).parameters.items()
+        if name not in ("seed", "move_limit")
+    )
 
 
 def _is_students(thing: type | Callable[..., Any]) -> bool:
