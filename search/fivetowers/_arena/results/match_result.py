@@ -52,6 +52,7 @@ class MatchResult:
     """`bots` has a `BotResult` for each bot, in the order given."""
 
     __module__ = "fivetowers"
+    missing: tuple[int, ...] = ()  # only a file that is loaded can have gaps
 
     def __init__(self, file: ResultsFile, scoreboard: Scoreboard) -> None:
         self._file, self._settings, self._tallies = file, file.settings, scoreboard.tallies
@@ -59,7 +60,6 @@ class MatchResult:
         self.deals: int = scoreboard.deals
         self.games: int = scoreboard.deals * file.settings.players
         self.bots: tuple[BotResult, ...] = tuple(tally.result() for tally in scoreboard.tallies)
-        self.missing: tuple[int, ...] = ()
         self.sprt: Sprt | None = scoreboard.sprt
 
     @classmethod

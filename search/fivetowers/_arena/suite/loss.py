@@ -152,7 +152,7 @@ def suite_loss(
     player, chosen = bot(spec), chosen_cases(players, part, games)
     cases = [case for game in chosen for case in game]
     bar = progress_bar(cases, unit="position", leave=False, disable=not progress)
-    answers = [answer(player, label_of(player), case) for case in bar]
+    answers = [_answer(player, label_of(player), case) for case in bar]
     return loss_of(label_of(player), len(chosen), answers)
 
 
@@ -166,7 +166,7 @@ def chosen_cases(players: int, part: str, games: int | None) -> list[list[Case]]
     return stored if games is None else stored[: whole_number("games", games, 10, len(stored))]
 
 
-def answer(player: Bot, name: str, case: Case) -> tuple[Case, Action, float]:
+def _answer(player: Bot, name: str, case: Case) -> tuple[Case, Action, float]:
     """With the seconds that it took."""
     started = time.perf_counter()
     action = player.choose(case.state)

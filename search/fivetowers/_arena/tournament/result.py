@@ -1,6 +1,5 @@
 """A tournament's standings and crosstable."""
 
-import functools
 import math
 from collections import defaultdict
 from collections.abc import Iterator
@@ -51,7 +50,7 @@ class TournamentResult:
     def games(self) -> int:
         return sum(match.games for match in self.matches.values())
 
-    @functools.cached_property
+    @property
     def standings(self) -> tuple[Standing, ...]:
         """In the order given."""
         seats = defaultdict[int, list[tuple[MatchResult, int]]](list)
