@@ -8,7 +8,7 @@ from typing import Any
 from ..._bots.base import Bot
 from ..._bots.built_in import BuiltInBot
 from ..._classwork.own_code import described
-from ..._rules.actions import Action, Bid
+from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
 from ..results.records import Remarks
 from .entrant import Entrant
@@ -104,8 +104,8 @@ class LoneContestant(Contestant):
         """The question is a seat and a packed state. The answer is mostly the move's text alone."""
         seat, state = question[0], unpacked(question[1:])
         action = self.choose(seat, state)
-        if type(action) is not Bid:
-            state.apply(action)  # which says best what is wrong with anything but a legal build
+        if not (type(action) is Bid or (type(action) is Build and action.steps)):
+            state.apply(action)  # which says what is wrong with it. The referee checks the rest.
         text, simulations = str(action).encode(), self.simulations(seat)
         if simulations or self.has_news:
             return text, simulations, self.has_news

@@ -5,9 +5,10 @@ import functools
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
 from ..._classwork.copies import Copies
-from ..._rules.actions import Action, read_action
+from ..._rules.actions import Action, Build, read_action
 from ..._rules.state import State
 from ..entrants.contestant import Contestant, LoneContestant
 from ..entrants.entrant import Entrant
@@ -17,9 +18,12 @@ from ..processes.launcher import Launcher
 from ..results.records import Remarks
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=1024)
 def _read_action(text: bytes) -> Action:
-    return read_action(text.decode())
+    """Few builds come twice, but their steps do, and reading is slow beside a quick bot's move."""
+    if b"," not in text:
+        return read_action(text.decode())
+    return Build([cast(Build, _read_action(step)).steps[0] for step in text.split(b", ")])
 
 
 class Near(Contestant):
