@@ -36,6 +36,7 @@ class BuiltInBot:
         self.name, self.kind = name, BOTS[name]
         self.settings = dataclasses.replace(self.kind.defaults, **self.options)
         self.simulations = 0  # in all of its decisions
+        self.last_analysis: Analysis | None = None  # of its latest search
         self.evaluator: Evaluator | None = None
         self._driver: Driver | None = None
         self._lock = threading.RLock()
@@ -87,6 +88,7 @@ class BuiltInBot:
             return analysis_of_choice(state, self._choose(state))
         analysis = self._driver.decide(state, best_only)
         self.simulations += analysis.simulations
+        self.last_analysis = analysis
         return analysis
 
     def __repr__(self) -> str:

@@ -29,7 +29,8 @@ def luck_of_deals(evaluator, deals, int samples, uint64_t key):
             raise ValueError("luck lies between a position before a deal and one after it")
         key, seats = key + 1, before.position.seats
         if planner is None:
-            planner = Planner(source_of(evaluator).steady_leaf(seats))
+            source = source_of(evaluator)  # a user's model measures luck by itself
+            planner = Planner(source.steady_leaf(seats), quiescent=source.model is None)
         with nogil:
             position = after.position
             planner.play_out(&position, &deck, 1, &value)

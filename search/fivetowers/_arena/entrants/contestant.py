@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ..._bots.base import Bot
-from ..._bots.built_in import BuiltInBot
 from ..._classwork.own_code import described
 from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
+from ..results.effort import NO_EFFORT, Effort, Meter
 from ..results.records import Remarks
 from .entrant import Entrant
 from .generators import reseed, seed_global_generators
@@ -29,6 +29,7 @@ class Contestant:
         self._is_users = not entrant.is_built_in
         self._observer = Observer(entrant.folder) if is_observed and self._is_users else None
         self._bots: dict[int, Bot] = {}
+        self._meters: dict[int, Meter] = {}
         self._next_seeds: dict[int, int] = {}
 
     def load(self, move_limit: float) -> None:
@@ -55,15 +56,17 @@ class Contestant:
         if has_company and self._is_users:
             self._next_seeds[seat] = seed or 0
         self._bots[seat] = self._guarded(self._entrant.fresh, seed, move_limit)
+        self._meters[seat] = self._guarded(Meter, self._bots[seat])
 
     def choose(self, seat: int, state: State) -> Action:
         if seat in self._next_seeds:
             self._next_seeds[seat] += 1
             seed_global_generators(self._next_seeds[seat])
-        return self._guarded(self._bots[seat].choose, state)  # type: ignore[no-any-return]
+        return self._guarded(self._move, seat, state)  # type: ignore[no-any-return]
 
-    def simulations(self, seat: int) -> int:
-        return bot.simulations if isinstance(bot := self._bots.get(seat), BuiltInBot) else 0
+    def effort(self, seat: int) -> Effort:
+        """In this game."""
+        return self._meters[seat].effort
 
     def remarks(self) -> Remarks:
         """Each dependency is in them only once."""
@@ -73,6 +76,11 @@ class Contestant:
     @property
     def has_news(self) -> bool:
         return self._observer is not None and self._observer.has_news
+
+    def _move(self, seat: int, state: State) -> Action:
+        action = self._bots[seat].choose(state)
+        self._meters[seat].read()
+        return action
 
     def _guarded(self, call: Callable[..., Any], *arguments: object) -> Any:
         token = CURRENT.set(self._observer)
@@ -100,13 +108,13 @@ class LoneContestant(Contestant):
         super().__init__(entrant, is_observed=False)
         self._observer = observer
 
-    def answer(self, question: bytes) -> bytes | tuple[bytes, int, bool]:
+    def answer(self, question: bytes) -> bytes | tuple[bytes, Effort, bool]:
         """The question is a seat and a packed state. The answer is mostly the move's text alone."""
         seat, state = question[0], unpacked(question[1:])
         action = self.choose(seat, state)
         if not (type(action) is Bid or (type(action) is Build and action.steps)):
             state.apply(action)  # which says what is wrong with it. The referee checks the rest.
-        text, simulations = str(action).encode(), self.simulations(seat)
-        if simulations or self.has_news:
-            return text, simulations, self.has_news
+        text, effort = str(action).encode(), self.effort(seat)
+        if effort is not NO_EFFORT or self.has_news:
+            return text, effort, self.has_news
         return text

@@ -8,6 +8,7 @@ from ..._planning.evaluator import Evaluator
 from ..._rules.errors import IllegalAction
 from ..entrants.entrant import Entrant
 from ..entrants.programs import Fault
+from ..results.effort import NO_EFFORT
 from ..results.records import GameRecord, Settings
 from .clock import ENDED, Limit, is_costly
 from .luck import with_luck
@@ -89,14 +90,20 @@ class _Playing:
             self._seconds[seat] += clock.seconds
 
     def _record(self, fault: str | None = None, failed_seat: int | None = None) -> GameRecord:
-        simulations = [player.simulations(seat) for seat, player in enumerate(self._players)]
+        efforts = [player.effort(seat) for seat, player in enumerate(self._players)]
+        efforts += [NO_EFFORT] * (len(self._seating) - len(efforts))
+        evaluations = [each.evaluations for each in efforts]
+        rounds = [each.mean_rounds and round(each.mean_rounds, 3) for each in efforts]
+        is_told = any(each is not None for each in evaluations + rounds)
         return GameRecord(
             self._number,
             self._game.state.scores(),
             self._moves,
             [round(seconds, 6) for seconds in self._seconds],
-            simulations + [0] * (len(self._seating) - len(simulations)),
+            [each.simulations for each in efforts],
             ";".join(self._played),
             failure=fault,
             failed_seat=failed_seat,
+            evaluations=evaluations if is_told else None,
+            mean_rounds=rounds if is_told else None,
         )

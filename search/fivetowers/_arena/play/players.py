@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
@@ -15,6 +14,7 @@ from ..entrants.entrant import Entrant
 from ..entrants.packing import packed
 from ..processes.child import Died
 from ..processes.launcher import Launcher
+from ..results.effort import NO_EFFORT, Effort
 from ..results.records import Remarks
 
 
@@ -45,7 +45,7 @@ class Apart:
     def __init__(
         self, entrant: Entrant, is_observed: bool, launcher: Launcher, copies: Copies
     ) -> None:
-        self._simulations, self.has_news = Counter[int](), False
+        self._efforts, self.has_news = dict[int, Effort](), False
         with contextlib.ExitStack() as closing:
             if entrant.is_hand_in:
                 entrant = replace(entrant, source=entrant.source.in_a_copy(copies))
@@ -66,17 +66,17 @@ class Apart:
         self._child.call("load", move_limit)
 
     def sit(self, seat: int, seed: int | None, move_limit: float, has_company: bool) -> None:
-        self._simulations[seat] = 0
+        self._efforts[seat] = NO_EFFORT
         self._child.call("sit", seat, seed, move_limit, has_company)
 
     def choose(self, seat: int, state: State) -> Action:
         answer = self._child.ask(seat.to_bytes() + packed(state))
         if type(answer) is tuple:
-            answer, self._simulations[seat], self.has_news = answer
+            answer, self._efforts[seat], self.has_news = answer
         return _read_action(answer)
 
-    def simulations(self, seat: int) -> int:
-        return self._simulations[seat]
+    def effort(self, seat: int) -> Effort:
+        return self._efforts[seat]
 
     def remarks(self) -> Remarks:
         self.has_news = False

@@ -213,6 +213,8 @@ class MatchResult:
                     "moves": record.moves[seat],
                     "seconds": record.seconds[seat],
                     "simulations": record.simulations[seat],
+                    "evaluations": record.effort(seat).evaluations,
+                    "mean_rounds": record.effort(seat).mean_rounds,
                     "win_luck": record.win_luck and record.win_luck[seat],
                     "margin_luck": record.margin_luck and record.margin_luck[seat],
                     "failure": record.failure if record.failed_seat in (seat, None) else None,

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from ..._rules.deck import derived_seed
 from ..._rules.game import Game
+from .effort import Effort
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,20 @@ class GameRecord(NamedTuple):
     margin_luck: list[float] | None = None
     failure: str | None = None  # why the game stopped short
     failed_seat: int | None = None
+    evaluations: list[int | None] | None = None  # None for a bot that does not tell
+    mean_rounds: list[float | None] | None = None
 
     @classmethod
     def unplayed(cls, game: int, seats: int) -> Self:
         return cls(game, [0] * seats, [0] * seats, [0.0] * seats, [0] * seats, "")
+
+    def effort(self, seat: int) -> Effort:
+        return Effort(
+            self.simulations[seat],
+            self.evaluations[seat] if self.evaluations else None,
+            self.mean_rounds[seat] if self.mean_rounds else None,
+            self.moves[seat],
+        )
 
     def wins(self) -> list[float]:
         """A bot that fails forfeits, and the scores as they stand decide among the others."""

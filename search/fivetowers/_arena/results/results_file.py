@@ -107,6 +107,8 @@ class ResultsFile:
         seats = self.settings.players
         columns: list[Any] = [record.scores, record.moves, record.seconds, record.simulations]
         columns += [luck for luck in (record.win_luck, record.margin_luck) if luck is not None]
+        told = [each for each in (record.evaluations, record.mean_rounds) if each is not None]
+        columns += [[0 if figure is None else figure for figure in each] for each in told]
         return (
             type(record.history) is str
             and isinstance(record.failure, str | None)

@@ -1,10 +1,12 @@
 """What a match's games add up to."""
 
 import bisect
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .effort import NO_EFFORT
 from .records import GameRecord, Settings
 from .statistics import Samples, Sprt, elo_of, sprt_of
 
@@ -39,6 +41,8 @@ class BotResult:
     simulations_per_move: float
     failures: int
     adjusted: Adjusted | None
+    mean_rounds: float = math.nan  # the depth of its searches; NaN if it does not tell
+    evaluations_per_move: float = math.nan
 
 
 class Tally:
@@ -50,8 +54,8 @@ class Tally:
         self.wins = Samples()  # of all its seats together
         self.adjusted_wins = Samples()
         self._scores, self.margins, self.adjusted_margins = Samples(), Samples(), Samples()
-        self._moves = self._simulations = self._failures = 0
-        self._seconds = 0.0
+        self._moves = self._failures = 0
+        self._seconds, self._effort = 0.0, NO_EFFORT
 
     def add(self, deal: list[GameRecord]) -> None:
         wins = score = margin = win_luck = margin_luck = 0.0
@@ -65,7 +69,8 @@ class Tally:
                 win_luck += record.win_luck[seat] if record.win_luck else 0
                 self._moves += record.moves[seat]
                 self._seconds += record.seconds[seat]
-                self._simulations += record.simulations[seat]
+                if record.simulations[seat] or record.evaluations or record.mean_rounds:
+                    self._effort = self._effort.plus(record.effort(seat))
                 self._failures += record.failed_seat == seat
                 if record.failure is None:
                     finished += 1
@@ -97,9 +102,10 @@ class Tally:
             self._scores.mean,
             *(self.margins.mean, *self.margins.mean_interval()),
             seconds_per_move=self._seconds / moves,
-            simulations_per_move=self._simulations / moves,
+            simulations_per_move=self._effort.simulations / moves,
             failures=self._failures,
             adjusted=self._adjusted() if self._settings.luck else None,
+            **self._effort.figures(moves),
         )
 
     @property

@@ -1,5 +1,6 @@
 """A bot's answers on the suite, as work for the referees and as a file that can be resumed."""
 
+import functools
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from ..play.conditions import Conditions
 from ..play.games import library_version
 from ..play.referee import Referee
 from ..play.resuming import Sheet, stem_for
+from ..results.effort import NO_EFFORT, Effort
 from ..results.results_file import is_begun
 from .loss import Case, SuiteLoss, chosen_cases, loss_of
 
@@ -48,6 +50,12 @@ class Suite(NamedTuple):
 class Answers(NamedTuple):
     game: int
     answers: list[tuple[str, float]]  # for each of its positions: the move, and its seconds
+    evaluations: int | None = None
+    mean_rounds: float | None = None
+
+    @property
+    def effort(self) -> Effort:
+        return Effort(0, self.evaluations, self.mean_rounds, len(self.answers))
 
 
 @dataclass(frozen=True)
@@ -69,7 +77,8 @@ class Questions:
         except (Fault, IllegalAction) as error:
             fault = error if isinstance(error, Fault) else f"played an illegal move: {error}"
             raise ValueError(f"{self.entrants[0].label} failed on the suite: it {fault}") from None
-        return Answers(number, answers)
+        effort = player.effort(0)
+        return Answers(number, answers, effort.evaluations, effort.mean_rounds)
 
 
 class AnswerSheet(Sheet):
@@ -108,9 +117,12 @@ class AnswerSheet(Sheet):
             try:
                 if (game := entry["game"]) in range(len(cases)):
                     pairs = zip(cases[game], entry["answers"], strict=True)
+                    told = Effort.checked(0, entry.get("evaluations"), entry.get("mean_rounds"))
                     yield Answers(
                         game,
                         [(str(c.state.parse(move)), float(taken)) for c, (move, taken) in pairs],
+                        told.evaluations,
+                        told.mean_rounds,
                     )
             except (ValueError, TypeError, LookupError):
                 raise ValueError(f"{path}, line {number}: these are not a game's answers") from None
@@ -130,4 +142,6 @@ class AnswerSheet(Sheet):
             for game, cases in enumerate(self._suite.cases())
             for case, (move, seconds) in zip(cases, self._answers[game].answers, strict=True)
         ]
-        return loss_of(self._label, self._suite.games, rows)
+        efforts = (self._answers[game].effort for game in range(self._suite.games))
+        effort = functools.reduce(Effort.plus, efforts, NO_EFFORT)
+        return loss_of(self._label, self._suite.games, rows, effort)

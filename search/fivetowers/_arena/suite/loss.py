@@ -3,6 +3,7 @@
 import functools
 import gzip
 import json
+import math
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ from ..._progress import progress_bar
 from ..._rules.actions import Action
 from ..._rules.state import State
 from ..._search.results import check_move
+from ..results.effort import Effort, Meter
 from ..results.statistics import Samples
 
 if TYPE_CHECKING:
@@ -72,6 +74,8 @@ class SuiteLoss:
     name: str
     _games: int = field(compare=False)
     _rows: tuple[Row, ...]
+    mean_rounds: float = field(default=math.nan, compare=False)  # NaN if the bot does not tell
+    evaluations_per_move: float = field(default=math.nan, compare=False)
 
     __module__ = "fivetowers"
 
@@ -152,8 +156,11 @@ def suite_loss(
     player, chosen = bot(spec), chosen_cases(players, part, games)
     cases = [case for game in chosen for case in game]
     bar = progress_bar(cases, unit="position", leave=False, disable=not progress)
-    answers = [_answer(player, label_of(player), case) for case in bar]
-    return loss_of(label_of(player), len(chosen), answers)
+    answers, meter = [], Meter(player)
+    for case in bar:
+        answers.append(_answer(player, label_of(player), case))
+        meter.read()
+    return loss_of(label_of(player), len(chosen), answers, meter.effort)
 
 
 def chosen_cases(players: int, part: str, games: int | None) -> list[list[Case]]:
@@ -175,12 +182,14 @@ def _answer(player: Bot, name: str, case: Case) -> tuple[Case, Action, float]:
     return case, action, seconds
 
 
-def loss_of(name: str, games: int, answers: Iterable[tuple[Case, Action, float]]) -> SuiteLoss:
+def loss_of(
+    name: str, games: int, answers: Iterable[tuple[Case, Action, float]], effort: Effort
+) -> SuiteLoss:
     evaluator, rows = Evaluator(), []
     for case, action, seconds in answers:
         win, points = case.loss(action, evaluator).tolist()
         rows.append(Row(case.game, case.weight, case.state, action, win, points, seconds))
-    return SuiteLoss(name, games, tuple(rows))
+    return SuiteLoss(name, games, tuple(rows), **effort.figures(len(rows)))
 
 
 @functools.cache

@@ -86,9 +86,13 @@ class SweepResult:
             row |= {"mean_margin": bot.mean_margin, "games": match.games, "forfeits": bot.failures}
             row |= {"seconds_per_move": bot.seconds_per_move}
             row |= {"simulations_per_move": bot.simulations_per_move}
+            row |= {"mean_rounds": bot.mean_rounds}
+            row |= {"evaluations_per_move": bot.evaluations_per_move}
         for row, loss in zip(rows, self.losses, strict=False):
             row |= {"loss": loss.points, "loss_low": loss.low, "loss_high": loss.high}
             row.setdefault("seconds_per_move", loss.seconds_per_move)
+            row.setdefault("mean_rounds", loss.mean_rounds)
+            row.setdefault("evaluations_per_move", loss.evaluations_per_move)
         return [row | more for row, more in zip(rows, self._differences(0), strict=True)]
 
     def _differences(self, baseline: int) -> list[dict[str, Any]]:

@@ -1,0 +1,47 @@
+"""Matches, sweeps and the suite say how deep a bot searched, and how much it evaluated."""
+
+import math
+
+import pytest
+
+import fivetowers as ft
+
+
+class Teller:
+    evaluations = simulations = 1000  # settings of its own, which are no report
+
+    def __init__(self, mean_rounds=2.5):
+        self.mean_rounds = mean_rounds
+
+    def choose(self, state):
+        self.last_analysis = ft.Analysis((), 3, mean_rounds=self.mean_rounds, evaluations=7)
+        return next(state.legal_actions())
+
+
+def figures(row):
+    return row.mean_rounds, row.evaluations_per_move
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_users_bot_reports_its_own_and_a_silent_bot_has_none(tmp_path, jobs):
+    out = tmp_path / "match.jsonl"
+    ft.match(Teller(), "random", deals=1, jobs=jobs, out=out, progress=False)
+    told, silent = ft.MatchResult.load(out).bots
+    assert (*figures(told), told.simulations_per_move) == (2.5, 7, 3)
+    assert all(map(math.isnan, figures(silent)))
+
+
+def test_a_report_that_is_no_number_is_named():
+    result = ft.match(Teller(-1), "random", deals=1, jobs=1, progress=False)
+    assert "mean_rounds must be a number" in next(result.failures()).fault
+
+
+def test_a_sweep_has_the_depth_of_each_setting_in_games_and_on_the_suite():
+    spec, grid = "mcts:simulations=2,deepening=inf", {"rounds": [1, 2]}
+    quietly = {"jobs": 1, "progress": False}
+    for options in ({"against": "random", "deals": 1}, {"suite": "tune", "suite_games": 10}):
+        frame = ft.sweep(spec, grid, **options, **quietly).to_frame()
+        assert frame.mean_rounds.tolist() == pytest.approx([1, 2], abs=0.15)
+        assert 0 < frame.evaluations_per_move[0] < frame.evaluations_per_move[1]
+    alone = ft.suite_loss(f"{spec},rounds=2", part="tune", games=10, progress=False)
+    assert alone.evaluations_per_move == pytest.approx(frame.evaluations_per_move[1])
