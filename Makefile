@@ -14,6 +14,7 @@ LIST_DEPENDENCIES := import tomllib; \
   print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")
 # Python compiles only the modules that it uses, which is quicker if it may keep them.
 unexport PYTHONDONTWRITEBYTECODE
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 JS := .ci/js
 NOTEBOOKS := fivetowers-notebooks
 CYTHON := $(shell find search -name '*.pyx' -o -name '*.pxd')
@@ -42,7 +43,7 @@ play: $(VENV)/.built
 	$(BIN)/python -m fivetowers play --dir $(NOTEBOOKS) $(AS_ROOT) $(ARGS)
 
 test: $(VENV)/.built $(VENV)/.group-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 lint: $(VENV)/.built $(VENV)/.group-dev
 	$(BIN)/ruff check .
@@ -93,7 +94,7 @@ check-windows: $(VENV)/.built $(VENV)/.group-wheel
 
 check-long: $(VENV)/.built $(VENV)/.group-dev $(VENV)/.group-front-ends $(VENV)/.group-learning lint-js
 	@.ci/need chromium firefox geckodriver aarch64-linux-gnu-gcc qemu-aarch64
-	$(BIN)/python -m pytest -m release
+	$(PYTEST) -m release
 	$(BIN)/python benchmarks/depth_study.py --quick --out "$$(mktemp -d)"
 	$(BIN)/python benchmarks/game_study.py --quick --out "$$(mktemp -d)"
 

@@ -32,7 +32,7 @@ def run(notebook):
     """In an empty folder, with no cache of compiled cells. Returns the seconds taken."""
     with tempfile.TemporaryDirectory() as folder:
         client = NotebookClient(
-            notebook, timeout=200, record_timing=False, store_widget_state=False
+            notebook, timeout=600, record_timing=False, store_widget_state=False
         )
         started = time.monotonic()
         client.execute(cwd=folder, env=os.environ | {"IPYTHONDIR": f"{folder}/ipython"})

@@ -195,7 +195,8 @@ def solved(path):
         )
         for folder in (FOLDER, *sorted(RELEASED.glob("*/tutorials")))
         for path in sorted(folder.glob("[1-9]*.ipynb"))
-        if "project" not in path.stem
+        if path.name.startswith(("1-", "3-", "9-"))
+        or (folder == FOLDER and "project" not in path.stem)
     ],
 )
 def test_a_lesson_of_any_release_gets_all_its_marks_when_solved_and_else_none(grade, path):

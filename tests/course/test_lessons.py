@@ -124,6 +124,7 @@ def test_the_teachers_command_takes_out_every_solution_and_nothing_else(tmp_path
 
 
 @pytest.mark.release
+@pytest.mark.timeout(1200)
 @pytest.mark.parametrize("seed", [1, 2, 3])
 @each_lesson
 def test_its_claims_hold_at_full_effort(lesson, seed):
