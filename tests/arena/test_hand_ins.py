@@ -49,6 +49,9 @@ def test_each_plays_as_it_did_for_its_author(tmp_path):
         "logs.py": BOT + "BOT = Bot()\nBOT.log = open('w.txt', 'w')",
         "redefined.ipynb": notebook(UNSKILLED, "old = Bot(); old.skill = 0", BOT),
         "template.ipynb": notebook("%%writefile my_bot.py\n" + BOT),
+        "baseline.ipynb": notebook(
+            "%%writefile mine.py\n" + BOT, UNSKILLED, "ft.match('mine.py', Bot, deals=1, jobs=1)"
+        ),
     }
     write(tmp_path, files | {"w.txt": "1"})
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
@@ -60,6 +63,34 @@ def test_each_plays_as_it_did_for_its_author(tmp_path):
 def test_a_file_that_plays_a_match_of_itself_does_not_go_on_for_ever(tmp_path):
     write(tmp_path, {"ann.py": BOT + "ft.match('ann.py', 'random', deals=1)"})
     assert skills(gauntlet(tmp_path)) == {"ann": 1}
+
+
+def test_whatever_may_have_been_meant_and_did_not_run_is_named(tmp_path):
+    files = {
+        "dedent.ipynb": notebook(BOT, "class Bot:\n    skill = 1\n  SKILL = 2"),
+        "guard.py": BOT + "if __name__ == '__main__':\n    BOT = Bot()",
+        "untried.ipynb": notebook("%%writefile mine.py\n" + BOT, UNSKILLED),
+    }
+    dedent, guard, untried, _ = gauntlet(write(tmp_path, files)).standings
+    assert re.search("IndentationError.*cell 3", *dedent.notes)
+    assert re.search("not run: the line that sets BOT", *guard.notes)
+    assert re.search("also has mine.py", *untried.notes)
+
+
+def test_a_package_imports_its_parts_relatively(tmp_path):
+    package = {"__init__.py": "from .core import Bot", "u.py": "SKILL = 1"}
+    package["core.py"] = UNSKILLED + "from .u import SKILL"
+    files = {f"mybot/{name}": code for name, code in package.items()}
+    assert skills(gauntlet(write(tmp_path, {"Ann.zip": zipped(files)}))) == {"Ann/core": 1}
+
+
+def test_standings_with_a_teachers_own_column_are_kept(tmp_path):
+    result, marks = gauntlet(write(tmp_path / "in", {"Ann.py": BOT})), tmp_path / "marks.csv"
+    result.to_csv(marks)
+    result.to_csv(marks)
+    marks.write_bytes(commented := marks.read_bytes().replace(b"\r", b",comment\r", 1))
+    result.to_csv(marks)
+    assert [path.read_bytes() for path in tmp_path.glob("marks-*.csv")] == [commented]
 
 
 def test_a_bot_that_was_made_only_to_be_tried_is_still_told_its_limit(tmp_path):
@@ -217,7 +248,7 @@ def test_the_check_takes_the_tournaments_path(tmp_path, capsys):
     check_hand_in(tmp_path / "ann.py", move_limit=60, deals=1)
     said = capsys.readouterr().out
     assert "ready to hand in. It plays as BOT" in said
-    assert "Hand in all of these: ann.py, w.txt" in said
+    assert "hand in all that it needs: ann.py, w.txt" in said
 
 
 @pytest.mark.release

@@ -2,6 +2,7 @@
 
 import builtins
 import importlib.util
+import itertools
 import os
 import sys
 import types
@@ -112,7 +113,10 @@ def run_script(path: Path) -> Ran:
             blank_lines = "\n" * code.removesuffix(code.lstrip()).count("\n")
             code = blank_lines + shell().transform_cell(code)
             compiled = compile(code, path, "exec", dont_inherit=True)
+        _enter_package(module, path)
         exec(compiled, ran.names)
+        if "BOT" in compiled.co_names and "BOT" not in ran.names:
+            ran.not_run.append('the line that sets BOT: is it under `if __name__ == "__main__"`?')
     except BaseException as error:
         ran.failures.append(described(error))
     close_screens()
@@ -143,6 +147,14 @@ def _new_module(path: Path) -> types.ModuleType:
     sys.modules[name] = sys.modules["__main__"] = module
     cloudpickle.register_pickle_by_value(module)  # or each of its workers would run it again
     return module
+
+
+def _enter_package(module: types.ModuleType, path: Path) -> None:
+    """A file beside an `__init__.py` may import its neighbours relatively."""
+    packages = list(itertools.takewhile(lambda at: (at / "__init__.py").is_file(), path.parents))
+    if packages and all(each.name.isidentifier() for each in packages):
+        sys.path.append(str(packages[-1].parent))
+        module.__package__ = ".".join(each.name for each in reversed(packages))
 
 
 def _unreadable(error: ValueError) -> Ran:

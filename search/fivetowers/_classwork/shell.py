@@ -92,14 +92,15 @@ class Shell(InteractiveShell):
     def ask_exit(self) -> None:
         raise SystemExit
 
-    def showtraceback(self, *_: Any, **__: Any) -> None:
+    def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         """IPython calls this for every error, even one that `%%capture` or `%run` would hide."""
-        if error := sys.exception():
+        if error := exc_tuple[1] if isinstance(exc_tuple, tuple) else sys.exception():
             words = described(error)
             is_placed = Path(self._place).name + "," in words
             self.ran.failures.append(words if is_placed else f"{words}{self._in_cell}")
 
-    showsyntaxerror = showindentationerror = showtraceback
+    def showsyntaxerror(self, *_: Any, **__: Any) -> None:
+        self.showtraceback()
 
     def _run_cython(self, line: str, cell: str) -> None:
         """The magic only prints its errors."""

@@ -42,6 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         subparser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         module.declare(subparser)
 
+    arguments = argparse.Namespace()
     try:
         arguments, other_flags = parser.parse_known_args(argv)
         if other_flags and not arguments.passes_flags_on:
@@ -52,5 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("fivetowers:", *str(error).splitlines(), file=sys.stderr)
         return play.MISTAKE
     except KeyboardInterrupt:
+        if getattr(arguments, "out", None):
+            print("fivetowers: stopped. The same command resumes.", file=sys.stderr)
         return _INTERRUPTED
     return 0

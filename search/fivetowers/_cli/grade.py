@@ -1,7 +1,6 @@
 """Mark the exercises in a folder of students' notebooks."""
 
 import argparse
-import itertools
 import sys
 import tempfile
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING
 from .._checks import whole_number
 from .._progress import progress_bar
 from .._storage.files import users_path
-from .._storage.kinds import MARKS, STANDINGS
+from .._storage.kinds import MARKS, STANDINGS, move_aside
 from .._workers import count_jobs
 from .outputs import check_outputs
 
@@ -95,17 +94,11 @@ def _save(sheet: "Sheet", path: Path) -> None:
             path = path.with_stem(f"{path.stem}-unfinished")
         print(f"The marks that were finished go to {path}.", file=sys.stderr)
     try:
-        if STANDINGS.describes(path):
-            _move_aside(path)
+        if STANDINGS.describes(path):  # a project's marks may well have been given this name
+            aside = move_aside(path, "standings")
+            print(f"{path} held a tournament's standings, now kept in {aside}.", file=sys.stderr)
         write_csv(path, MARKS, csv_rows(sheet))
     except (OSError, ValueError) as error:  # as when Excel has it open
         spare = Path(tempfile.mkdtemp(prefix="fivetowers-marks-"), path.name)
         write_csv(spare, MARKS, csv_rows(sheet))
         raise OSError(f"{error}. The marks are in {spare} instead") from None
-
-
-def _move_aside(standings: Path) -> None:
-    """A project's marks may have the name that a teacher would give the exercises' too."""
-    names = (standings.with_stem(f"{standings.stem}-standings-{n}") for n in itertools.count(1))
-    aside = standings.rename(next(name for name in names if not name.exists()))
-    print(f"{standings} held a tournament's standings, which are now in {aside}.", file=sys.stderr)

@@ -48,7 +48,7 @@ def _has_no_bot(standing: Standing) -> bool:
 def _advice_on_files(files: Sequence[str]) -> Iterator[str]:
     beside = [name for name in files if not Path(name).is_absolute()]
     if len(beside) > 1:
-        yield f"Hand in all of these: {', '.join(beside)}"
+        yield f"It opened these files, so hand in all that it needs: {', '.join(beside)}"
     for name in files:
         if name not in beside:
             yield f"It reads {name}, which is outside its folder. Your teacher may not have that."

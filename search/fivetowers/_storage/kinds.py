@@ -1,6 +1,9 @@
 """The kinds of file that results are written to, so that none replaces a file of another kind."""
 
+import csv
+import itertools
 import os
+from pathlib import Path
 from typing import NamedTuple
 
 from .files import FilePath, users_path
@@ -21,8 +24,7 @@ class Kind(NamedTuple):
             start = file.read(_BYTES_TO_READ)
             file.seek(max(0, size - _BYTES_TO_READ))
             ends = start + file.read()
-        head = start.decode("utf-8-sig", "replace").partition("\n")[0]
-        columns = {cell.strip('"\r') for cell in head.split(",")}
+        columns = columns_of(path)
         is_like = self.sign in ends and columns.issuperset(self.columns)
         return is_like and columns.isdisjoint(self.lacks)
 
@@ -33,6 +35,18 @@ class Kind(NamedTuple):
                 f"{self.name} would overwrite a file of another kind: "
                 f"choose another name, or delete {os.fspath(path)!r}"
             )
+
+
+def columns_of(path: FilePath) -> set[str]:
+    """The heads of a CSV file."""
+    with users_path(path).open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        return set(next(csv.reader([file.readline(_BYTES_TO_READ).replace("\0", "")]), ()))
+
+
+def move_aside(path: Path, word: str) -> Path:
+    """Rename a file that must not be lost, as `marks-WORD-1.csv`."""
+    names = (path.with_stem(f"{path.stem}-{word}-{number}") for number in itertools.count(1))
+    return path.rename(next(name for name in names if not name.exists()))
 
 
 def _size(path: FilePath) -> int:

@@ -5,13 +5,14 @@ import sys
 import types
 from collections import deque
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..._classwork.own_code import is_own_file
 from .code_digest import code_digest
 
-# The classes of the bots in this process's latest match, tournament or sweep.
-LAST_TRIED = deque[list[type]]([[]], maxlen=1)
+# The classes or the files of the bots in this process's latest match, tournament or sweep.
+LAST_TRIED = deque[list[type | Path]]([[]], maxlen=1)
 
 
 class Choice(NamedTuple):
@@ -28,7 +29,7 @@ def choose_bot(names: Mapping[str, Any], must_be_class: bool) -> Choice | None:
     bots = {name: each for name, each in names.items() if name[0] != "_" and _is_bot(each)}
     if must_be_class:
         bots = {name: each for name, each in bots.items() if isinstance(each, type)}
-    tried = next((kind for kind in LAST_TRIED[0] if _is_students(kind)), None)
+    tried = last_tried()
 
     def is_defined_here(kind: type) -> bool:
         """Not if a later cell has replaced the class."""
@@ -54,6 +55,12 @@ def choose_bot(names: Mapping[str, Any], must_be_class: bool) -> Choice | None:
     if chosen is not kind and _is_as_new(chosen):
         return Choice(kind, kind.__name__, others)
     return Choice(chosen, name if chosen is kind else f"{name}, a {kind.__name__}", others)
+
+
+def last_tried() -> type | Path | None:
+    """The first of the student's own bots in their latest match."""
+    own = (each for each in LAST_TRIED[0] if isinstance(each, Path) or _is_students(each))
+    return next(own, None)
 
 
 def kind_of(bot: object) -> type:

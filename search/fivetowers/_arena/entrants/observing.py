@@ -92,7 +92,8 @@ class Observer:
         if "__pycache__" in whole:
             with contextlib.suppress(ValueError):
                 whole = importlib.util.source_from_cache(whole)
-        if "__pycache__" in whole or not is_own_file(os.path.join(whole, "")):
+        is_generated = "__pycache__" in whole or ".egg-info" in whole
+        if is_generated or not is_own_file(os.path.join(whole, "")):
             return None
         if not Path(whole).is_relative_to(self._folder):
             return None if whole.startswith(self._ignored) else whole

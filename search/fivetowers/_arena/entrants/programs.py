@@ -17,7 +17,7 @@ from ..._classwork.copies import Copies
 from ..._classwork.finding import SUFFIXES, HandIn, is_environment, is_ordinary
 from ..._classwork.report import Ran
 from ..._classwork.running import run, run_script
-from .choosing import choose_bot
+from .choosing import choose_bot, last_tried
 from .code_digest import code_digest
 from .generators import GENERATORS
 from .observing import present_digest
@@ -142,8 +142,10 @@ class Submission(Program):
         notes = whole.notes + (ran.notes if ran is not whole else [])
         if len(notes) > MOST_NOTES:
             notes[MOST_NOTES:] = [f"and {len(notes) - MOST_NOTES} more such notes"]
-        if choice.others:
-            notes.append(f"also has {', '.join(choice.others)}: write BOT = ... to choose")
+        scripts = whole.scripts if ran is whole and choice.name != "BOT" else []
+        unused = [path.name for path in dict.fromkeys(scripts) if path.stem not in sys.modules]
+        if others := choice.others + unused:
+            notes.append(f"also has {', '.join(others)}: write BOT = ... to choose")
         bot = self._with_arguments(choice.bot)
         if not callable(bot) or (hasattr(bot, "choose") and not isinstance(bot, type)):
             try:
@@ -157,6 +159,9 @@ class Submission(Program):
 
     def _runs(self, whole: Ran) -> Iterator[Ran]:
         """A notebook may keep its bot in a `%%writefile` cell, as the final project's does."""
+        tried = last_tried()
+        if "BOT" not in whole.names and isinstance(tried, Path) and tried in whole.scripts:
+            yield run_script(tried)
         yield whole
         yield from map(run_script, dict.fromkeys(reversed(whole.scripts)))
 

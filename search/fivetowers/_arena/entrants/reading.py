@@ -4,6 +4,7 @@ import functools
 import os
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from ..._classwork.finding import find_hand_ins, names_a_hand_in
@@ -73,4 +74,10 @@ def with_distinct_labels(entrants: Sequence[Entrant]) -> list[Entrant]:
 def note_as_tried(entrants: Iterable[Entrant]) -> None:
     """A hand-in's own test match shows which of its bots it means."""
     sources = (each.source for each in entrants)
-    LAST_TRIED.append([kind_of(s.func if isinstance(s, functools.partial) else s) for s in sources])
+    LAST_TRIED.append([_identity(source) for source in sources])
+
+
+def _identity(source: object) -> type | Path:
+    if isinstance(source, Submission):
+        return source.path
+    return kind_of(source.func if isinstance(source, functools.partial) else source)

@@ -46,6 +46,8 @@ class Match(Sheet):
         for name in (field.name for field in dataclasses.fields(Settings)):
             found, wanted = getattr(stored, name), getattr(self.settings, name)
             if found not in (wanted, None):  # None is what an older format did not record
+                if name == "seed" and stored.run_seed is not None:  # the seed that the user knows
+                    found, wanted = stored.run_seed, self.settings.run_seed
                 edited = "; a bot has been edited" * (name == "code")
                 differences.append(f"{name} {found!r}, not {wanted!r}{edited}")
                 if name not in _OF_THE_BOTS:

@@ -3,10 +3,12 @@
 import csv
 import io
 import math
+import sys
 from collections.abc import Container, Iterable, Mapping
+from pathlib import Path
 
-from ..._storage.files import FilePath, write_bytes
-from ..._storage.kinds import Kind
+from ..._storage.files import FilePath, users_path, write_bytes
+from ..._storage.kinds import MARKS, STANDINGS, Kind, columns_of, move_aside
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _FIGURES, _MOST_DECIMALS = 4, 6
@@ -23,12 +25,21 @@ def write_csv(
         for key in dict.fromkeys(key for row in table for key in row)
         if key in kind.columns or any(row.get(key) for row in table)
     ]
+    if kind in (MARKS, STANDINGS) and kind.describes(path):  # a teacher may have added a column
+        _keep_other_columns(users_path(path), {_as_text(key) for row in table for key in row})
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_as_text, columns))
     writer.writerows([row.get(key) for key in columns] for row in table)
     # Without the byte-order mark, Excel takes the file for the computer's own code page.
     write_bytes(path, text.getvalue().encode("utf-8-sig", "replace"))
+
+
+def _keep_other_columns(path: Path, ours: set[str]) -> None:
+    if others := columns_of(path) - ours - {""}:
+        kept = move_aside(path, "earlier")
+        names = ", ".join(sorted(others))
+        print(f"{path} had other columns ({names}), so it is kept as {kept}.", file=sys.stderr)
 
 
 def _cell(value: object, is_exact: bool) -> str:

@@ -27,7 +27,8 @@ class ByDeal(NamedTuple):
         for ours, theirs in zip(self.margins, other.margins, strict=True):
             if not math.isnan(ours - theirs):
                 margins.add(ours - theirs)
-        win = [2 * share - 1 for share in (wins.mean, *wins.share_interval())]
+        mean = min(max(wins.mean, 0), 1)  # an adjustment for luck can overshoot
+        win = [2 * share - 1 for share in (mean, *wins.share_interval())]
         return with_ends("win", *win) | with_ends("margin", margins.mean, *margins.mean_interval())
 
 
