@@ -9,7 +9,7 @@ def progress_bar(*arguments: Any, **options: Any) -> Any:
     """It takes tqdm's arguments."""
     from tqdm import tqdm  # slow to import
 
-    if "ipykernel" in sys.modules:  # a notebook shows standard error in red
+    if type(sys.stderr).__module__.startswith("ipykernel"):  # a notebook shows it in red
         options = {"file": sys.stdout, "ncols": 80, "mininterval": 0.25} | options
     if os.environ.get("TQDM_DISABLE"):  # which tqdm obeys only where `disable` is not given
         options["disable"] = True

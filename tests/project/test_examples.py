@@ -92,12 +92,11 @@ def test_flat_monte_carlo_agrees_with_the_rollouts_and_beats_random(compiled):
         compiled["win_rate"](None, ft.Bid(0), 1, 1)
 
 
-def test_a_cells_bots_play_a_match_in_this_process_and_say_so(compiled):
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_cells_bots_play_a_match(compiled, jobs):
     bots = compiled["FlatMonteCarlo"], compiled["Passer"]
-    result = ft.match(*bots, deals=1, jobs=1, progress=False)
+    result = ft.match(*bots, deals=1, jobs=jobs, progress=False)
     assert [(bot.win_share, bot.failures) for bot in result.bots] == [(1, 0), (0, 0)]
-    with pytest.raises(ValueError, match="use jobs=1"):
-        ft.match(*bots, deals=1, jobs=2, progress=False)
 
 
 def test_the_cython_interface_plays_the_same_game_as_python(compiled):
