@@ -37,29 +37,59 @@ static inline int ft_count_bits_64(uint64_t bits) { return __builtin_popcountll(
 static inline int ft_highest_bit_64(uint64_t bits) { return 63 - __builtin_clzll(bits); }
 #endif
 
-/* Floats that are added and multiplied side by side: four fill a register of SSE2 or of NEON. */
+/* Numbers that are added and multiplied side by side: 16 bytes fill a register of SSE2 or of NEON.
+ * A lane of `pairs` holds two 16-bit integers, or the sum of two of their products. */
 #if defined(__GNUC__) && !defined(FT_NO_VECTORS)
 #define FT_ALWAYS_INLINE inline __attribute__((always_inline))
-typedef float ft_narrow __attribute__((vector_size(16), aligned(4), may_alias));
+#define FT_VECTOR_OF(bytes) __attribute__((vector_size(bytes), aligned(2), may_alias))
+typedef float ft_narrow FT_VECTOR_OF(16);
+typedef int16_t ft_narrow_shorts FT_VECTOR_OF(16);
+typedef uint32_t ft_narrow_pairs FT_VECTOR_OF(16);
 static FT_ALWAYS_INLINE float ft_add_narrow(const ft_narrow *lanes) {
     return ((*lanes)[0] + (*lanes)[2]) + ((*lanes)[1] + (*lanes)[3]);
 }
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#define ft_multiply_narrow(a, b) ((ft_narrow_pairs)_mm_madd_epi16((__m128i)(a), (__m128i)(b)))
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+static FT_ALWAYS_INLINE ft_narrow_pairs ft_multiply_narrow(ft_narrow_pairs a, ft_narrow_pairs b) {
+    int32x4_t low = vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b));
+    return (ft_narrow_pairs)vpaddq_s32(low, vmull_high_s16((int16x8_t)a, (int16x8_t)b));
+}
+#else
+typedef int32_t ft_narrow_ints FT_VECTOR_OF(16);
+static FT_ALWAYS_INLINE ft_narrow_pairs ft_multiply_narrow(ft_narrow_pairs a, ft_narrow_pairs b) {
+    return (ft_narrow_pairs)(((ft_narrow_ints)(a << 16) >> 16) * ((ft_narrow_ints)(b << 16) >> 16)) +
+           (ft_narrow_pairs)(((ft_narrow_ints)a >> 16) * ((ft_narrow_ints)b >> 16));
+}
+#endif
 #else
 #define FT_ALWAYS_INLINE inline
 typedef float ft_narrow;
+typedef int16_t ft_narrow_shorts;
+typedef uint32_t ft_narrow_pairs;
 static inline float ft_add_narrow(const ft_narrow *lanes) { return *lanes; }
+static inline uint32_t ft_multiply_narrow(uint32_t a, uint32_t b) {
+    return (uint32_t)((int16_t)a * (int16_t)b) + (uint32_t)((int16_t)(a >> 16) * (int16_t)(b >> 16));
+}
 #endif
 
 /* FT_AVX2 marks a function to be compiled for AVX2; call it only if ft_has_avx2(). */
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(FT_NO_VECTORS)
 #define FT_AVX2 __attribute__((target("avx2")))
-typedef float ft_wide __attribute__((vector_size(32), aligned(4), may_alias));
+typedef float ft_wide FT_VECTOR_OF(32);
+typedef int16_t ft_wide_shorts FT_VECTOR_OF(32);
+typedef uint32_t ft_wide_pairs FT_VECTOR_OF(32);
 static FT_ALWAYS_INLINE float ft_add_wide(const ft_wide *lanes) {
     ft_narrow low = {(*lanes)[0], (*lanes)[1], (*lanes)[2], (*lanes)[3]};
     ft_narrow high = {(*lanes)[4], (*lanes)[5], (*lanes)[6], (*lanes)[7]};
     low += high;
     return ft_add_narrow(&low);
 }
+/* The builtin, since <immintrin.h> would add half a second to the compiling of every module. */
+#define ft_multiply_wide(a, b) \
+    ((ft_wide_pairs)__builtin_ia32_pmaddwd256((ft_wide_shorts)(a), (ft_wide_shorts)(b)))
 static inline int ft_has_avx2(void) { return __builtin_cpu_supports("avx2") != 0; }
 #else
 static inline int ft_has_avx2(void) { return 0; }

@@ -41,5 +41,5 @@ def test_on_arm_they_use_neon_and_give_the_same_bits(tmp_path):
     here = printed(compiled(tmp_path, "cc"), "1")
     program = compiled(tmp_path, compiler, "-static")
     assert printed(emulator, program) == here
-    code = printed(disassembler, "--disassemble=ft_portable_forward", program)
-    assert re.search(r"fmul\s+v\d+\.4s", code)
+    code = printed(disassembler, "--disassemble=ft_portable_short_player", program)
+    assert re.search(r"smull2?\s+v\d+\.4s", code)

@@ -29,8 +29,26 @@ SAMPLE_SHAPE = (5242, 64)
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_the_shipped_network_beats_the_hand_written_evaluator(players):
-    wins, _ = duel(Network(shipped_weights(players).matrix), Heuristic(), ft.State(players), 30, 1)
+    network = Network(shipped_weights(players).quantised)
+    wins, _ = duel(network, Heuristic(), ft.State(players), 30, 1)
     assert wins > 1.5 / players
+
+
+def test_weights_that_would_overflow_16_bits_give_the_same_values(tmp_path):
+    """Towers that are four times as loud, under layers that are four times as deaf."""
+    matrix = shipped_weights(2).matrix.copy()
+    ends = list(accumulate(LAYER_ROWS.values()))[:-1]
+    towers, _, dense, heads = np.split(matrix.reshape(4, -1, 64), ends, axis=1)
+    towers *= 4
+    dense /= 4
+    heads[:, 1::2] /= 4
+    save_weights(tmp_path / "loud", loud := Weights(matrix, 2), "exact")
+    assert loud.quantised.scale < shipped_weights(2).quantised.scale
+    states = [first_bid(2, seed).apply(ft.Bid(0)).apply(ft.Bid(0)) for seed in range(20)]
+    ours, usual = (
+        ft.evaluator(each).evaluate_many(states)[1] for each in (tmp_path / "loud", "network")
+    )
+    assert ours == pytest.approx(usual, abs=0.5)
 
 
 def test_the_shipped_weights_fit_in_10_mb():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fivetowers._evaluation.network.architecture import LAYER_ROWS
+from fivetowers._evaluation.network.quantised import quantised
 from fivetowers._learning.examples import play_games
 from fivetowers._learning.learner import learn
 from fivetowers._learning.training import _random_matrix
@@ -15,7 +16,7 @@ STEP = 2e-3
 @pytest.mark.parametrize("layer", list(LAYER_ROWS))
 def test_training_steps_down_the_gradient(players, layer):
     weights = _random_matrix(seed=1)
-    examples = play_games(weights, players, 1, 7, 0.0, 2)
+    examples = play_games(quantised(weights), players, 1, 7, 0.0, 2)
 
     def loss(row, unit, change):
         changed = weights[row, unit] + np.float32(change)

@@ -19,6 +19,7 @@ from fivetowers._evaluation.heuristic import Heuristic
 from fivetowers._evaluation.leaf import LeafEvaluator
 from fivetowers._evaluation.network.architecture import SHAPE
 from fivetowers._evaluation.network.network import Network
+from fivetowers._evaluation.network.quantised import quantised
 from fivetowers._evaluation.rollouts import Rollouts
 from fivetowers._evaluation.users import UsersEvaluator
 from fivetowers._learning.examples import play_games
@@ -61,14 +62,12 @@ def test_no_class_can_be_made_with_its_arguments_left_out():
     assert {name for name, _ in made} - need_nothing == {"UsersEvaluator"}  # fails when called
 
 
-@pytest.mark.parametrize(
-    "weights",
-    [None, np.zeros(SHAPE), np.zeros(SHAPE[::-1], "f"), np.zeros(SHAPE, "f", order="F")],
-    ids=["none", "doubles", "another shape", "by columns"],
-)
-def test_a_network_refuses_a_matrix_that_it_cannot_read(weights):
+@pytest.mark.parametrize("part", ["integers", "heads"])
+@pytest.mark.parametrize("spoil", [lambda _: None, np.float64, np.transpose, np.asfortranarray])
+def test_a_network_refuses_weights_that_it_cannot_read(part, spoil):
+    weights = quantised(np.zeros(SHAPE, "f"))
     with pytest.raises(ValueError, match=r"shape|dtype|contiguous"):
-        Network(weights)
+        Network(weights._replace(**{part: spoil(getattr(weights, part))}))
 
 
 leaves = st.sampled_from(
@@ -77,7 +76,7 @@ leaves = st.sampled_from(
         LeafEvaluator,
         lambda: Rollouts(-1),
         lambda: UsersEvaluator(None),
-        lambda: Network(np.full(SHAPE, math.nan, "f")),
+        lambda: Network(quantised(np.full(SHAPE, 31, "f"))._replace(scale=math.nan)),
     ]
 )
 states, actions = st.sampled_from(STATES), st.sampled_from(ACTIONS)
@@ -154,7 +153,7 @@ def test_samples_of_any_length_give_a_figure_for_each_seat(state, rounds, temper
 
 def test_the_learner_refuses_examples_that_are_cut_or_for_other_seats():
     weights = np.zeros(SHAPE, "f")
-    examples = play_games(weights, 3, 1, 0, 0.5, 1)
+    examples = play_games(quantised(weights), 3, 1, 0, 0.5, 1)
     for batch, seats in ((b"", 3), (examples[:-1], 3), (examples[4:], 3), (examples, 2)):
         with pytest.raises(ValueError, match="not examples for so many seats"):
             learn(weights, batch, seats, 0.001, 0)

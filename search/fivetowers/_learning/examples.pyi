@@ -1,9 +1,9 @@
-from .._evaluation.network.weights import Matrix
+from .._evaluation.network.quantised import Quantised
 
 TEMPERATURE: float
 
 def play_games(
-    weights: Matrix,
+    weights: Quantised,
     seats: int,
     games: int,
     key: int,

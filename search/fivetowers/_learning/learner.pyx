@@ -50,7 +50,7 @@ def learn(
     cdef Learner learner = Learner()
     cdef Random random = Random(key)
     cdef double loss = 0
-    find_experts(learner.experts, &weights[0, 0], True)
+    find_experts(learner.experts, &weights[0, 0])
     learner.seats, learner.rate = seats, rate
     with nogil:
         for index in range(count):

@@ -20,6 +20,7 @@ from .._checks import real_number, whole_number
 from .._evaluation.heuristic import Heuristic
 from .._evaluation.network.architecture import ARCHITECTURE, LAYER_ROWS, SHAPE, aligned_zeros
 from .._evaluation.network.network import Network
+from .._evaluation.network.quantised import Quantised, quantised
 from .._evaluation.network.weights import (
     LARGEST_WEIGHT,
     Matrix,
@@ -205,6 +206,12 @@ def _copy(matrix: Matrix) -> Matrix:
     return copy
 
 
+def _for_play(matrix: Matrix) -> Quantised:
+    if not np.abs(matrix).max() < LARGEST_WEIGHT:
+        raise ValueError("training has diverged since its last checkpoint: try a lower --rate")
+    return quantised(matrix)
+
+
 def _play_and_learn(
     matrix: Matrix,
     recipe: Recipe,
@@ -219,7 +226,7 @@ def _play_and_learn(
     # One turn more than there are batches: the last only learns.
     for first in range(games.start, games.stop + recipe.batch, recipe.batch):
         batch = range(first, min(first + recipe.batch, games.stop))
-        frozen = players.share(_copy(matrix))
+        frozen = players.share(_for_play(matrix))
         learned = first - recipe.batch  # the games before those whose examples are at hand
         rate = recipe.rate * max(1 - learned / recipe.games, LAST_RATE_SHARE)
         order = derived_seed("order", recipe.seed, first)
@@ -246,12 +253,11 @@ def _play_and_learn(
 
 def _checkpoint(path: Path, weights: Weights, recipe: Recipe, played: int, error: float) -> str:
     """Save the weights with a new point on their curve, and say how they are doing."""
-    if not np.abs(weights.matrix).max() < LARGEST_WEIGHT:
-        raise ValueError(f"training has diverged, and {path} is as it was: try a lower --rate")
+    network = Network(_for_play(weights.matrix))
     deals = GAMES_A_CURVE_POINT // recipe.players
     powers = DEFAULT_POWERS if recipe.powers is None else recipe.powers
     start = State(recipe.players, powers, house=recipe.house or ())
-    wins, margin = duel(Network(weights.matrix), Heuristic(), start, deals, derived_seed("curve"))
+    wins, margin = duel(network, Heuristic(), start, deals, derived_seed("curve"))
     weights.training["played"] = played
     weights.training["curve"].append(
         {

@@ -6,9 +6,8 @@ recoveries. So no bid is ever lost, and the work is bounded however many builds 
 
 from libc.string cimport memset
 
-from .._evaluation.candidates cimport Candidate
 from .._rules.cards cimport CANDY, SCARY, SCRAP, count_bits
-from .._rules.options cimport tears
+from .._rules.options cimport Option, tears
 from .._rules.reach cimport suit_at
 from .._rules.tower cimport Tower, pair_points, rubble_points, tower_points
 
@@ -26,17 +25,15 @@ cdef const Beam* shortlist(
     cdef Rest rests[<int>SUITS]
     cdef Beam* source = &beams[0]
     cdef Beam* target = &beams[1]
-    cdef int level, index
+    cdef int level, suit, index
     measure_rests(rests, candidates, position.players[seat].towers)
     empty(source)
     memset(place_for(group_for(source, 0, 0, 0), 0, width), 0, sizeof(BeamEntry))
     for level in range(SUITS):
         empty(target)
-        for index in range(source.count):
-            extend(
-                target, &source.groups[index], candidates, position, seat, suit_at(level),
-                rests[level], width,
-            )
+        suit = suit_at(level)
+        for index in range(candidates.counts[suit]):
+            extend(target, source, candidates, position, seat, suit, index, rests[level], width)
         source, target = target, source
     return source
 
@@ -57,46 +54,46 @@ cdef inline void measure_rests(
 
 
 cdef inline void extend(
-    Beam* target, const Group* group, const Candidates* candidates, const Position* position,
-    int seat, int suit, Rest rest, int width,
+    Beam* target, const Beam* source, const Candidates* candidates, const Position* position,
+    int seat, int suit, int choice, Rest rest, int width,
 ) noexcept nogil:
-    """Offer every entry of the group with every option for this suit that it can afford."""
+    """Offer every entry that can afford it with one option for this suit."""
+    cdef Option option = candidates.of[suit][choice].option
     cdef const Tower* scary = &position.players[seat].towers[<int>SCARY]
-    cdef const Candidate* candidate
-    cdef const Tower* tower
+    cdef float points = tower_points(&option.tower) + candidates.of[suit][choice].potential
+    cdef int pairs = pair_points(&option.tower, scary, position.powers) if suit == CANDY else 0
+    cdef const Group* group
     cdef Group* rivals
     cdef const BeamEntry* before
     cdef BeamEntry* entry
     cdef float settled, worth
     cdef int index, rank, torn, spare, tallest, rubble
-    for index in range(candidates.counts[suit]):
-        candidate = &candidates.of[suit][index]
-        tower, torn = &candidate.option.tower, group.torn + tears(&candidate.option)
-        spare = candidate.option.bid if suit == SCRAP else group.spare - candidate.option.recovered
+    for index in range(source.count):
+        group = &source.groups[index]
+        torn = group.torn + tears(&option)
+        spare = option.bid if suit == SCRAP else group.spare - option.recovered
         if torn > 1 or spare < 0:
             continue
         rivals = group_for(
-            target, group.bid + candidate.option.bid, torn and rest.exists,
-            min(spare, rest.recoveries),
+            target, group.bid + option.bid, torn & rest.exists, min(spare, rest.recoveries)
         )
         for rank in range(group.count):
             before = &group.entries[rank]
-            tallest = max(before.tallest, tower.height)
-            rubble = before.rubble + count_bits(tower.rubble)
-            settled = before.settled + tower_points(tower) + candidate.potential
+            tallest = max(before.tallest, option.tower.height)
+            rubble = before.rubble + count_bits(option.tower.rubble)
+            settled = before.settled + points
             if suit == SCARY:
                 settled += pair_points(
-                    &candidates.of[<int>CANDY][before.choices[<int>CANDY]].option.tower, tower,
-                    position.powers,
+                    &candidates.of[<int>CANDY][before.choices[<int>CANDY]].option.tower,
+                    &option.tower, position.powers,
                 )
             worth = settled + (
-                max(tallest, rest.tallest) + rubble_points(rubble + rest.rubble)
-                + (pair_points(tower, scary, position.powers) if suit == CANDY else 0)
+                max(tallest, rest.tallest) + rubble_points(rubble + rest.rubble) + pairs
             )
             entry = place_for(rivals, worth, width)
             if entry != NULL:
                 entry[0] = before[0]
-                entry.worth, entry.settled, entry.choices[suit] = worth, settled, index
+                entry.worth, entry.settled, entry.choices[suit] = worth, settled, choice
                 entry.tallest, entry.rubble = tallest, rubble
 
 
@@ -124,7 +121,7 @@ cdef inline Group* group_for(Beam* beam, int bid, int torn, int spare) noexcept 
 
 
 cdef inline BeamEntry* place_for(Group* group, float worth, int width) noexcept nogil:
-    """Make room for a entry of this worth, if it is among the group's `width` best."""
+    """Make room for an entry of this worth, if it is among the group's `width` best."""
     cdef int rank = group.count
     if rank < width:
         group.count += 1

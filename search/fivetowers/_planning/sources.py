@@ -62,7 +62,7 @@ class Source:
     def leaf(self, players: int, threads: int = 1) -> LeafEvaluator:
         """A user's model has one call at a time, unless they have asked for more `threads`."""
         if weights := self.weights(players):
-            return Network(weights.matrix)
+            return Network(weights.quantised)
         if model := self.model:
             return UsersEvaluator(model.ask if threads > 1 else model.ask_in_turn, model.is_batched)
         return Rollouts() if self.name == "rollouts" else Heuristic()

@@ -1,5 +1,5 @@
-# The value network, and its one forward pass, which both play and training use: `tower_layer`
-# for each tower, `player_layer` for each player, and then `forward`.
+# The value network. Training runs it on floats: `tower_layer` for each tower, `player_layer` for
+# each player, and then `forward`. Play runs the same layers on integers, in `network.pyx`.
 #
 #   Layer    For each   Output
 #   towers   tower      ReLU(the sum of its features' embeddings): UNITS wide
@@ -14,6 +14,7 @@
 # `features.pyx` names the features. `kernels.h` has the arithmetic.
 
 from libc.math cimport expf
+from libc.stdint cimport int16_t, uint16_t
 
 from ..._rules.cards cimport SUITS
 from ..._rules.position cimport MAX_SEATS
@@ -35,13 +36,25 @@ cdef extern from "_evaluation/network/kernels.h" nogil:
         float input[<int>WIDE]
         float towers[<int>UNITS]
 
+    ctypedef struct Expert "ft_expert":
+        const int16_t* towers
+        const int16_t* players
+        const int16_t* dense
+        const int16_t* transposed
+        float step
+
+    ctypedef struct Partials "ft_partials":
+        pass
+
+    ctypedef struct Lead "ft_lead":
+        int16_t input[<int>WIDE]
+        int16_t towers[<int>MAX_SEATS][<int>UNITS]
+
     ctypedef struct Kernels "ft_kernels":
         void (*add_rows)(float* total, const float** rows, int count, int size) noexcept nogil
         void (*tower_units)(float* units, const float** rows, int count) noexcept nogil
-        float (*dot)(const float* one, const float* other, int size) noexcept nogil
-        void (*forward)(
-            Layers* players, int seats, const float* dense, const float* head
-        ) noexcept nogil
+        void (*dense)(Layers* players, int seats, const float* dense) noexcept nogil
+        void (*heads)(Layers* players, int seats, const float* head) noexcept nogil
         void (*backward)(
             const Layers* players, int seats, const float* dense, const float* head,
             const float* scales, Gradients* gradients,
@@ -49,6 +62,18 @@ cdef extern from "_evaluation/network/kernels.h" nogil:
         void (*sgd_step)(
             float** rows, const float* steps, int count, const float* direction, int size
         ) noexcept nogil
+        void (*short_tower)(
+            int16_t* units, const Expert* expert, const uint16_t* rows, int count
+        ) noexcept nogil
+        void (*short_player)(
+            Layers* player, const Expert* expert, const int16_t** towers, const uint16_t* rows,
+            int count,
+        ) noexcept nogil
+        void (*short_backward)(
+            Partials* partials, const Expert* expert, const Layers* player, const float* head
+        ) noexcept nogil
+        void (*short_lead)(Lead* lead, const Partials* partials, int seats, int seat) noexcept nogil
+        float (*short_dot)(const int16_t* one, const int16_t* other, int size) noexcept nogil
 
     const Kernels* choose_kernels "ft_choose_kernels"(bint vectorised)
 
@@ -78,10 +103,10 @@ cdef inline int expert_for(int stage) noexcept nogil:
     return (stage >= LAST_PILE_STAGES) + (stage > LAST_PILE_STAGES) + (stage > LAST_PILE_STAGES + 3)
 
 
-cdef inline void find_experts(Parameters* experts, float* weights, bint vectorised) noexcept nogil:
+cdef inline void find_experts(Parameters* experts, float* weights) noexcept nogil:
     cdef Parameters* expert = experts
     while expert < experts + <int>EXPERTS:
-        expert.towers, expert.kernels = weights, choose_kernels(vectorised)
+        expert.towers, expert.kernels = weights, choose_kernels(True)
         expert.players = expert.towers + tower_rows() * UNITS
         expert.dense = expert.players + player_rows() * WIDE
         expert.heads = expert.dense + UNITS * WIDE
@@ -111,10 +136,17 @@ cdef inline void forward(
     const Parameters* parameters, Layers* layers, const int* scores, int seats, int stage,
     Forecast* forecast,
 ) noexcept nogil:
-    """The dense layer and the head, whose output is added to the present `scores`."""
+    parameters.kernels.dense(layers, seats, parameters.dense)
+    parameters.kernels.heads(layers, seats, head_of(parameters, stage))
+    read_outputs(layers, scores, seats, forecast)
+
+
+cdef inline void read_outputs(
+    const Layers* layers, const int* scores, int seats, Forecast* forecast
+) noexcept nogil:
+    """The first output is added to the present `scores`."""
     cdef float mean = 0, logarithm = 0
     cdef int seat
-    parameters.kernels.forward(layers, seats, parameters.dense, head_of(parameters, stage))
     for seat in range(seats):
         forecast.scores[seat] = scores[seat] + <int>POINTS_A_UNIT * layers[seat].outputs[0]
         mean += forecast.scores[seat]

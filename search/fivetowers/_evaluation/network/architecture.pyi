@@ -1,10 +1,9 @@
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 ARCHITECTURE: dict[str, Any]
 LAYER_ROWS: dict[str, int]
 SHAPE: tuple[int, int]
 
-def aligned_zeros(shape: tuple[int, int]) -> NDArray[np.float32]: ...
+def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike = ...) -> NDArray[Any]: ...

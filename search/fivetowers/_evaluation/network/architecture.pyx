@@ -17,9 +17,9 @@ LAYER_ROWS = {
 SHAPE = (EXPERTS * sum(LAYER_ROWS.values()), UNITS)
 
 
-def aligned_zeros(shape):
-    """Float32 zeros that begin on a cache line, so that no vector straddles two."""
-    size = shape[0] * shape[1]
-    spare = np.zeros(size + 16, np.float32)
-    start = -spare.ctypes.data % 64 // 4
-    return spare[start:start + size].reshape(shape)
+def aligned_zeros(shape, kind=np.float32):
+    """Zeros that begin on a cache line, so that no vector straddles two."""
+    size = np.prod(shape) * np.dtype(kind).itemsize
+    spare = np.zeros(size + 64, np.uint8)
+    start = -spare.ctypes.data % 64
+    return spare[start:start + size].view(kind).reshape(shape)

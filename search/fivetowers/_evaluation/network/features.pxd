@@ -26,7 +26,7 @@ cdef enum Kind:
     KINDS
 
 
-# All that a tower's features depend on, in 24 bytes, so that its units can be cached.
+# All that a tower's features depend on, so that its units can be cached.
 cdef struct TowerView:
     Bag draw  # this suit's cards in the pile that is dealt next
     Bag later  # and those that wait for the reshuffle
@@ -103,12 +103,12 @@ cdef inline TowerView view_of(
     cdef const Tower* tower = &towers[suit]
     cdef int height = tower.height
     cdef TowerView view = TowerView(
-        draw=scene.draw[suit], later=scene.later[suit], rubble=tower.rubble,
-        rivals_room=scene.rivals_rooms[seat][suit], wanted=0, top=top_of(tower),
-        second=tower.values[height - 2] if height > 1 else GROUND, height=min(height, 15), extra=0,
-        kind=PLAIN, recovers=position.powers & SCRAP_POWER != 0, stage=scene.stage,
-        rivals_height=scene.rivals_heights[seat][suit],
+        draw=scene.draw[suit], later=0, rubble=tower.rubble, rivals_room=0, wanted=0,
+        top=top_of(tower), second=tower.values[height - 2] if height > 1 else GROUND,
+        height=min(height, 15), extra=0, kind=PLAIN, recovers=position.powers & SCRAP_POWER != 0,
+        stage=scene.stage, rivals_height=0,
     )
+    look_around(&view, scene, seat, suit)
     if suit <= SCARY and position.powers & PAIRS_POWER:
         view.kind, view.wanted = PAIRING, towers[1 - suit].cards & ~tower.cards
         view.extra = count_bits(pairs_to_come(scene, seat))
@@ -119,6 +119,14 @@ cdef inline TowerView view_of(
     elif suit == SAND and position.powers & SAND_POWER:
         view.kind, view.extra = SLIDING, tower.values[0]
     return view
+
+
+cdef inline void look_around(
+    TowerView* view, const Scene* scene, int seat, int suit
+) noexcept nogil:
+    """The part of a view that a rival's build changes."""
+    view.later, view.rivals_room = scene.later[suit], scene.rivals_rooms[seat][suit]
+    view.rivals_height = scene.rivals_heights[seat][suit]
 
 
 cdef inline Values pairs_to_come(const Scene* scene, int seat) noexcept nogil:

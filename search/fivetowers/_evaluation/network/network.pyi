@@ -1,10 +1,8 @@
 from typing import Self, final
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ..leaf import LeafEvaluator
+from .quantised import Quantised
 
 @final
 class Network(LeafEvaluator):
-    def __new__(cls, weights: NDArray[np.float32]) -> Self: ...
+    def __new__(cls, weights: Quantised) -> Self: ...

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from ..._storage.files import FilePath, users_path, write_bytes
 from .architecture import ARCHITECTURE, LAYER_ROWS, SHAPE, aligned_zeros
+from .quantised import Quantised, quantised
 
 Matrix: TypeAlias = NDArray[np.float32]
 
@@ -42,6 +43,10 @@ class Weights:
     players: int
     training: dict[str, Any] = field(default_factory=dict)
     digest: str = ""  # of a file's own rows, so that it outlasts new features
+
+    @functools.cached_property
+    def quantised(self) -> Quantised:
+        return quantised(self.matrix)
 
 
 def save_weights(path: FilePath, weights: Weights, precision: str = "compact") -> None:
