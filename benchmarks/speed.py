@@ -62,7 +62,7 @@ def threads() -> None:
     ft.analyse(ft.Game(2, 0).state, "strong")  # reads the weights
     spec = "mcts:seconds=0.3,deepening=inf"  # or more simulations would also be longer ones
     two, one = rate_of(f"{spec},threads=2"), rate_of(spec)
-    compare("mcts on two threads against one", two, one, 1.7)
+    compare("mcts on two threads against one", two, one, 1.85)
 
 
 def vectors() -> None:

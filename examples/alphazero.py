@@ -82,15 +82,15 @@ def level_of(bot: ft.Bot, guess: float, deals: int, seed: int) -> float:
     rung = min(max(round(guess), 1), 11)
     result = ft.match(bot, f"level{rung}", deals=deals, seed=seed, jobs=1, progress=False)
     wins = (result.bots[0].win_share * result.games + 0.5) / (result.games + 1)
-    return rung + math.log(wins / (1 - wins)) / math.log(5 / 3)
+    return max(rung + math.log(wins / (1 - wins)) / math.log(5 / 3), 0)
 
 
 def plot(curve: list[tuple[int, float]], greedy: float, path: Path) -> None:
     axes = Figure(figsize=(6, 3.6), layout="constrained").subplots()
     axes.plot(*zip(*curve, strict=True), marker="o", label="the policy, with no search")
     axes.axhline(greedy, color="grey", linestyle="--", label="greedy")
-    axes.set(xlabel="Games of self-play", ylabel="Level on the ladder", ylim=(0.5, 12.5))
-    axes.set_yticks(range(1, 13))
+    axes.set(xlabel="Games of self-play", ylabel="Level on the ladder", ylim=(-0.3, 12.3))
+    axes.set_yticks(range(13))
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
     axes.figure.savefig(path, dpi=150)

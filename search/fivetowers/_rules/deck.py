@@ -1,5 +1,6 @@
 """Seeds, and the order in which a seed deals the cards."""
 
+import functools
 import hashlib
 import os
 from collections import Counter
@@ -24,6 +25,9 @@ def derived_seed(*parts: int | str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) >> 1
 
 
+_rank = functools.lru_cache(maxsize=2**13)(derived_seed)  # a tournament's matches share their deals
+
+
 def shuffled(cards: Iterable[str], seed: int, cycle: int) -> list[str]:
     """`cards` in the order in which they are dealt.
 
@@ -31,7 +35,7 @@ def shuffled(cards: Iterable[str], seed: int, cycle: int) -> list[str]:
     games with one seed stay alike after the reshuffle, although their discards differ.
     """
     ranked = [
-        (derived_seed(seed, cycle, card, copy), card)
+        (_rank(seed, cycle, card, copy), card)
         for card, copies in Counter(cards).items()
         for copy in range(copies)
     ]

@@ -1,5 +1,6 @@
 """A game in progress: its deck, its history and its file."""
 
+import functools
 import math
 import os
 import reprlib
@@ -20,6 +21,7 @@ FORMAT = "fivetowers-game"
 VERSION = 1
 _REQUIRED_KEYS = ("format", "version", "seed", "deals", "start", "history")
 _KEYS = (*_REQUIRED_KEYS, "table")  # the table keeps its seats there
+_deal_of = functools.lru_cache(maxsize=1024)(Deal)  # checking its cards is a tenth of a quick game
 
 
 class Game:
@@ -161,13 +163,13 @@ class Game:
         self._played.append((action, self.state.apply(action)))
 
     def _deal_if_due(self) -> None:
-        if self._deals == "auto" and self.state.phase == "deal":
+        if (state := self.state).phase == "deal" and self._deals == "auto":
             # Emptied first, so that an interrupt here cannot leave dealt cards in it.
             deck, self._deck = self._deck or self._ordered_draw_pile(), []
-            size = self.state.deal_size
+            size = state.deal_size
             if len(deck) < size:  # the house rule fills up the last display
-                deck += shuffled(self.state.discard, self._seed, cycle=3)[: size - len(deck)]
-            self._record(Deal(deck[:size]))
+                deck += shuffled(state.discard, self._seed, cycle=3)[: size - len(deck)]
+            self._record(_deal_of(tuple(deck[:size])))
             self._deck = deck[size:]
 
     def _ordered_draw_pile(self) -> list[str]:
