@@ -85,9 +85,10 @@ def both_halves(moves: Iterable[ft.RankedMove]) -> dict[ft.Action, NDArray[np.fl
     return {move.action: np.array([(move.win, move.margin)] * 2) for move in moves}
 
 
-def cases_of(players: int, part: str, number: int) -> list[dict[str, Any]]:
-    seed = derived_seed("suite", players, part, number)
-    game, rng, player, cases = ft.Game(players, seed), random.Random(seed), ft.bot(PLAYER), []
+def cases_of(players: int, base: bool, part: str, number: int) -> list[dict[str, Any]]:
+    seed = derived_seed("base suite" if base else "suite", players, part, number)
+    game = ft.Game(players, seed, powers=[] if base else None)
+    rng, player, cases = random.Random(seed), ft.bot(PLAYER), []
     while (state := game.state).phase != "over":
         analysis = player.analyse(state)
         if rng.random() < (chance := chance_of(state, analysis)):
@@ -103,18 +104,19 @@ def cases_of(players: int, part: str, number: int) -> list[dict[str, Any]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("players", type=int, choices=[2, 4])
+    parser.add_argument("players", type=int, choices=[2, 3, 4])
     parser.add_argument("part", choices=["tune", "report"])
+    parser.add_argument("--base", action="store_true", help="the base game, with no powers")
     parser.add_argument("--games", type=int, default=100, help="from which positions are drawn")
     parser.add_argument("--jobs", type=int, default=-1, help="cores to use (default: all)")
     parser.add_argument("--out", type=Path, default=SUITES, help="the folder")
     given = parser.parse_args()
-    path = given.out / f"{given.players}-players-{given.part}.json.gz"
+    path = given.out / f"{given.players}-players{'-base' * given.base}-{given.part}.json.gz"
     suite = {"version": 1, "games": []}
     if path.exists():
         suite = json.loads(gzip.decompress(path.read_bytes()))
     numbers = range(len(suite["games"]), given.games)
-    tasks = (joblib.delayed(cases_of)(given.players, given.part, n) for n in numbers)
+    tasks = (joblib.delayed(cases_of)(given.players, given.base, given.part, n) for n in numbers)
     for cases in tqdm(
         joblib.Parallel(given.jobs, return_as="generator")(tasks), total=len(numbers)
     ):

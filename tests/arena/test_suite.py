@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import fivetowers as ft
-from fivetowers._arena.suite.loss import PARTS, Case, _read_suite
+from fivetowers._arena.suite.loss import EDITIONS, PARTS, Case, _read_suite
 
 ALONE = "expectimax:rounds=1"
 START = ft.Game(seed=3).state
@@ -44,9 +44,13 @@ def test_the_evaluator_places_a_move_that_was_not_rolled_out():
     assert best - worse > 1
 
 
-@pytest.mark.parametrize("players", [2, 4])
-def test_weaker_bots_lose_more(players):
-    random, greedy, alone = (loss(spec, players) for spec in ("random", "greedy", ALONE))
+@pytest.mark.parametrize("start", EDITIONS, ids=EDITIONS.values())
+def test_weaker_bots_lose_more(start):
+    specs = "random", "greedy", ALONE
+    random, greedy, alone = (loss(spec, start.players, powers=start.powers) for spec in specs)
+    assert {(s.players, s.powers) for s in alone.to_frame().state} == {
+        (start.players, start.powers)
+    }
     assert (random - greedy).low > 0
     assert (greedy - alone).low > 0
     assert (greedy - alone).points == pytest.approx(greedy.points - alone.points)
@@ -54,10 +58,10 @@ def test_weaker_bots_lose_more(players):
     assert random.win > alone.win
 
 
-@pytest.mark.parametrize("players", [2, 4])
-def test_the_two_parts_share_no_position(players):
+@pytest.mark.parametrize("edition", EDITIONS.values())
+def test_the_two_parts_share_no_position(edition):
     report, tune = (
-        {case.state for game in _read_suite(players, part) for case in game} for part in PARTS
+        {case.state for game in _read_suite(edition, part) for case in game} for part in PARTS
     )
     assert min(len(report), len(tune)) > 100
     assert not report & tune
@@ -78,8 +82,9 @@ def test_mistakes_are_named():
 
     with pytest.raises(ft.IllegalAction, match="Reckless gave a move that cannot be played"):
         loss(Reckless())
-    with pytest.raises(ValueError, match="for 2 and for 4 players, not for 3"):
-        loss("greedy", 3)
+    for rules in ({"players": 5}, {"players": 3, "powers": []}, {"powers": ["tree"]}):
+        with pytest.raises(ValueError, match="no positions for these rules"):
+            loss("greedy", **rules)
     with pytest.raises(ValueError, match="part"):
         loss("greedy", part="test")
     with pytest.raises(ValueError, match="only on the same positions"):

@@ -106,6 +106,14 @@ def test_the_suite_gives_what_suite_loss_gives_and_resumes(tmp_path):
     assert len(file.read_bytes().splitlines()) == 11
 
 
+def test_the_base_games_answers_are_kept_apart(tmp_path):
+    options = {"suite": "tune", "suite_games": 10, "out": tmp_path, "jobs": 1, "progress": False}
+    for powers in (ft.State(2).powers, [], []):
+        [swept] = ft.sweep("expectimax", {"rounds": [1]}, powers=powers, **options).losses
+        alone = ft.suite_loss("expectimax:rounds=1", 2, "tune", powers=powers, games=10)
+        assert swept.points == pytest.approx(alone.points)
+
+
 @pytest.mark.parametrize("sample", [SAMPLE, SAMPLE.with_name("suite-answers-v2.jsonl")])
 def test_stored_answers_still_open(tmp_path, sample):
     options = {"suite": True, "suite_games": 10, "out": tmp_path}
@@ -164,8 +172,8 @@ def test_the_command(tmp_path, capsys):
         ({"bot": Bidder, "grid": {"amount": [0], "size": [1]}}, "unexpected keyword.*'size'"),
         ({"bot": Passer()}, "give its class"),
         ({"against": ["greedy", "random"]}, "against must be one bot"),
-        ({"suite": True, "players": 3}, "for 2 and for 4 players"),
-        ({"suite": True, "powers": []}, "only with all powers"),
+        ({"suite": True, "players": 5}, "no positions for these rules"),
+        ({"suite": True, "house": ["starter_rotates"]}, "no positions for these rules"),
         ({"suite_games": 10}, "goes with suite=True"),
     ],
 )

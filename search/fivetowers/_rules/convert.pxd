@@ -13,6 +13,7 @@ cdef dict tower_values(const Player* player)
 cdef list rubble_names(const Player* player)
 cdef object parts_of_score(const Player* player, int powers)
 
+cdef object bid_object(int amount)
 cdef object step_object(Step step)
 cdef Step step_struct(object step) except *
 cdef object action_object(const Position* position, const Move* move)

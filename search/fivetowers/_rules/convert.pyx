@@ -5,7 +5,8 @@ from .cards cimport (
     with_card, without_card,
 )
 from .position cimport (
-    BIDDING, DEALING, DISPLAY_SIZE, NO_SUIT, RECOVERED, phase_of, play_bid, set_up, to_move,
+    BIDDING, DEALING, DISPLAY_SIZE, MAX_BID, NO_SUIT, RECOVERED, phase_of, play_bid, set_up,
+    to_move,
 )
 from .reach cimport highest_bid
 from .tower cimport Score, Tower, add_card, fitting, score_parts, top_of
@@ -18,7 +19,8 @@ from .records import ScoreParts
 from .refusals import explain_bid
 
 cdef tuple CARD_NAMES = names.CARD_NAMES
-# Steps are immutable and few, so each is made once: STEPS[kind][beneath][card].
+# Bids and steps are immutable and few, so each is made once. STEPS is by [kind][beneath][card].
+cdef tuple BIDS = tuple(map(actions.Bid, range(MAX_BID + 1)))
 cdef list STEPS = [
     [
         [actions.Step(kind, card, beneath) for card in CARD_NAMES]
@@ -148,6 +150,10 @@ cdef object parts_of_score(const Player* player, int powers):
     return ScoreParts(parts.cards, parts.caps, parts.tallest, parts.pairs, parts.rubble)
 
 
+cdef object bid_object(int amount):
+    return BIDS[amount]
+
+
 cdef object step_object(Step step):
     return STEPS[step.kind][step.beneath][card_of(step.suit, step.value)]
 
@@ -165,7 +171,7 @@ cdef object action_object(const Position* position, const Move* move):
     if phase_of(position) == DEALING:
         return actions.Deal([CARD_NAMES[move.cards[index]] for index in range(move.count)])
     if phase_of(position) == BIDDING:
-        return actions.Bid(move.bid)
+        return bid_object(move.bid)
     return actions.Build(lifting_steps(position, move) + adding_steps(move))
 
 

@@ -21,11 +21,16 @@ def fresh_seed() -> int:
 
 def derived_seed(*parts: int | str) -> int:
     """63 random bits that depend on `parts` alone, on every platform and version of Python."""
-    text = " ".join(map(str, parts))
+    return _bits_of(" ".join(map(str, parts)))
+
+
+def _bits_of(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) >> 1
 
 
-_rank = functools.lru_cache(maxsize=2**13)(derived_seed)  # a tournament's matches share their deals
+@functools.lru_cache(maxsize=2**13)  # a tournament's matches share their deals
+def _rank(seed: int, cycle: int, card: str, copy: int) -> int:
+    return _bits_of(f"{seed} {cycle} {card} {copy}")
 
 
 def shuffled(cards: Iterable[str], seed: int, cycle: int) -> list[str]:

@@ -7,8 +7,8 @@ from .builds cimport Lister, begin_listing, build_from_turn, next_build
 from .cards cimport SUITS, Bag, card_of, holds, is_empty, suit_of, value_of, without_card
 from .chance cimport Random, random_move
 from .convert cimport (
-    action_object, fill_position, parts_of_score, pile_names, position_as_dict, rubble_names,
-    step_object, step_struct, tower_values,
+    action_object, bid_object, fill_position, parts_of_score, pile_names, position_as_dict,
+    rubble_names, step_object, step_struct, tower_values,
 )
 from .position cimport (
     BIDDING, BUILDING, DEALING, OVER, cards_drawn, cards_filled, copy_position, next_pile, phase_of,
@@ -155,7 +155,7 @@ cdef class State:
         if phase_of(position) == OVER:
             return iter(())
         highest = highest_bid(position, to_move(position))
-        return map(actions.Bid, [0, *range(position.high_bid + 1, highest + 1)])
+        return iter([bid_object(bid) for bid in (0, *range(position.high_bid + 1, highest + 1))])
 
     def random_action(self, rng):
         """A random deal, bid or build, drawn with numpy's Generator `rng`.

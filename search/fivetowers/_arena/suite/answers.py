@@ -28,7 +28,7 @@ _NO_LIMIT = Limit(math.inf, "on the suite")
 
 
 class Suite(NamedTuple):
-    players: int
+    start: State
     part: str
     games: int
 
@@ -38,10 +38,8 @@ class Suite(NamedTuple):
             if games is not None:
                 raise ValueError("suite_games goes with suite=True")
             return None
-        if start != State(start.players):
-            raise ValueError("the suite has positions only with all powers, and no house rules")
         name = "report" if part is True else part
-        return cls(start.players, name, len(chosen_cases(start.players, name, games)))
+        return cls(start, name, len(chosen_cases(start, name, games)))
 
     def cases(self) -> list[list[Case]]:
         return chosen_cases(*self)
@@ -83,7 +81,8 @@ class Questions:
 
 class AnswerSheet(Sheet):
     def __init__(self, entrant: Entrant, suite: Suite, conditions: Conditions) -> None:
-        name = f"{stem_for(entrant.label)}-suite-{suite.players}-{suite.part}.jsonl"
+        players, is_base = suite.start.players, not suite.start.powers
+        name = f"{stem_for(entrant.label)}-suite-{players}{'-base' * is_base}-{suite.part}.jsonl"
         questions = Questions(suite, (entrant,), (conditions.move_limit + entrant.budget_seconds,))
         super().__init__(questions, suite.games, conditions.out and conditions.out / name)
         self._suite, self._label = suite, entrant.label
@@ -92,10 +91,12 @@ class AnswerSheet(Sheet):
             "library": library_version(),
             "bot": entrant.label,
             "code": entrant.code_digest,
-            "weights": entrant.weights_digest(suite.players),
-            "players": suite.players,
+            "weights": entrant.weights_digest(players),
+            "players": players,
             "part": suite.part,
         }
+        if is_base:
+            self._header["powers"] = []
         if not entrant.is_built_in:  # which may think for as long as it is told that it has
             self._header["move_limit"] = conditions.move_limit
 

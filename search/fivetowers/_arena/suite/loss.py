@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ..._bots.base import Bot
 from ..._bots.registry import bot, label_of
 from ..._checks import whole_number
-from ..._names import unknown
+from ..._names import DEFAULT_POWERS, unknown
 from ..._planning.evaluator import Evaluator
 from ..._progress import progress_bar
 from ..._rules.actions import Action
@@ -30,6 +30,13 @@ if TYPE_CHECKING:
 
 SUITES = Path(__file__).parent / "positions"
 PARTS = ("report", "tune")
+# The positions that the suite has, by the state before the first deal.
+EDITIONS = {
+    State(2): "2-players",
+    State(3): "3-players",
+    State(4): "4-players",
+    State(2, powers=()): "2-players-base",
+}
 
 
 class Case(NamedTuple):
@@ -143,17 +150,19 @@ def suite_loss(
     players: int = 2,
     part: str = "report",
     *,
+    powers: Iterable[str] = DEFAULT_POWERS,
     games: int | None = None,
     progress: bool = True,
 ) -> SuiteLoss:
     """Ask a bot for its move in each position of the suite, and add up what those moves lose.
 
     Args:
-        players: 2 or 4.
+        players: 2, 3 or 4.
         part: "tune" for choosing settings, and "report" for the figures that you publish.
+        powers: All four, or with two players none, which is the base game.
         games: Use only the positions of the first so many games.
     """
-    player, chosen = bot(spec), chosen_cases(players, part, games)
+    player, chosen = bot(spec), chosen_cases(State(players, powers), part, games)
     cases = [case for game in chosen for case in game]
     bar = progress_bar(cases, unit="position", leave=False, disable=not progress)
     answers, meter = [], Meter(player)
@@ -163,13 +172,16 @@ def suite_loss(
     return loss_of(label_of(player), len(chosen), answers, meter.effort)
 
 
-def chosen_cases(players: int, part: str, games: int | None) -> list[list[Case]]:
+def chosen_cases(start: State, part: str, games: int | None) -> list[list[Case]]:
     """By game."""
     if part not in PARTS:
         raise ValueError(unknown("part", part, PARTS))
-    if whole_number("players", players, 2, 5) not in (2, 4):
-        raise ValueError(f"the suite has positions for 2 and for 4 players, not for {players}")
-    stored = _read_suite(players, part)
+    if start not in EDITIONS:
+        raise ValueError(
+            "the suite has no positions for these rules. It has them for 2, 3 and 4 players with "
+            "all powers, and for 2 players with none, always without house rules"
+        )
+    stored = _read_suite(EDITIONS[start], part)
     return stored if games is None else stored[: whole_number("games", games, 10, len(stored))]
 
 
@@ -193,9 +205,9 @@ def loss_of(
 
 
 @functools.cache
-def _read_suite(players: int, part: str) -> list[list[Case]]:
+def _read_suite(edition: str, part: str) -> list[list[Case]]:
     """`benchmarks/build_suite.py` writes these files."""
-    suite = json.loads(gzip.decompress((SUITES / f"{players}-players-{part}.json.gz").read_bytes()))
+    suite = json.loads(gzip.decompress((SUITES / f"{edition}-{part}.json.gz").read_bytes()))
     return [[_case(number, each) for each in game] for number, game in enumerate(suite["games"])]
 
 
