@@ -1,127 +1,151 @@
-"""What does deeper search buy in 5 Towers? Sweeps on the suite, as tables and plots.
+"""What does deeper search buy in 5 Towers? Sweeps on the suite, as tables and one picture.
 
-The full study takes several core-hours, and the same command resumes it. The quick one takes
-a few minutes, and shows the method but not the answer. Run nothing else meanwhile.
+The full study takes about an hour on two cores, and the same command resumes it. The quick one
+takes a minute, and shows the method but not the answer. Run nothing else meanwhile.
 """
 
+import itertools
+import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import pandas as pd
 from study.lab import COLOURS, Estimate, Lab, draw, label_times, new_figure, run_study, table
 
 import fivetowers as ft
 
-# By milliseconds: the depths of expectimax that are tried, on the part of the suite for tuning.
-DEPTHS = {3: (1, 2), 30: (2, 3, 4), 300: (2, 3, 4, 6)}
-BUDGETS = (*DEPTHS, 3000)  # the last is too slow to tune, and takes the depth of the one before
-GAMES = {(3000, 2): 36, (3000, 4): 12}  # by milliseconds and players, where not the whole suite
-# The option that switches it off, and the players and simulations at which it has most to show.
+PLAYERS = (2, 3, 4)
+BUDGETS = (3, 30, 300)  # milliseconds
+DEPTHS = (1, 2, 3, 5)  # rounds
+DEPTHS_BUDGET = 100  # milliseconds, at every depth
+UCT_GAMES = 20  # it loses so much that these few show it
+# What switches each off, and the players with whom it has most to show.
 TECHNIQUES = {
-    "Priors": ({"prior_samples": 0}, 2, 50),
-    "Common random numbers": ({"shared_deals": False}, 2, 200),
-    "Deepening": ({"deepening": float("inf")}, 2, 1000),
-    "Softmax rivals": ({"temperature": 0}, 4, 100),
+    "Priors": ({"prior_samples": 0}, 2),
+    "Common random numbers": ({"shared_deals": False}, 2),
+    "Deepening": ({"deepening": math.inf}, 2),
+    "Softmax rivals": ({"temperature": 0}, 4),
 }
+TECHNIQUES_BUDGET, TECHNIQUES_SEEDS = 30, 4
+
+POINTS = (0, 2, 4, 6, 8, 20, 50, 200)  # the picture's ticks
+
+Losses = Sequence[ft.SuiteLoss]
+Measure = Callable[[Lab, str, int], Losses]
 
 
-def losses(lab: Lab, bot: str, grid: Any, players: int, **more: Any) -> tuple[ft.SuiteLoss, ...]:
+def losses(lab: Lab, bot: str, grid: Any, players: int, **more: Any) -> Losses:
     """What is already in the folder is not measured again."""
     options = {"suite": True, "jobs": lab.jobs, "scheduler": lab.scheduler} | more
-    if lab.quick:
-        options["suite_games"] = 10
+    if lab.quick or bot == "uct":
+        options["suite_games"] = 10 if lab.quick else UCT_GAMES
     progress = sys.stderr.isatty()
     return ft.sweep(bot, grid, players=players, out=lab.folder, progress=progress, **options).losses
+
+
+def budgets(lab: Lab) -> list[int]:
+    return [ms for ms in BUDGETS if ms <= lab.longest_ms]
+
+
+def seconds(lab: Lab, milliseconds: float) -> float:
+    return milliseconds / (100_000 if lab.quick else 1000)
 
 
 def points(loss: ft.SuiteLoss) -> Estimate:
     return Estimate(loss.points, loss.high - loss.points)
 
 
-def best_depth(lab: Lab, ms: int, players: int) -> int:
-    ms = min(ms, max(DEPTHS))
-    grid = {"rounds": DEPTHS[ms], "seconds": [ms / 1000]}
-    tried = losses(lab, "expectimax", grid, players, suite="tune")
-    return min(zip((loss.points for loss in tried), DEPTHS[ms], strict=True))[1]
+def by_depth(lab: Lab, bot: str, players: int) -> Losses:
+    """`uct` values its leaves by random games to the end, so only its tree has a depth."""
+    return losses(lab, bot, {"rounds": DEPTHS, "seconds": [seconds(lab, DEPTHS_BUDGET)]}, players)
 
 
-def by_budget(lab: Lab, players: int) -> Iterator[tuple[int, Estimate, Estimate, Estimate, int]]:
-    """A budget, its loss, its change from the last, what expectimax loses more, and its rounds."""
-    last_bot, last_setting, level = "expectimax", {"rounds": 1}, Estimate(0, 0)
-    for ms in (ms for ms in BUDGETS if ms <= lab.longest_ms):
-        setting, rounds = {"seconds": ms / 1000}, best_depth(lab, ms, players)
-        games = GAMES.get((ms, players))
-        bots = (
-            (lab.bot, setting),
-            (last_bot, last_setting),
-            ("expectimax", {"rounds": rounds} | setting),
-        )
-        own, last, rival = (losses(lab, b, [s], players, suite_games=games)[0] for b, s in bots)
-        # A loss on fewer games is placed by how it differs there from the one before.
-        level = level.minus(points(last - own)) if games else points(own)
-        yield ms, level, points(own - last), points(rival - own), rounds
-        last_bot, last_setting = lab.bot, setting
+def by_time(lab: Lab, bot: str, players: int) -> Losses:
+    """`expectimax` needs a depth. It gets the one that does best on the part for tuning."""
+    grid: list[dict[str, float]] = [{"seconds": seconds(lab, ms)} for ms in budgets(lab)]
+    for setting in grid if bot == "expectimax" else ():
+        tried = losses(lab, bot, [setting | {"rounds": n} for n in (2, 3)], players, suite="tune")
+        setting["rounds"] = 2 if tried[0].points <= tried[1].points else 3
+    return losses(lab, bot, grid, players)
+
+
+def changes(found: Losses) -> list[Estimate]:
+    """From each setting to the next, position by position."""
+    return [points(later - earlier) for earlier, later in itertools.pairwise(found)]
+
+
+def tabled(lab: Lab, measure: Measure, heads: Sequence[str]) -> Iterator[str]:
+    rows = []
+    for players, bot in itertools.product(PLAYERS, lab.bots):
+        first, *later = found = measure(lab, bot, players)
+        cells = [
+            f"{b.points:.1f} ({step:.1f})" for b, step in zip(later, changes(found), strict=True)
+        ]
+        rows.append([players, f"`{bot}`", f"{points(first):.1f}".lstrip("+"), *cells])
+    yield table(["Players", "Bot", *heads], rows)
+
+
+def depth(lab: Lab) -> Iterator[str]:
+    """Points lost in a game at each depth, and the change from the depth before"""
+    return tabled(lab, by_depth, [f"{rounds} round{'s' * (rounds > 1)}" for rounds in DEPTHS])
 
 
 def time(lab: Lab) -> Iterator[str]:
-    """Loss against time a move"""
-    figure, panels = new_figure(9, 3.6, columns=2)
-    figure.suptitle("Points lost in a game, against time a move")
-    for players, axes in zip((2, 4), panels, strict=True):
-        alone = points(*losses(lab, "expectimax", {"rounds": [1]}, players))
-        found = list(by_budget(lab, players))
-        budgets, levels, _, gaps, _ = zip(*found, strict=True)
-        rival = [
-            Estimate(x.value + gap.value, x.half_width) for x, gap in zip(levels, gaps, strict=True)
-        ]
-        draw(axes, budgets, levels, lab.bot, COLOURS["mcts"])
-        axes.plot(
-            budgets,
-            [x.value for x in rival],
-            "o-",
-            ms=4,
-            c=COLOURS["expectimax"],
-            label="expectimax",
-        )
-        axes.axhline(alone.value, color="grey", linestyle=":", label="the evaluator alone")
-        axes.set(title=f"{players} players", ylabel="points, with the 95% interval")
-        label_times(axes, budgets)
-        head = [f"`{lab.bot}` loses", "Change from the row above", "`expectimax` loses more"]
-        rows = [
-            [f"{ms} ms", *(f"{x:.1f}" for x in figures), depth] for ms, *figures, depth in found
-        ]
-        first = ["The evaluator alone", f"{alone:.1f}", "", "", ""]
-        yield table([f"{players} players", *head, "Its rounds"], [first, *rows])
-    panels[0].legend()
-    yield lab.save(figure, "time")
+    """Points lost in a game at each time a move, and the change from the time before"""
+    return tabled(lab, by_time, [f"{ms} ms" for ms in budgets(lab)])
+
+
+def picture(lab: Lab) -> Iterator[str]:
+    """Both as a picture, whose bars are the intervals of the changes"""
+    figure, panels = new_figure(9, 6.4, len(PLAYERS), rows=2)
+    figure.suptitle("Points lost in a game, against depth and against time")
+    for axes, (measure, players) in zip(
+        panels, itertools.product((by_depth, by_time), PLAYERS), strict=True
+    ):
+        xs = DEPTHS if measure is by_depth else budgets(lab)
+        for bot in lab.bots:
+            found = measure(lab, bot, players)
+            bars = [0, *(step.half_width for step in changes(found))]
+            line = [Estimate(loss.points, bar) for loss, bar in zip(found, bars, strict=True)]
+            draw(axes, xs, line, bot, COLOURS.get(bot, COLOURS["other"]))
+        axes.set_yscale("symlog", linthresh=8, linscale=2.5)
+        axes.set_yticks(POINTS, map(str, POINTS))
+        axes.set(ylim=(0, POINTS[-1]), title=f"{players} players")
+        if measure is by_depth:
+            axes.set(xticks=DEPTHS, xlabel=f"depth in rounds, at {DEPTHS_BUDGET} ms a move")
+        else:
+            label_times(axes, xs)
+    figure.supylabel("points (the scale is logarithmic above 8)", fontsize="medium")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    yield lab.save(figure, "depth")
 
 
 def threads(lab: Lab) -> Iterator[str]:
-    """What two threads at 30 ms lose more than one with 1.7 times as long"""
-    grid = [{"seconds": 0.03, "threads": 2}, {"seconds": 0.051}]
+    """What two threads at 30 ms lose more than one with 1.85 times as long"""
+    grid = [{"seconds": seconds(lab, 30), "threads": 2}, {"seconds": seconds(lab, 55.5)}]
     for players in (2, 4):
         two, one = losses(lab, "mcts", grid, players, jobs=1, scheduler=None)
         yield f"With {players} players, {points(two - one):.1f} points."
 
 
-def depth(lab: Lab) -> Iterator[str]:
-    """What expectimax loses more than with one round, with two players"""
-    counts, rows = (2, 8) if lab.quick else (8, 32, 128), []
-    [alone] = losses(lab, "expectimax", {"rounds": [1]}, 2)
-    for rounds in (2, 3, 4, 5):
-        deeper = losses(lab, "expectimax", {"rounds": [rounds], "samples": counts}, 2)
-        rows.append([rounds, *(f"{points(loss - alone):.1f}" for loss in deeper)])
-    yield table(["Rounds", *(f"{samples} samples" for samples in counts)], rows)
+def by_game(lab: Lab, setting: dict[str, Any], players: int) -> pd.Series:
+    """The mean of several seeds, which takes out much of the search's own noise."""
+    timed = setting | {"seconds": seconds(lab, TECHNIQUES_BUDGET)}
+    found = losses(lab, "mcts", [timed | {"seed": n} for n in range(TECHNIQUES_SEEDS)], players)
+    rows = pd.concat(loss.to_frame() for loss in found)
+    return (rows.weight * rows.points_lost).groupby(rows.game).sum() / (players * len(found))
 
 
 def techniques(lab: Lab) -> Iterator[str]:
-    """What each technique adds"""
+    """What each technique of `mcts` saves, at equal time"""
     rows = []
-    for name, (switch, players, simulations) in TECHNIQUES.items():
-        full, without = losses(lab, f"mcts:simulations={simulations}", [{}, switch], players)
-        rows.append([name, simulations, players, f"{points(without - full):.1f}"])
-    yield table(["Technique", "Simulations", "Players", "Points saved"], rows)
+    for name, (switch, players) in TECHNIQUES.items():
+        saved = Estimate.of_mean(by_game(lab, switch, players) - by_game(lab, {}, players))
+        [(option, value)] = switch.items()
+        rows.append([name, f"`{option}={value}`".lower(), players, f"{saved:.1f}"])
+    yield table(["Technique", "Switched off by", "Players", "Points saved"], rows)
 
 
 if __name__ == "__main__":
-    run_study(__doc__, [time, threads, depth, techniques], timed_bot=True)
+    run_study(__doc__, [depth, time, picture, threads, techniques], timed_bot=True)

@@ -1,13 +1,18 @@
-"""The speed of `fivetowers.rl`, against PettingZoo and mctx. Needs the group `learning`."""
+"""`fivetowers.rl` against PettingZoo and mctx, and its example. Needs the group `learning`."""
 
+import itertools
+import runpy
 import time
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from lab import aec_rate
 from report import report, run_parts
 from speed import Rate, compare
+from strength import RESULTS, match
 
+import fivetowers as ft
 from fivetowers import rl
 
 BATCH, SIMULATIONS, STEPS = 256, 32, 100
@@ -129,5 +134,23 @@ def batches() -> None:
         report(name, f"{share:.0%} of {BATCH}", "at least 70%", share >= 0.7)
 
 
+def example() -> None:
+    """It trains into `results/alphazero`, unless it has done so before."""
+    import torch
+
+    torch.set_num_threads(1)
+    names = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "alphazero.py"))
+    model = names["train"](RESULTS / "alphazero", games=10_240, deals=50).predict
+    bots = [rl.policy_bot(model, observation="compact")]
+    bots += [ft.bot("puct", simulations=n, model=model, **names["SEARCH"]) for n in (8, 64, 512)]
+    match([bots[0], "greedy"], 400, 0.5, jobs=1)
+    losses = [ft.suite_loss(bot, progress=False) for bot in bots]
+    for fewer, more in itertools.pairwise(losses):
+        report("on the suite", repr(more))
+        report("against the bot before", repr(more - fewer), "below 0", (more - fewer).high < 0)
+    for fewer, more, games in zip(bots, bots[1:], (600, 200, 60), strict=False):
+        match([more, fewer], games, 0.5, luck=True)
+
+
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (steps, simulations, batches)})
+    run_parts(__doc__, {part.__name__: part for part in (steps, simulations, batches, example)})

@@ -54,7 +54,7 @@ class Lab:
     jobs: int | None
     scheduler: str | None
     longest_ms: int
-    bot: str
+    bots: tuple[str, ...]
 
     def match(
         self,
@@ -116,7 +116,7 @@ def run_study(
     parser.add_argument("--out", type=Path, help="the folder (default: benchmarks/results/MODE)")
     parser.add_argument("--jobs", type=int, help="cores to use (default: all)")
     parser.add_argument("--scheduler", help="work on a Dask cluster instead")
-    parser.set_defaults(bot="mcts", longest=None)
+    parser.set_defaults(bot=None, longest=None)
     if timed_bot:
         parser.add_argument(
             "--bot", help="for `time`: a spec, or a file whose class takes seconds="
@@ -130,8 +130,9 @@ def run_study(
         "quick" if given.quick else "full"
     )
     folder.mkdir(parents=True, exist_ok=True)
-    started, longest = time.monotonic(), given.longest or (30 if given.quick else 3000)
-    lab = Lab(folder, given.quick, given.jobs, given.scheduler, longest, given.bot or "mcts")
+    started, longest = time.monotonic(), given.longest or 10**9
+    bots = (given.bot,) if given.bot else ("mcts", "expectimax", "uct")
+    lab = Lab(folder, given.quick, given.jobs, given.scheduler, longest, bots)
     for name in given.parts or by_name:
         text = "\n\n".join(by_name[name](lab))
         (folder / f"{name}.md").write_text(text + "\n", encoding="utf-8")
@@ -146,9 +147,11 @@ def margin(match: ft.MatchResult) -> Estimate:
     return Estimate(adjusted.margin, adjusted.margin_high - adjusted.margin)
 
 
-def new_figure(width: float, height: float, columns: int = 1) -> tuple[Figure, list[Axes]]:
+def new_figure(
+    width: float, height: float, columns: int = 1, rows: int = 1
+) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(width, height), layout="constrained")
-    panels = list(figure.subplots(1, columns, squeeze=False)[0])
+    panels = list(figure.subplots(rows, columns, squeeze=False).flat)
     for axes in panels:
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
