@@ -52,7 +52,7 @@ class Network(nn.Module):
 
     @torch.inference_mode()
     def predict(self, observations: np.ndarray, _masks: np.ndarray) -> tuple[Tensor, Tensor]:
-        logits, _, wins = self(torch.from_numpy(observations).to(DEVICE))
+        logits, _, wins = self(torch.from_numpy(observations).to(self.table.weight.device))
         return logits.cpu(), wins.cpu()
 
 

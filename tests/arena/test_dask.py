@@ -77,6 +77,7 @@ def test_a_worker_that_has_played_is_left_with_no_process(client):
     assert not any(psutil.Process(pid).children() for pid in client.run(os.getpid).values())
 
 
+@pytest.mark.release
 def test_training_by_address_gives_the_same_weights(client, tmp_path):
     files = [tmp_path / "here", tmp_path / "there"]
     ft.train(files[0], games=300, progress=False)

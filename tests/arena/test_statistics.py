@@ -85,15 +85,19 @@ def test_the_sequential_test_errs_about_5_times_in_100(elo, right):
     assert 0.93 < verdicts.count(right) / len(verdicts) < 0.985
 
 
+def in_release(*case):
+    return pytest.param(*case, marks=pytest.mark.release)
+
+
 @pytest.mark.parametrize(
     ("elos", "players", "size", "deals", "shared_luck"),
     [
         ([0, 150, -80], 2, 2, 150, 0),
-        ([0, 150, -80], 4, 2, 150, 0),
-        ([0, 30, -50], 2, 2, 40, 0.6),  # the deal decides, so the two games of most are split
+        in_release([0, 150, -80], 4, 2, 150, 0),
+        in_release([0, 30, -50], 2, 2, 40, 0.6),  # the deal decides, so most are split
         ([0, 900], 2, 2, 100, 0),  # a clean sweep one time in three
-        ([0, 700, 1400], 2, 2, 20, 0),
-        ([0, 100, 200, 300, 400, 500], 2, 2, 3, 0),
+        in_release([0, 700, 1400], 2, 2, 20, 0),
+        in_release([0, 100, 200, 300, 400, 500], 2, 2, 3, 0),
         ([0, 200, -100, 50, 400], 3, 3, 15, 0),  # mixed tables
     ],
 )

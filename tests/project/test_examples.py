@@ -68,6 +68,7 @@ def mean_margin(bot, rival, games):
     return total / games
 
 
+@pytest.mark.release
 def test_the_scikit_learn_model_learns_to_guide_mcts():
     model = runpy.run_path(str(EXAMPLES / "learned_evaluator.py"))["LearnedEvaluator"](games=150)
     assert mean_margin(ft.bot("mcts:simulations=3", evaluator=model), "beginner", 6) > 10

@@ -73,7 +73,8 @@ def test_priors_are_the_softmax_over_legal_actions_and_noise_is_mixed_in():
     assert plain == pytest.approx(np.array([5, 0, 1, 1, 1, 1]) / 9)
     noises = np.array([(priors(noise=0.25, seed=s) - 0.75 * plain) / 0.25 for s in range(200)])
     assert noises.sum(1) == pytest.approx(1, abs=1e-5)
-    assert noises.std(0) == pytest.approx(math.sqrt(5 / 36 / 7), abs=0.03)  # of Dirichlet(1)
+    spreads = np.array([1, 0, 1, 1, 1, 1]) * math.sqrt(4 / 25 / 6)  # of Dirichlet(1) over five
+    assert noises.std(0) == pytest.approx(spreads, abs=0.03)
 
 
 def test_sequential_halving_shares_out_the_visits_as_its_paper_does():
@@ -166,6 +167,32 @@ def test_it_plays_in_the_arena_and_a_changed_model_is_not_resumed(tmp_path):
     ft.match(puct(fixed({0: 1}), simulations=1), "random", **options)
     with pytest.raises(ValueError, match=r"changed|code|edit"):
         ft.match(puct(fixed({0: 2}), simulations=1), "random", **options)
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        lambda model: model,
+        lambda model: np.vectorize(model, signature="(n,o),(n,a)->(n,a),(n,p)"),
+    ],
+    ids=["plain", "inside a library's object"],
+)
+def test_a_retrained_policy_is_not_resumed(wrapped, tmp_path):
+    def play(seed):
+        logits = np.random.default_rng(seed).random(315)
+        model = wrapped(lambda _, masks: (masks * logits, np.ones((len(masks), 2))))
+        options = {"deals": 1, "jobs": 1, "out": tmp_path / "games", "progress": False}
+        return ft.match(rl.policy_bot(model), "random", **options).bots[0].mean_margin
+
+    assert play(0) == play(0)
+    with pytest.raises(ValueError, match="has been edited"):
+        play(1)
+
+
+def test_no_margin_is_printed_that_the_model_did_not_give():
+    analysis = ft.analyse(OPENING, ft.bot("puct:simulations=4", model=uniform))
+    assert not analysis.has_margins
+    assert "+0.0" not in repr(analysis)
 
 
 FAULTS = {

@@ -69,6 +69,23 @@ def test_the_search_improves_the_policy(root):
     assert scores(24) > scores(1) + 5
 
 
+@pytest.mark.parametrize("root", ["gumbel", "puct"])
+def test_no_noise_revives_an_action_that_is_ruled_out(root):
+    def never_five(observations, masks):
+        logits, wins = uniform(observations, masks)
+        return np.where(np.arange(315) == 5, -np.inf, np.where(masks, logits, np.nan)), wins
+
+    data = play(never_five, root=root, noise=1)
+    assert data.masks[:, 5].any()
+    assert not data.policies[:, 5].any()
+
+
+@pytest.mark.parametrize("chance", [0.9, 0])
+def test_wins_are_scaled_to_add_up_to_one(chance):
+    data = play(lambda _, masks: (np.zeros(masks.shape), np.full((len(masks), 2), chance)))
+    assert data.values.sum(1) == pytest.approx(1, abs=1e-5)
+
+
 def test_afterstates_get_rows_with_no_legal_action():
     data = play(**COMPACT)
     between = parts(data.observations)["game"][:, 0] == 1

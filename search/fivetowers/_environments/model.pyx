@@ -46,7 +46,9 @@ cdef class Model(LeafEvaluator):
         self.evaluations += count
         try:
             logits, wins = both_parts(self.function(observations, masks))
-            if wins is None and not self.needs_wins:
+            if wins is None:
+                if self.needs_wins:
+                    raise ValueError("the model's wins are None, which only a policy_bot allows")
                 wins = np.zeros((count, seats))
             logits = as_table("logits", logits, count, ACTION_COUNT, "action")
             wins = as_table("wins", wins, count, seats, "player")
@@ -69,9 +71,8 @@ cdef class Model(LeafEvaluator):
                 )
         if not question.legal.count:
             return 0
-        for index in range(ACTION_COUNT):
-            has_nan |= logits[index] != logits[index]
         for index in range(question.legal.count):
+            has_nan |= isnan(logits[question.legal.numbers[index]])
             highest = max(highest, logits[question.legal.numbers[index]])
         if has_nan or highest == INFINITY:
             found = "NaN" if has_nan else "+inf"
@@ -86,10 +87,16 @@ cdef class Model(LeafEvaluator):
     @cython.boundscheck(False)
     @cython.initializedcheck(False)
     cdef void read_value(self, int row, const Situation* situation, Value* value) noexcept nogil:
-        cdef int place
+        """Scaled to add up to 1. All zeros count as equal chances."""
+        cdef int place, seats = situation.position.seats
+        cdef float total = 0
         clear(value)
-        for place in range(situation.position.seats):
-            value.win[seat_from_mover(situation, place)] = self.wins[row, place]
+        for place in range(seats):
+            total += max(self.wins[row, place], <float>0)
+        for place in range(seats):
+            value.win[seat_from_mover(situation, place)] = (
+                max(self.wins[row, place], <float>0) / total if total > 0 else <float>1 / seats
+            )
 
     cdef object likeliest_move(self, const Situation* situation):
         cdef Question question
@@ -134,7 +141,7 @@ cdef tuple both_parts(object answer):
 cdef object as_table(str name, object given, int rows, int columns, str column):
     try:
         table = np.asarray(given, np.float32, order="C")
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, RuntimeError) as error:
         raise ValueError(f"the model's {name} must be an array of numbers: {error}") from error
     if table.shape != (rows, columns):
         raise ValueError(

@@ -7,7 +7,8 @@
     Nature 588, 2020.
 
 Every node has a chance to win for each player, and each mover maximises their own. `gumbel.pyx` has
-the other rule for the root.
+the other rule for the root. A node's `tries` are its children, and `notes_of` it has what the model
+said there.
 """
 
 cimport cython
@@ -53,8 +54,7 @@ cdef class Puct(StepSearch):
         cdef Node* child = best
         cdef float bound, highest = -INFINITY
         while child != NULL:
-            # An action that has not been tried is taken to be worth what its parent is.
-            bound = (child if child.visits else node).value.win[node.seat] + self.bonus(node, child)
+            bound = action_value(node, child) + self.bonus(node, child)
             if bound > highest and child.prior > 0:
                 best, highest = child, bound
             child = child.next_sibling
@@ -150,10 +150,12 @@ cdef class Puct(StepSearch):
         if self.has_gumbel_root:
             begin_halving(&self.halving, self.root, self.budget, self.noise, &random)
             return
-        for _ in range(self.root.tries):
-            total += exponential(&random)
         while child != NULL:
-            child.prior += self.noise * (exponential(&again) / total - child.prior)
+            total += noise_for(child, &random)
+            child = child.next_sibling
+        child = self.root.first_child
+        while child != NULL:
+            child.prior += self.noise * (noise_for(child, &again) / total - child.prior)
             child = child.next_sibling
 
     cdef Node* best_child(self, const Node* node) noexcept nogil:
@@ -189,3 +191,13 @@ cdef class Puct(StepSearch):
         while child != NULL:
             policy[notes_of(child).action] = <float>child.visits / (self.root.visits - 1)
             child = child.next_sibling
+
+
+cdef inline float action_value(const Node* parent, const Node* child) noexcept nogil:
+    """Q(s, a). First-play urgency: an action that is untried is worth what its parent is."""
+    return (child if child.visits else parent).value.win[parent.seat]
+
+
+cdef inline float noise_for(const Node* child, Random* random) noexcept nogil:
+    """Its share of a Dirichlet draw, before scaling. None for an action that is ruled out."""
+    return exponential(random) if notes_of(child).logit > -INFINITY else 0

@@ -93,6 +93,11 @@ class Analysis:
         """False for a bot that only chooses: its one move has NaN for every figure."""
         return not math.isnan(self.moves[0].win)
 
+    @property
+    def has_margins(self) -> bool:
+        """False for a model that gives only chances to win: it leaves every margin at 0."""
+        return self.proven or any(any(move.margins) for move in self.moves)
+
     def to_frame(self) -> "pd.DataFrame":
         """A row for each move, best first."""
         import pandas as pd  # slow to import
@@ -110,9 +115,8 @@ class Analysis:
         lines = [effort(self), f"{'win':>6} {'error':>6} {'margin':>7} {'visits':>8}  move"]
         for move in self.moves:
             error = f"±{move.error:.1%}" if move.error >= 0 else "?"
-            lines.append(
-                f"{move.win:z6.1%} {error:>6} {move.margin:+z7.1f} {move.visits:8,}  {move.action}"
-            )
+            margin = f"{move.margin:+z.1f}" if self.has_margins else "?"
+            lines.append(f"{move.win:z6.1%} {error:>6} {margin:>7} {move.visits:8,}  {move.action}")
         return "\n".join(lines)
 
 

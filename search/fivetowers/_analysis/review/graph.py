@@ -1,11 +1,13 @@
 """A review as a still picture: the chances to win through the game, and luck and skill."""
 
+import math
 from collections.abc import Sequence
 
 from ..._drawing.svg import FAINT, GROUND, INK, SEAT_COLOURS, Picture, clipped, dot, path, text
 from .figures import PlayerReview, ReviewedMove
 
 GRADE_COLOURS = {"inaccuracy": "#d9a400", "mistake": "#e8710a", "blunder": "#d3222a"}
+LABEL_WIDTH = 122
 
 WinCurve = list[tuple[int, tuple[float, ...]]]
 
@@ -18,9 +20,13 @@ def win_curve(moves: Sequence[ReviewedMove]) -> WinCurve:
     return list(points.items())
 
 
-def graph_picture(moves: Sequence[ReviewedMove], players: Sequence[PlayerReview]) -> Picture:
+def graph_picture(
+    moves: Sequence[ReviewedMove], players: Sequence[PlayerReview], whole_width: int = 760
+) -> Picture:
     """The chances to win through the game, with a dot for each poor move."""
-    left, top, width, height = 48, 40, 690, 170
+    columns = whole_width // LABEL_WIDTH  # for the title and the names
+    left, width, height = 48, whole_width - 76, 170
+    top = 40 + 18 * (len(players) // columns)
     curve = win_curve(moves)
     first, last = curve[0][0], curve[-1][0]
 
@@ -33,20 +39,22 @@ def graph_picture(moves: Sequence[ReviewedMove], players: Sequence[PlayerReview]
         shapes += path([(x, y), place(last, share)], GROUND)
         shapes += text(x - 6, y + 4, f"{share:.0%}", 10, FAINT, anchor="end")
     starts = {move.round: move.index for move in reversed(moves)}
-    for number in sorted(starts)[::4]:
+    for number in sorted(starts)[:: math.ceil(70 * len(starts) / width)]:
         x = place(starts[number], 0)[0]
         shapes += text(x, top + height + 16, f"Round {number}", 10, FAINT, anchor="middle")
     for seat, player in enumerate(players):
         colour = SEAT_COLOURS[seat]
         shapes += path([place(index, wins[seat]) for index, wins in curve], colour, 2)
-        shapes += text(150 + 118 * seat, 24, clipped(player.name, 15), 12, colour, bold=True)
+        row, column = divmod(1 + seat, columns)
+        name = clipped(player.name, 15)
+        shapes += text(14 + LABEL_WIDTH * column, 24 + 18 * row, name, 12, colour, bold=True)
     for move in moves:
         if move.grade in GRADE_COLOURS:
             shapes += dot(*place(move.index + 1, move.played.win), 4.5, GRADE_COLOURS[move.grade])
     for column, (grade, colour) in enumerate(GRADE_COLOURS.items()):
         x, y = left + 90 * column, top + height + 36
         shapes += dot(x, y - 4, 4.5, colour) + text(x + 8, y, grade, 10, FAINT)
-    return Picture(760, top + height + 46, shapes)
+    return Picture(whole_width, top + height + 46, shapes)
 
 
 def review_svg(moves: Sequence[ReviewedMove], players: Sequence[PlayerReview]) -> str:

@@ -10,6 +10,7 @@ from ..explain import reason_against
 from .figures import PlayerReview, ReviewedMove
 from .graph import GRADE_COLOURS, graph_picture
 
+_GRAPH_TITLE = "The chance to win, move by move"
 _STYLE = """
 body { max-width: 780px; margin: 2em auto; padding: 0 1em; background: #fffdf8; color: #2b2740;
        font: 15px/1.45 system-ui, sans-serif; }
@@ -17,9 +18,18 @@ h1 { margin-bottom: 0; } h2 { margin-top: 1.6em; } svg { max-width: 100%; height
 table { width: 100%; margin: 1em 0; border-collapse: collapse; font-size: 14px; }
 th, td { padding: 3px 8px; border-bottom: 1px solid #eadfc8; text-align: left; }
 td { overflow-wrap: anywhere; } th, .note { color: #6c6780; }
-.split :is(td, th):not(:first-child) { text-align: right; }
+.split :is(td, th):not(:first-child) { text-align: right; overflow-wrap: normal; }
 .moves td:not(:nth-child(3), :last-child) { white-space: nowrap; }
-summary { cursor: pointer; font-weight: 600; }
+summary { cursor: pointer; font-weight: 600; } .narrow { display: none; }
+@media (max-width: 560px) {
+  .wide { display: none; } .narrow { display: block; } th, td { padding: 3px 4px; }
+  .moves tr { display: grid; grid-template-columns: 4em 1fr 6em 4em 4em; }
+  .moves tr { border-bottom: 1px solid #eadfc8; } .moves :is(td, th) { border-bottom: 0; }
+  .moves td:nth-child(2) { overflow: hidden; text-overflow: ellipsis; }
+  .moves :is(td, th):is(:nth-child(3), :last-child) { grid-column: 2 / -1; order: 1; }
+  .moves th:is(:nth-child(3), :last-child), .moves td:empty { display: none; }
+  .moves td:last-child::before { content: "Better: "; color: #6c6780; }
+}
 """ + "".join(
     f".{grade} td:first-child {{ border-left: 5px solid {colour}; }}\n"
     f".{grade} {{ background: {colour}18; }}\n"
@@ -49,13 +59,17 @@ def review_page(
     state, names = game.state, [player.name for player in players]
     scores = ", ".join(f"{n}: {s}" for n, s in zip(names, state.scores(), strict=True))
     puzzles = "".join(_puzzle(move, names, evaluator) for move in costliest)
+    graphs = "".join(
+        f'<div class="{look}">{graph_picture(moves, players, width).svg(_GRAPH_TITLE)}</div>'
+        for look, width in (("wide", 760), ("narrow", 370))
+    )
     return (
         '<!doctype html>\n<html lang="en"><meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>5 Towers: game review</title><style>{_STYLE}</style>\n"
         f"<h1>Game review</h1><p>{'Final' if state.phase == 'over' else 'Present'} scores: "
         f"{escaped(scores)}</p>\n"
-        f"{graph_picture(moves, players).svg('The chance to win, move by move')}\n"
+        f"{graphs}\n"
         f'<h2>Luck and skill</h2><p class="note">{split_note(players)}</p>\n{_splits(players)}\n'
         f"<h2>The costliest moments</h2>{puzzles or '<p>No move lost enough to count.</p>'}\n"
         f"<h2>Every move</h2>{_moves(moves, names)}</html>\n"

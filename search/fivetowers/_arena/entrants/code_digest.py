@@ -1,16 +1,18 @@
 """Recognising a user's bot, so that games played before an edit are not taken for new ones."""
 
+import copyreg
 import dis
 import functools
 import hashlib
 import importlib.machinery
 import inspect
-import pickle
 import sys
 import types
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from ..._bots.built_in import BuiltInBot
 from ..._classwork.own_code import is_own_file
@@ -82,14 +84,13 @@ class _Walk:
                 return [getattr(thing, "__qualname__", ""), _compiled_module(thing)]
             case _ if isinstance(thing, GENERATORS):  # unseeded, it would differ in each run
                 return []
+            case np.ndarray() if not thing.dtype.hasobject:
+                return str(thing.dtype), thing.shape, hashlib.blake2b(thing.tobytes()).digest()
+            case _ if isinstance(thing, getattr(sys.modules.get("torch"), "Tensor", ())):
+                return _parts_of_tensor(thing.detach().cpu())
             case _ if self._is_own(type(thing)):
                 return type(thing), object.__getstate__(thing)
-        import joblib  # slow to import
-
-        try:
-            return [joblib.hash(thing)]
-        except (pickle.PicklingError, TypeError, AttributeError, ValueError, RuntimeError):
-            return []
+        return _pickled_parts(thing)
 
     def _parts_of_function(self, function: types.FunctionType) -> Iterator[object]:
         yield from (function.__code__, function.__defaults__, function.__kwdefaults__)
@@ -117,6 +118,25 @@ class _Walk:
         if package in sys.stdlib_module_names:
             return False
         return is_own_file(getattr(sys.modules.get(package), "__file__", None) or package)
+
+
+def _pickled_parts(thing: Any) -> list[object]:
+    """A library's object may hold the user's code, which a pickle would only name."""
+    reduce = copyreg.dispatch_table.get(type(thing), lambda each: each.__reduce_ex__(4))
+    try:
+        recipe = reduce(thing)
+    except Exception:  # a lock, a file or a compiled model: each library has its own error
+        return [thing.state_dict()] if hasattr(type(thing), "state_dict") else []
+    if isinstance(recipe, str):
+        return [recipe]
+    return [list(part) if isinstance(part, Iterator) else part for part in recipe]
+
+
+def _parts_of_tensor(tensor: Any) -> list[object]:
+    """Its pickle holds its address. NumPy lacks some of its types, but has their bytes."""
+    plain = tensor.dequantize() if tensor.is_quantized else tensor.to_dense()
+    content = plain.reshape(-1).contiguous().view(sys.modules["torch"].uint8)
+    return [str(tensor.dtype), tuple(tensor.shape), content.numpy()]
 
 
 def _package_of(thing: object) -> str:

@@ -107,9 +107,7 @@ def _status(opinion: Opinion, analysis: Analysis | None, running: bool) -> str:
 
 
 def figures_of(move: RankedMove, analysis: Analysis) -> Figures:
-    """An evaluator without margins leaves them all at 0."""
-    has_margins = analysis.proven or any(any(each.margins) for each in analysis.moves)
-    margin = finite(move.margin) if has_margins else None
+    margin = finite(move.margin) if analysis.has_margins else None
     visits = int(move.visits) if analysis.simulations or move.visits else None
     return Figures(move is analysis.moves[0], finite(move.win), finite(move.error), margin, visits)
 

@@ -161,7 +161,8 @@ def _reasons(simulation: Simulation) -> str:
     first_uses: dict[str, str] = {}
     for node, rule in zip(simulation.before, simulation.rules, strict=False):
         first_uses.setdefault(rule, f"“{clipped(node.action, 28)}” {_RULES[rule]}.")
-    return " ".join(first_uses.values())
+    rest = " The other steps follow the same rules." * (len(first_uses) < len(simulation.rules))
+    return " ".join(first_uses.values()) + rest
 
 
 def _node_view(node: TreeNode, first: TreeNode, chosen: bool) -> NodeView:
