@@ -23,6 +23,7 @@ td { overflow-wrap: anywhere; } th, .note { color: #6c6780; }
 summary { cursor: pointer; font-weight: 600; } .narrow { display: none; }
 @media (max-width: 560px) {
   .wide { display: none; } .narrow { display: block; } th, td { padding: 3px 4px; }
+  .split { font-size: 12px; }
   .moves tr { display: grid; grid-template-columns: 4em 1fr 6em 4em 4em; }
   .moves tr { border-bottom: 1px solid #eadfc8; } .moves :is(td, th) { border-bottom: 0; }
   .moves td:nth-child(2) { overflow: hidden; text-overflow: ellipsis; }
