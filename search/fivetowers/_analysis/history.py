@@ -28,13 +28,42 @@ def round_number(game: Game, actions: int | None = None) -> int:
 
 def round_numbers(game: Game) -> list[int]:
     """After 0, 1, 2... actions. Counted from the game's start, which may be mid-round."""
-    deals = (isinstance(action, Deal) for action in game.history)
-    return list(accumulate(deals, initial=1 if game.start.display else 0))
+    rounds, was_dealt = [0], False
+    for part in (*game.earlier, game):
+        first = rounds[-1] + (bool(part.start.display) and not was_dealt)
+        rounds = list(accumulate((isinstance(a, Deal) for a in part.history), initial=first))
+        was_dealt = bool(part.state.display)
+    return rounds
+
+
+def played_parts(game: Game) -> list[Game]:
+    """The stretches between edits of the position in which its present players have moved."""
+    return [
+        part
+        for part in (*game.earlier, game)
+        if part.state.players == game.state.players
+        and not all(isinstance(action, Deal) for action in part.history)
+    ]
 
 
 def has_begun(game: Game) -> bool:
     """Whether a player has moved."""
-    return not all(isinstance(action, Deal) for action in game.history)
+    return bool(played_parts(game))
+
+
+def actions_before(game: Game) -> int:
+    """How many were made before the last edit of its position."""
+    return sum(len(part.history) for part in game.earlier)
+
+
+def edited_game(game: Game, state: State) -> Game:
+    """A game with manual deals that goes on from `state`, and has `game` as its past."""
+    parts = (*game.earlier, game) if game.history else game.earlier
+    if parts and parts[-1].state == state:
+        return copy_game(parts[-1], deals="manual")
+    earlier = [{key: v for key, v in part.to_dict().items() if key != "table"} for part in parts]
+    fresh = Game(start=state, seed=0, deals="manual")
+    return Game.from_dict(fresh.to_dict() | {"table": {"earlier": earlier}})
 
 
 def copy_game(game: Game, actions: int | None = None, deals: str | None = None) -> Game:

@@ -20,7 +20,7 @@ DealMode: TypeAlias = Literal["auto", "manual"]
 FORMAT = "fivetowers-game"
 VERSION = 1
 _REQUIRED_KEYS = ("format", "version", "seed", "deals", "start", "history")
-_KEYS = (*_REQUIRED_KEYS, "table")  # the table keeps its seats there
+_KEYS = (*_REQUIRED_KEYS, "table")  # of which a game reads only "earlier"
 _deal_of = functools.lru_cache(maxsize=1024)(Deal)  # checking its cards is a tenth of a quick game
 
 
@@ -54,6 +54,7 @@ class Game:
         self._seed = fresh_seed() if seed is None else checked_seed(seed)
         self._deals = deals
         self._start = start
+        self._earlier: tuple[Game, ...] = ()
         self._played: list[tuple[Action, State]] = []  # each action, and the state after it
         self._deck: list[str] = []  # the draw pile in order; empty until a deal needs it
 
@@ -76,6 +77,11 @@ class Game:
     def history(self) -> tuple[Action, ...]:
         """Every deal, bid and build so far."""
         return tuple(action for action, _ in self._played)
+
+    @property
+    def earlier(self) -> tuple["Game", ...]:
+        """If a companion has edited the position: the game as it stood before each edit."""
+        return self._earlier
 
     def play(self, action: Action) -> None:
         """Make a move. An illegal one raises `IllegalAction` and changes nothing."""
@@ -102,6 +108,10 @@ class Game:
 
     def to_dict(self) -> dict[str, Any]:
         """The game as `save` writes it, ready for `json.dumps`."""
+        earlier = [part._since_last_edit() for part in self._earlier]
+        return self._since_last_edit() | ({"table": {"earlier": earlier}} if earlier else {})
+
+    def _since_last_edit(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
             "version": VERSION,
@@ -115,6 +125,19 @@ class Game:
     def from_dict(cls, saved: Mapping[str, Any]) -> Self:
         """Replay what `to_dict` gave. A ValueError names the place and cause of any fault."""
         saved = _checked_layout(saved)
+        parts = saved.get("table", {}).get("earlier")
+        if not isinstance(parts, list | None):
+            raise ValueError(f"table.earlier is a list of games, not {reprlib.repr(parts)}")
+        earlier: tuple[Game, ...] = ()
+        for index, part in enumerate(parts or ()):
+            try:
+                earlier += (cls._replayed(_checked_layout(part), earlier),)
+            except ValueError as error:
+                raise type(error)(f"table.earlier[{index}]: {error}") from None
+        return cls._replayed(saved, earlier)
+
+    @classmethod
+    def _replayed(cls, saved: Mapping[str, Any], earlier: tuple["Game", ...]) -> Self:
         try:
             start = State.from_dict(saved["start"])
         except InvalidPosition as error:
@@ -122,6 +145,7 @@ class Game:
         # The recorded deals count, not the seed's, so the constructor must not deal.
         game: Self = cls.__new__(cls)
         game._begin(start, checked_seed(saved["seed"]), saved["deals"])
+        game._earlier = earlier
         for index, text in enumerate(saved["history"]):
             try:
                 game._record(read_action(text))

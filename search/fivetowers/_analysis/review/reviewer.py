@@ -29,9 +29,10 @@ from ..._search.results import Analysis, RankedMove, Unsolvable
 from ..._search.running import SLICE_SECONDS
 from ..._workers import Threads, count_jobs
 from ..grades import verdict_on
-from ..history import Transition, copy_game, moves_of, round_number
+from ..history import Transition, copy_game, moves_of, played_parts, round_number
 from ..reading import read_names
 from .figures import PlayerReview, ReviewedMove, Split
+from .joining import joined_review
 from .review import Review
 
 REVIEWER = "mcts:simulations=600"
@@ -76,13 +77,30 @@ def review_game(
     if not isinstance(game, Game):
         raise TypeError(f"a review needs a Game, not {reprlib.repr(game)}: Game.load reads a file")
     judge = mcts_bot(spec, "a review")
-    evaluator = evaluator_of(judge)
     game, names = copy_game(game), read_names(names, game.state.players)
-    decisions = {i: m for i, m in enumerate(moves_of(game)) if not isinstance(m.action, Deal)}
-    if not decisions:
+    if not (parts := played_parts(game)):
         raise ValueError("there is nothing to review: nobody has moved yet")
+    reviews: list[Review] = []
 
-    analyses, luck = _analyse_all(game, decisions, judge, on_progress, stop or threading.Event())
+    def report(share: float) -> None:
+        on_progress((len(reviews) + share) / len(parts))
+
+    for part in parts:
+        reviews.append(_review_part(part, judge, names, report, stop or threading.Event()))
+    return joined_review(game, reviews)
+
+
+def _review_part(
+    game: Game,
+    judge: BuiltInBot,
+    names: Sequence[str],
+    on_progress: Callable[[float], object],
+    stop: threading.Event,
+) -> Review:
+    """Of the moves in its own history, which no edit interrupts."""
+    evaluator = evaluator_of(judge)
+    decisions = {i: m for i, m in enumerate(moves_of(game)) if not isinstance(m.action, Deal)}
+    analyses, luck = _analyse_all(game, decisions, judge, on_progress, stop)
     moves = []
     for index, (state, action, _) in decisions.items():
         verdict = verdict_on(state, action, analyses[index], evaluator)

@@ -118,7 +118,7 @@ class Companion(Presenter[CompanionView]):
             view.prompt = self._prompt(view.prompt)
             view.controls = self._controls(view.controls)
             view.deck = self._line.deck_view(_dealable(state)) if state.phase == "deal" else None
-        else:
+        elif not self.board.puzzle:
             view.prompt.detail = "This is from before you edited the position. Main line goes back."
             view.controls = []
         view.form = self._form.view() if self._form else None
@@ -132,7 +132,7 @@ class Companion(Presenter[CompanionView]):
     def save(self) -> None:
         game = self._ledger.game
         has_cards = game.state.draw_pile != State(game.state.players).draw_pile
-        if has_cards or self._ledger.earlier or self._autosave.has_file:
+        if has_cards or game.earlier or self._autosave.has_file:
             self._autosave.update(self._ledger, self._seats, {})
 
     def _begin(self, ledger: Ledger, names: Sequence[str], origin: SavedGame | None) -> None:
@@ -165,10 +165,8 @@ class Companion(Presenter[CompanionView]):
 
     def _show(self, ledger: Ledger) -> None:
         """Go to the end of the game, where the next entry belongs."""
-        games = zip((*ledger.earlier, ledger.game), ledger.rounds_before, strict=True)
-        *earlier, main = (Line(game, rounds_before=rounds) for game, rounds in games)
-        lines = Lines(main, earlier)
-        lines.go(len(main.game.history), main)
+        lines = Lines(Line(ledger.game))
+        lines.go(len(ledger.game.history), lines.main)
         self._ledger, self.board.lines = ledger, lines
         self._doubts, self._news, self._unasked_passes = [], "", 0
         self._shelf.close()
@@ -232,7 +230,7 @@ class Companion(Presenter[CompanionView]):
 
     @property
     def _can_shorten(self) -> bool:
-        game, earlier = self._ledger.game, self._ledger.earlier
+        game, earlier = self._ledger.game, self._ledger.game.earlier
         return bool(game.history or (earlier and earlier[-1].state.players == game.state.players))
 
     @property

@@ -79,13 +79,14 @@ class Autosave:
     def _content(
         self, ledger: Ledger, seats: Sequence[Seat], coach: Mapping[str, bool]
     ) -> dict[str, object]:
+        content = ledger.game.to_dict()
         table = {
             "seats": [_seat_record(seat) for seat in seats],
             "coach": dict(coach),
-            "earlier": [game.to_dict() for game in ledger.earlier],
+            "earlier": content.get("table", {}).get("earlier", []),
             "waiting": [turn._asdict() | {"move": move} for turn, move in ledger.waiting.items()],
         }
-        return ledger.game.to_dict() | {"table": self._heading | table}
+        return content | {"table": self._heading | table}
 
 
 def present_notebook() -> str | None:
@@ -111,7 +112,7 @@ def read_saved(path: FilePath) -> SavedGame:
     saved = read_json(path)
     try:
         game = Game.from_dict(saved)
-        if "table" not in saved:
+        if not _has_table(saved):
             return SavedGame(Path(path), Ledger(game), read_seats(game.state.players))
         return _read_table(Path(path), game, saved["table"])
     except ValueError as error:
@@ -121,11 +122,17 @@ def read_saved(path: FilePath) -> SavedGame:
 def is_autosave(source: object) -> bool:
     """Whether `source` is the path of a file that a table or a companion wrote."""
     content = read_json(source) if isinstance(source, str | os.PathLike) else None
-    return isinstance(content, dict) and "table" in content
+    return isinstance(content, dict) and _has_table(content)
 
 
 def saved_names(source: Any) -> list[str] | None:
     return seat_names(read_saved(source).seats) if is_autosave(source) else None
+
+
+def _has_table(content: Mapping[str, Any]) -> bool:
+    """`Game.save` writes nothing under "table" but the game before each edit."""
+    table = content.get("table")
+    return "table" in content and not (isinstance(table, dict) and table.keys() == {"earlier"})
 
 
 def _seat_record(seat: Seat) -> dict[str, str]:
@@ -149,12 +156,11 @@ def _read_table(path: Path, game: Game, table: Any) -> SavedGame:
             f"its table has version {reprlib.repr(version)}, and this fivetowers reads up to "
             f"version {VERSION}: upgrade fivetowers"
         )
-    earlier = tuple(map(Game.from_dict, part("earlier", list, "a list of games") or ()))
     waiting = dict(map(_read_entry, part("waiting", list, "a list of entries") or ()))
     coach = part("coach", dict, "an object of switches") or {}
     return SavedGame(
         path,
-        Ledger(game, earlier, waiting),
+        Ledger(game, waiting),
         *_read_seats(table.get("seats"), game.state.players),
         coach={name: is_on for name, is_on in coach.items() if isinstance(is_on, bool)},
         notebook=part("notebook", str, "a notebook's name"),

@@ -107,7 +107,7 @@ def _paths(folder: Path | None) -> list[Path]:
 def _holds_play(saved: SavedGame) -> bool:
     game, start = saved.game, saved.game.start
     is_typed_in = game.to_dict()["deals"] == "manual" and bool(
-        game.history or saved.ledger.earlier or start.draw_pile != State(start.players).draw_pile
+        game.history or game.earlier or start.draw_pile != State(start.players).draw_pile
     )
     return is_typed_in or game.state.phase == "over" or has_persons_move(game, saved.seats)
 
@@ -120,7 +120,7 @@ def _scores(saved: SavedGame) -> str:
 def _stage(saved: SavedGame) -> str:
     if saved.game.state.phase == "over":
         return "finished"
-    return f"round {max(saved.ledger.rounds_before[-1] + round_number(saved.game), 1)}"
+    return f"round {max(round_number(saved.game), 1)}"
 
 
 def _row(saved: SavedGame) -> SavedRow:

@@ -72,7 +72,7 @@ class PuzzlePanel:
 def review_panel(review: Review, puzzles: Sequence[ReviewedMove]) -> ReviewPanel:
     players = [SplitRow(each.name, [*each.shown, each.shown.result]) for each in review.players]
     choices = [move for move in review.moves if move.grade != "forced"]
-    moves = [_graded(review, m, {"do": "go", "index": m.index, "line": 0}) for m in choices]
+    moves = [_graded(review, m, {"do": "go", "move": m.index}) for m in choices]
     replays = [_graded(review, m, {"do": "puzzle", "number": n}) for n, m in enumerate(puzzles)]
     unit, note = review.players[0].unit, split_note(review.players)
     return ReviewPanel(win_curve(review.moves), players, moves, replays, unit, note)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from ..._analysis.compare import Comparison
-from ..._analysis.history import copy_game
+from ..._analysis.history import copy_game, has_begun
 from ..._analysis.pictures import analysis_picture
 from ..._analysis.reading import read_game, read_names
 from ..._analysis.review.figures import ReviewedMove
@@ -113,6 +113,9 @@ class Study(Presenter[StudyView]):
             case {"do": "go", "index": int(index), "line": int(line)} if 0 <= line < len(lines.all):
                 lines.go(index, lines.all[line])
                 self.arrive()
+            case {"do": "go", "move": int(index)}:
+                lines.go_to_move(index)
+                self.arrive()
             case {"do": "bid", "amount": int(amount)}:
                 self.play(Bid(amount))
             case {"do": "try", "move": str(written)}:
@@ -134,7 +137,7 @@ class Study(Presenter[StudyView]):
                 self._think()
             case {"do": "puzzle", "number": int(number)} if 0 <= number < len(self._puzzles):
                 move = self._puzzles[number]
-                lines.go(move.index, lines.main)
+                lines.go_to_move(move.index)
                 assert self.review is not None
                 self.pose(Puzzle(number, len(self._puzzles), move, self.review.evaluator))
             case {"do": "reveal"} if self.puzzle:
@@ -181,7 +184,7 @@ class Study(Presenter[StudyView]):
         grades = {move.index: move.grade for move in self.review.moves} if self.review else {}
         view = place_view(self.lines, self.names, self._draft, grades)
         has_tree = self.browser is not None if self.opinion else can_search(self._consultant.bot)
-        usable = {"tree": has_tree, "review": len(self.lines.main.game.history) > 1}
+        usable = {"tree": has_tree, "review": has_begun(self.lines.main.game)}
         view.tabs = [
             Control(t.title(), {"do": "tab", "tab": t}, usable.get(t, True), chosen=t == self.tab)
             for t in TABS
@@ -288,5 +291,5 @@ class Study(Presenter[StudyView]):
         reviewer = bot(REVIEWER, evaluator=self._consultant.judge)
         review = review_game(game, reviewer, self.names, show_progress, job.ended)
         with job.turn():
-            if game.history == self.lines.main.game.history:
+            if game.to_dict() == self.lines.main.game.to_dict():
                 self.review = review

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ..._analysis.history import Transition, round_number, round_numbers
+from ..._analysis.history import Transition, actions_before, round_number, round_numbers
 from ..._names import counted
 from ..._rules.state import PartialBuild, State
 from ..board.board_view import Board, Card, board_view
@@ -54,13 +54,13 @@ class StudyView(View):
 def place_view(
     lines: Lines, names: Sequence[str], draft: PartialBuild | None, grades: Mapping[int, str]
 ) -> StudyView:
-    """`grades` are those of the main line's moves, by their index."""
+    """`grades` are those of the game's own moves, by their index in its review."""
     state, moves = lines.state, lines.moves
     controls = bid_controls(state) if state.phase == "bid" else []
     if draft:
         controls = [confirm_control(not draft.owed), undo_control(bool(draft.steps))]
-    number, on_main = lines.all.index(lines.line), lines.line is lines.main
-    rounds = [lines.line.rounds_before + count for count in round_numbers(lines.line.game)]
+    number, rounds = lines.all.index(lines.line), round_numbers(lines.line.game)
+    before = actions_before(lines.line.game)
     return StudyView(
         board=draft_view(draft, names) if draft else board_view(state, names, moves[: lines.index]),
         round=rounds[lines.index],
@@ -73,7 +73,7 @@ def place_view(
             Tick(
                 label=_tick_label(moves, stop, rounds[stop], names),
                 seat=moves[stop].before.to_move if stop < len(moves) else None,
-                grade=grades.get(stop) if on_main else None,
+                grade=grades.get(before + stop) if lines.line.fork is None else None,
                 shared=lines.line.fork is not None and stop < lines.line.fork,
                 here=stop == lines.index,
                 message={"do": "go", "index": stop, "line": number},
