@@ -152,7 +152,7 @@ def luck_and_skill() -> None:
     games = joblib.Parallel(-1)(joblib.delayed(reviewed)(n, lineups[n % 2]) for n in range(GAMES))
     for measure, form in (("margin", "+.1f"), ("win", "+.1%")):
         splits = [getattr(review.players[n % 2], measure) for n, review in enumerate(games)]
-        for part, target in (("luck", "0"), ("skill", "above 0")):
+        for part, target in (("luck", "0"), ("skill", "above 0"), ("error", "")):
             samples = [getattr(split, part) for split in splits]
             low, high = stats.ttest_1samp(samples, 0).confidence_interval()
             figure = f"{np.mean(samples):{form}} ({low:{form}} to {high:{form}})"

@@ -43,19 +43,21 @@ def test_the_parts_add_up_to_the_result(specs):
     scores, winners = game.state.scores(), game.state.winners()
     for seat, player in enumerate(review.players):
         margin = scores[seat] - max(scores[:seat] + scores[seat + 1 :])
-        assert player.margin.start + player.margin.luck + player.margin.skill == pytest.approx(
-            margin
-        )
+        assert sum(player.margin) == pytest.approx(margin)
         assert player.win.result == pytest.approx((seat in winners) / len(winners))
         lost = sum(move.points_lost for move in review.moves if move.seat == seat)
         assert player.margin.own == pytest.approx(-lost)
+        others = [move for move in review.moves if move.seat != seat]
+        given = sum(move.played.margins[seat] - move.best.margins[seat] for move in others)
+        assert player.margin.rivals == pytest.approx(given)
     assert review.players[1].margin.own < min(-20, review.players[0].margin.own)
     moves = [action for action in game.history if not isinstance(action, ft.Deal)]
     assert [move.action for move in review.moves] == moves
     assert review.to_frame()["move"].tolist() == list(map(str, moves))
     splits = review.split_frame()
     results = [part.result for player in review.players for part in (player.win, player.margin)]
-    assert np.allclose([splits.start + splits.luck + splits.skill, splits.result], results)
+    parts = splits.start + splits.luck + splits.skill + splits.error
+    assert np.allclose([parts, splits.result], results)
 
 
 @pytest.mark.parametrize("players", [2, 4])
@@ -81,6 +83,7 @@ def test_luck_averages_zero_over_the_deals_even_if_the_evaluator_is_biased():
         review = ft.review(played("greedy", "greedy", seed=seed, moves=3), judge, progress=False)
         assert review.players[0].win.start == pytest.approx(0.1)
         assert review.players[0].win.result == pytest.approx(0.9)
+        assert review.players[0].win[2:] == pytest.approx((0, 0, 0.8), abs=1e-6)  # nobody's skill
         lucks.append(review.players[0].win.luck)
     assert lucks == pytest.approx([0] * 5, abs=1e-6)
 
@@ -120,8 +123,8 @@ def test_a_proven_win_thrown_away_is_a_blunder():
     review = ft.review(game, QUICK, progress=False)
     assert [move.grade for move in review.moves] == ["blunder", "best", "best"]
     assert review.moves[0].analysis.proven
-    assert tuple(review.players[0].win) == (1, 0, -1, 0)
-    assert tuple(review.players[1].win) == (0, 0, 0, 1)
+    assert tuple(review.players[0].win) == (1, 0, -1, 0, 0)
+    assert tuple(review.players[1].win) == (0, 0, 0, 1, 0)
 
 
 def test_a_review_repeats_and_pickles():

@@ -1,14 +1,13 @@
 """`ft.rollout`: right on average, honest about its error, and the same on any number of cores."""
 
 import _thread
-import math
 import threading
 
 import numpy as np
 import pytest
 
 import fivetowers as ft
-from fivetowers._analysis.rollout import Rollout
+from fivetowers._analysis.rollout import FALSE_ALARMS, Lead, Rollout
 
 QUICK = {"spec": "mcts:simulations=30", "progress": False}
 START = ft.Game(seed=3).state
@@ -71,12 +70,50 @@ def test_the_error_is_about_the_spread_between_seeds():
     assert 0.5 < spread / np.mean([move.error for move in moves]) < 1.2
 
 
-def test_the_same_deals_make_a_difference_surer_than_its_parts():
+def test_a_lead_is_the_difference_of_two_moves_and_narrows_with_more_games():
     won = START.apply(ft.Bid(1)).apply(ft.Bid(0))
-    rollout = Rollout(won, 0, 2, 3, "mcts:simulations=30")
-    rollout.run(200, 1, lambda: None)
-    one, other = rollout.analysis().moves
-    assert 0 < rollout.error(one.action, less=other.action) < math.hypot(one.error, other.error)
+    rollout, radii = Rollout(won, 0, 2, 3, "mcts:simulations=30"), []
+    for games in (50, 200):
+        rollout.run(games, 1, lambda: None)
+        one, other = rollout.analysis().moves
+        lead = rollout.lead(one.action, other.action)
+        assert lead.size == pytest.approx(one.win - other.win)
+        assert rollout.lead(other.action, one.action) == (-lead.size, lead.radius, False)
+        radii.append(lead.radius)
+    assert 0 < radii[1] < radii[0] / 2
+
+
+def looks_at(differences, moves=2):
+    """The lead after every 40 games, as someone who watches the board sees it."""
+    games = range(40, len(differences) + 1, 40)
+    totals, squares = np.cumsum(differences), np.cumsum(differences**2)
+    return [Lead.of(n, totals[n - 1], squares[n - 1], moves) for n in games]
+
+
+EQUAL_MOVES = {
+    "wins and losses": lambda rng, n: rng.choice([-1.0, 0, 1], n, p=[0.2, 0.6, 0.2]),
+    "an evaluator's guesses": lambda rng, n: rng.normal(0, 0.15, n).clip(-1, 1),
+    "a rare disaster": lambda rng, n: rng.choice([0.01, -0.99], n, p=[0.99, 0.01]),
+}
+
+
+@pytest.mark.parametrize("draw", EQUAL_MOVES.values(), ids=EQUAL_MOVES)
+def test_equal_moves_are_seldom_called_different_however_often_one_looks(draw):
+    rng, alarms, naive_alarms = np.random.default_rng(1), [], []
+    for _ in range(200):
+        differences = draw(rng, 2000)
+        alarms.append(any(lead.is_real for lead in looks_at(differences)))
+        games = np.arange(1, 2001)
+        means, squares = np.cumsum(differences) / games, np.cumsum(differences**2) / games
+        naive_alarms.append((means**2 * games > 4 * (squares - means**2))[39::40].any())
+    assert np.mean(alarms) <= FALSE_ALARMS < 0.2 < np.mean(naive_alarms)
+
+
+def test_a_true_lead_is_found_and_stays_within_every_interval():
+    rng = np.random.default_rng(2)
+    runs = [looks_at(rng.normal(0.03, 0.15, 2000), moves=5) for _ in range(40)]
+    assert all(run[-1].is_real for run in runs)
+    assert all(abs(lead.size - 0.03) <= lead.radius for run in runs for lead in run)
 
 
 def test_any_legal_build_can_be_played_out_with_any_evaluator():

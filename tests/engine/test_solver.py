@@ -8,6 +8,7 @@ from situations import HEAVY, POWERS, decisions, endgames, ending, first_bid
 
 import fivetowers as ft
 from fivetowers import reference
+from fivetowers._search.endgame import solve_within
 
 
 def brute_force(position):
@@ -30,21 +31,28 @@ def brute_force(position):
             tuple(Fraction(sum(figures), len(deals)) for figures in zip(*seat, strict=True))
             for seat in zip(*values, strict=True)
         ]
-    if phase == "bid":
-        choices = [reference.after_bid(position, bid) for bid in reference.legal_bids(position)]
-    else:
-        choices = reference.after_builds(position)
-    return max(map(brute_force, choices), key=lambda value: value[reference.to_move(position)])
+    values = map(brute_force, choices_in(position))
+    return max(values, key=lambda value: value[reference.to_move(position)])
+
+
+def choices_in(position):
+    if reference.phase(position) == "bid":
+        return [reference.after_bid(position, bid) for bid in reference.legal_bids(position)]
+    return reference.after_builds(position)
 
 
 def assert_solved(state):
     analysis = ft.solve(state, seconds=600)
     assert analysis.proven
-    best = analysis.moves[0]
-    assert (best.win, best.margin) == pytest.approx(brute_force(state.to_dict())[state.to_move])
-    for move in analysis.moves[:3]:
-        expected = brute_force(state.apply(move.action).to_dict())[state.to_move]
-        assert (move.win, move.margin) == pytest.approx(expected)
+    values = {
+        ft.State.from_dict(after): brute_force(after)[state.to_move]
+        for after in choices_in(state.to_dict())
+    }
+    found = {state.apply(move.action): (move.win, move.margin) for move in analysis.moves}
+    top = sorted(values.values(), reverse=True)[:100]
+    assert list(found.values()) == [pytest.approx(value) for value in top]
+    assert found == {after: pytest.approx(values[after]) for after in found}
+    assert (analysis.legal_moves, analysis.cut_short) == (len(values), len(values) > 100)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
@@ -64,6 +72,13 @@ def small_ending(display, draw, **towers):
 
 def test_two_rounds():
     assert_solved(small_ending(["candy11", "scrap4", "tree2"], ["candy0", "scary6"], tree=[5]))
+
+
+def test_every_build_is_ranked_before_the_last_round():
+    bidding = small_ending(["candy11", "scrap4", "tree2"], ["candy0", "scary6"], tree=[5])
+    state = bidding.apply(ft.Bid(2)).apply(ft.Bid(0))
+    assert len(list(state.legal_actions())) > 8
+    assert_solved(state)
 
 
 def test_three_rounds_with_a_deal_left_to_chance():
@@ -90,12 +105,32 @@ def as_last_round(state):
     return ft.State.from_dict({**position, "cycle": 2, "discard": state.discard + state.draw_pile})
 
 
-def test_the_last_build_is_the_best_of_all_that_are_listed():
+def test_the_last_builds_are_the_best_of_all_that_are_listed():
     builds = [s for seed in range(12) for s in decisions(2 + seed % 4, seed) if s.phase == "build"]
     for state in map(as_last_round, [*builds, HEAVY[1]]):
         seat = state.to_move
-        most = max(state.apply(build).scores()[seat] for build in state.legal_actions())
-        assert state.apply(ft.solve(state).moves[0].action).scores()[seat] == most
+        scores = [state.apply(build).scores()[seat] for build in state.legal_actions()]
+        ranked = [state.apply(move.action) for move in ft.solve(state, seconds=600).moves]
+        assert [after.scores()[seat] for after in ranked] == sorted(scores, reverse=True)[:100]
+        assert len(set(ranked)) == len(ranked)
+
+
+def test_a_ranking_that_is_cut_short_says_so():
+    state = as_last_round(HEAVY[1])
+    listed, hurried = ft.solve(state, seconds=600), ft.solve(state, seconds=1e-6)
+    assert (listed.cut_short, listed.true_top, listed.legal_moves) == (True, 100, 65_303)
+    assert "the best 100 of 65,303 moves" in repr(listed)
+    assert (hurried.cut_short, hurried.moves, hurried.legal_moves) == (True, listed.moves[:1], None)
+    assert "the best move only" in repr(hurried)
+
+
+def test_a_played_build_below_the_top_comes_after_it():
+    state = as_last_round(HEAVY[1])
+    played = next(state.legal_actions())
+    analysis = solve_within(state, 600, played=played)
+    assert (analysis.true_top, [move.action for move in analysis.moves[100:]]) == (100, [played])
+    scores = state.apply(played).scores()
+    assert analysis.moves[100].margin == scores[0] - scores[1]
 
 
 def test_the_last_round_is_solved_however_many_builds_it_has():

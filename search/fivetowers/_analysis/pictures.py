@@ -27,7 +27,7 @@ _MOVES_SHOWN = 7
 def analysis_picture(analysis: Analysis, heading: str, why: str = "") -> Picture:
     """The best moves, each with a bar for its chance to win."""
     shapes = text(8, 28, clipped(heading, 40), 15, bold=True)
-    shapes += text(8, 46, effort(analysis), 11, FAINT)
+    shapes += text(8, 46, effort(analysis, _MOVES_SHOWN), 11, FAINT)
     y = 56
     for move in analysis.moves[:_MOVES_SHOWN]:
         error = f" ±{move.error:.1%}" if move.error > 0 else ""

@@ -31,12 +31,35 @@ from .._search.results import Analysis, RankedMove, ranked_move
 from .._search.running import SLICE_SECONDS
 from .._settings import MctsSettings
 from .._workers import Threads, Workers, count_jobs
+from .anytime import anytime_radius
 
 SCOUT = "mcts:simulations=1000"
 MOST_GAMES = 10**7
 TO_THE_END = 10**6  # rounds
 GAMES_A_TASK = 16  # few, so that Ctrl-C is heard soon
 GOLDEN_STEP = (math.sqrt(5) - 1) / 2  # its multiples fill the range from 0 to 1 evenly
+FALSE_ALARMS = 0.05  # the chance, at most, that any `Lead` of a rollout is ever outside its radius
+
+
+class Lead(NamedTuple):
+    """How much likelier one move is to win than another."""
+
+    size: float
+    radius: float  # the true lead is within this of `size`, however often one looks
+    always_equal: bool  # in every game, the two moves won alike
+
+    @property
+    def is_real(self) -> bool:
+        return abs(self.size) > self.radius
+
+    @classmethod
+    def of(cls, games: int, total: float, squares: float, moves: int) -> "Lead":
+        """From the sum of the games' differences, and the sum of their squares.
+
+        Chance also decides which of the `moves` are compared, so all their pairs share the risk.
+        """
+        radius = anytime_radius(games, squares, FALSE_ALARMS / (moves * (moves - 1)))
+        return cls(total / games, radius, squares < 1e-9)
 
 
 class _Sums(NamedTuple):
@@ -167,23 +190,24 @@ class Rollout:
     def analysis(self) -> Analysis:
         """It needs at least one game."""
         sums, moves = self._sums, []
-        for lines, (wins, margins) in zip(self._lines, sums.figures / sums.games, strict=True):
-            figures = wins.tolist(), margins.tolist(), sums.games, self.error(lines.likeliest[0])
+        for index, lines in enumerate(self._lines):
+            wins, margins = (sums.figures[index] / sums.games).tolist()
+            variance = max(sums.products[index, index] / sums.games - wins[self._seat] ** 2, 0)
+            error = math.sqrt(variance / (sums.games - 1)) if sums.games > 1 else math.nan
+            figures = wins, margins, sums.games, error
             moves.append(ranked_move(lines.likeliest, self._seat, *figures))
         moves.sort(key=self._utility, reverse=True)
         blends = any(lines.blend for lines in self._lines)
         games = sums.games * len(moves)
         return Analysis(tuple(moves), games, sums.rounds, False, self._seconds, blends)
 
-    def error(self, action: Action, less: Action | None = None) -> float:
-        """The standard error of a move's chance to win, or of its lead over another."""
+    def lead(self, action: Action, over: Action) -> Lead:
+        """Of one move over another, on the same deals. It needs at least one game."""
         games, figures, products, _ = self._sums
-        if games < 2:
-            return math.nan
         actions = [lines.likeliest[0] for lines in self._lines]
-        signs = np.array([(each == action) - (each == less) for each in actions])
-        mean = signs @ figures[:, 0, self._seat] / games
-        return math.sqrt(max(signs @ products @ signs / games - mean**2, 0) / (games - 1))
+        signs = np.array([(each == action) - (each == over) for each in actions])
+        total, squares = signs @ figures[:, 0, self._seat], signs @ products @ signs
+        return Lead.of(games, float(total), float(squares), len(actions))
 
     def _utility(self, move: RankedMove) -> float:
         return move.win + self._settings.margin_weight * move.margin

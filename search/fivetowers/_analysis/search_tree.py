@@ -5,7 +5,8 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from .._bots.base import Bot
@@ -138,10 +139,40 @@ class SearchTree:
 
 
 class SharedTree(SearchTree):
-    """The tree of a search that others run too, while they hold `lock`."""
+    """The tree of a search that others run too, while they hold `lock`.
+
+    Once the solver has answered, its figures take the place of the search's. A node that it has
+    given no figure has none, since an estimate there could contradict the proof.
+    """
 
     def __init__(self, driver: Driver, lock: AbstractContextManager[object]) -> None:
         self._adopt(driver, lock)
+
+    @property
+    def is_proven(self) -> bool:
+        return self._driver.proof is not None
+
+    def children(self, path: Sequence[int] = (), most: int = 100) -> list[TreeNode]:
+        return self._overruled(super().children(path, most))
+
+    def step(self) -> Simulation:
+        simulation = super().step()
+        before, after = self._overruled(simulation.before), self._overruled(simulation.after)
+        return replace(simulation, before=tuple(before), after=tuple(after))
+
+    def _overruled(self, nodes: Sequence[TreeNode]) -> list[TreeNode]:
+        if (proof := self._driver.proof) is None:
+            return list(nodes)
+        exact = {
+            state: move.wins
+            for move in proof.moves
+            for state in accumulate(move.line, State.apply, initial=self.state)
+        }
+        wins = (exact.get(self.state_at(node.path)) for node in nodes)
+        return [
+            node._replace(value=win[node.seat] if win else math.nan, exploration=math.nan)
+            for node, win in zip(nodes, wins, strict=True)
+        ]
 
 
 def _node(parent: Sequence[int], row: "Row") -> TreeNode:

@@ -51,7 +51,7 @@ class Driver:
         self._players = 0  # for whom the searches were made
         self._seconds = self._spent = 0.0  # the budget, and how much of it is gone
         self._simulations = 0  # the budget for each thread
-        self._proof: Analysis | None = None
+        self.proof: Analysis | None = None  # the solver's answer, which overrules the trees
 
     def decide(self, state: State, best_only: bool = False) -> Analysis:
         """Spend one budget on `state`. The solver has a share of it first.
@@ -88,7 +88,7 @@ class Driver:
     def finished(self) -> bool:
         done = self._simulations_done()
         is_late = self._spent >= self._seconds and done > 0  # a move needs one simulation
-        return is_late or done >= self._simulations or self._proof is not None
+        return is_late or done >= self._simulations or self.proof is not None
 
     def think(self, seconds: float = math.inf, until_settled: bool = False) -> None:
         """Search for this long, or for what is left of the budget."""
@@ -99,9 +99,9 @@ class Driver:
 
     def prove(self, seconds: float = LONGEST_PROOF_SECONDS, **limits: Any) -> None:
         """Let the exact solver answer, if this search has one and it can. It touches no tree."""
-        if isinstance(self.settings, MctsSettings) and self.settings.solver and not self._proof:
+        if isinstance(self.settings, MctsSettings) and self.settings.solver and not self.proof:
             with suppress(Unsolvable):
-                self._proof = solve_within(
+                self.proof = solve_within(
                     self.state, seconds, played=self._played, rounds=self.settings.rounds, **limits
                 )
 
@@ -123,7 +123,7 @@ class Driver:
             moves = [first.best_move()]
         else:
             moves = pooled_moves(self.searches)
-        return self._proof or Analysis(
+        return self.proof or Analysis(
             moves=tuple(sorted(moves, key=first.preference, reverse=True)),
             simulations=sum(search.simulations for search in self.searches),
             rounds=max(search.rounds for search in self.searches),
@@ -158,7 +158,7 @@ class Driver:
         share = max(1, (self.settings.simulations or NO_LIMIT) // len(self.searches))
         self._simulations = min(share, self.searches[0].simulations_needed())
         self._seconds = self.settings.time_allowed
-        self._proof = None
+        self.proof = None
 
     def _simulations_done(self) -> int:
         return min(search.simulations for search in self.searches)

@@ -112,6 +112,7 @@ def _ranking(state: State, spec: str) -> dict[str, Any]:
         "simulations": analysis.simulations,
         "rounds": analysis.rounds,
         "proven": analysis.proven,
+        "cut_short": analysis.cut_short,
         "moves": moves,
     }
 

@@ -84,9 +84,16 @@ class Analysis:
     softmax_rivals: bool = False  # a bid's figures blend several endings of the round
     mean_rounds: float = math.nan  # how far a simulation looked, on average
     evaluations: int | None = None  # the positions that were valued
+    true_top: int = 0  # so many of the first moves are proven to be the best of all legal ones
+    legal_moves: int | None = None  # how many there are, if the solver counted them
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "moves", tuple(self.moves))
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether this is the solver's ranking, and it stops before the last legal move."""
+        return 0 < self.true_top != self.legal_moves
 
     @property
     def has_figures(self) -> bool:
@@ -144,13 +151,18 @@ def check_move(state: State, action: Action, author: str) -> None:
         raise type(error)(f"{author} gave a move that cannot be played: {error}") from None
 
 
-def effort(analysis: Analysis) -> str:
-    """How hard the search looked, in words."""
+def effort(analysis: Analysis, shown: int | None = None) -> str:
+    """How hard the search looked, in words, to head all its moves or the first `shown`."""
     if analysis.moves and not analysis.has_figures:
         return "chooses without ranking"
     work = "proven" if analysis.proven else counted(analysis.simulations, "simulation")
     depth = "this round only" if analysis.rounds == 1 else f"{analysis.rounds} rounds deep"
-    return f"{work}, {depth}"
+    top, legal = min(analysis.true_top, shown or analysis.true_top), analysis.legal_moves
+    if top in (0, legal):
+        return f"{work}, {depth}"
+    if legal is None:
+        return f"{work}, {depth}; the best move only, of too many to rank"
+    return f"{work}, {depth}; the best {top} of {legal:,} moves"
 
 
 RankedMove.__module__ = Analysis.__module__ = "fivetowers"

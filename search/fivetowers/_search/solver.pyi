@@ -1,4 +1,3 @@
-from collections.abc import Callable, Iterable
 from threading import Event
 
 from .._rules.actions import Action
@@ -10,6 +9,7 @@ def solve_moves(
     seconds: float,
     steps: int,
     rounds: int,
-    list_rivals: Callable[[State], Iterable[Action]] | None,
+    best_only: bool,
+    played: Action | None,
     halt: Event,
-) -> tuple[list[RankedMove], int]: ...
+) -> tuple[list[RankedMove], RankedMove | None, int | None, int]: ...

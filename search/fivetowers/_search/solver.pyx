@@ -35,6 +35,9 @@ cdef extern from "portable.h" nogil:
 cdef enum:
     MAX_CARDS_TO_COME = 12  # 792 deals, each followed by 21: beyond that, do not even try
     STEPS_A_LOOK = 64  # between looks at the clock and at Ctrl-C
+    MOST_RANKED = 100  # builds
+    MOST_LAST_BUILDS = 1_000_000  # that are listed in the last round, even with no clock
+    LAST_BUILDS_A_LOOK = 1024
 
 cdef double TIE_BREAK = 1e-9  # for a point: too little to outweigh a difference in winning chances
 
@@ -51,11 +54,27 @@ cdef struct SolvedRound:
     Move builds[<int>MAX_SEATS][MAX_BID + 1]
 
 
+cdef struct ValuedBuild:
+    Move build
+    Exact value
+
+
+# The best of the builds that have been offered, best first. Of equal ones, the earliest is first.
+cdef struct Ranking:
+    ValuedBuild best[<int>MOST_RANKED]
+    int count, room
+    int64_t offered
+
+
 # Whoever did not build in the round before meets the last display again and again.
 cdef struct Memo:
     Player player
     Bag display[<int>SUITS]
     BestBuilds best
+
+
+cdef inline bint is_last_round(const Position* position) noexcept nogil:
+    return position.cycle == 2 and is_empty(position.draw)
 
 
 cdef int count_to_come(const Position* position) noexcept nogil:
@@ -68,29 +87,32 @@ cdef int count_to_come(const Position* position) noexcept nogil:
     )
 
 
-def solve_moves(State state not None, double seconds, int64_t steps, int rounds, list_rivals, halt):
-    """Every bid, or the best build, with exact values; and the number of rounds seen.
+def solve_moves(
+    State state not None, double seconds, int64_t steps, int rounds, bint best_only, played, halt
+):
+    """Every bid, or the best builds, with their exact values.
 
-    `list_rivals(state)`, unless it is None, names more builds to be given their values.
-    Raises `Unsolvable` past `seconds`, past `steps` builds and deals, past a depth of `rounds`, or
-    once the event `halt` is set; never in the last round.
+    Returns those moves, the value of the build `played` if there is one, how many moves are legal
+    if they were counted, and the number of rounds seen. Raises `Unsolvable` past `seconds`, past
+    `steps` builds and deals, past a depth of `rounds`, or once the event `halt` is set; never in
+    the last round.
     """
-    if phase_of(&state.position) not in (BIDDING, BUILDING):
+    cdef const Position* position = &state.position
+    if phase_of(position) not in (BIDDING, BUILDING):
         raise ValueError("the solver begins with a bid or a build")
-    require_few_cards(count_to_come(&state.position))
+    require_few_cards(count_to_come(position))
     cdef Solver solver = Solver(seconds, steps, rounds, halt)
     cdef SolvedRound solved
-    with nogil:
-        solver.solve_round(&state.position, &solved, 1)
-    moves = ranked_moves(&state.position, &solved)
-    if list_rivals is not None and phase_of(&state.position) == BUILDING:
-        try:
-            for build in dict.fromkeys(list_rivals(state)):
-                if build != moves[0].action:
-                    moves.append(solver.rank_build(state, build))
-        except Unsolvable:
-            pass  # the best build is proven; the rest is a courtesy
-    return moves, solver.rounds
+    if phase_of(position) == BIDDING:
+        with nogil:
+            solver.solve_round(position, &solved, 1)
+        bids = ranked_bids(position, &solved)
+        return bids, None, len(bids), solver.rounds
+    builds, legal = solver.ranked_builds(position, best_only)
+    valued = next((move for move in builds if move.action == played), None)
+    if played is not None and valued is None:
+        valued = solver.value_build(state, played)
+    return builds, valued, legal, solver.rounds
 
 
 cdef int require_few_cards(int count) except -1 nogil:
@@ -113,7 +135,7 @@ cdef class Solver:
     cdef object halt
 
     def __cinit__(self, double seconds, int64_t steps, int most_rounds, halt):
-        self.most_rounds, self.halt = most_rounds, halt
+        self.rounds, self.most_rounds, self.halt = 1, most_rounds, halt
         self.last_round, self.deadline, self.steps_left = LastRound(), now() + seconds, steps
 
     cdef int solve_round(
@@ -121,7 +143,7 @@ cdef class Solver:
     ) except -1 nogil:
         cdef Position after
         cdef int seat, bid, highest
-        cdef bint last = position.cycle == 2 and is_empty(position.draw)
+        cdef bint last = is_last_round(position)
         if depth > self.most_rounds:
             with gil:
                 raise Unsolvable(f"the game may go on for more than {self.most_rounds} rounds")
@@ -233,25 +255,86 @@ cdef class Solver:
             memcpy(memo.display, position.display, sizeof(memo.display))
         return &memo.best
 
-    cdef object rank_build(self, State state, object build):
+    cdef tuple ranked_builds(self, const Position* position, bint best_only):
+        """The true top of the legal builds, and how many are legal if all were listed."""
+        cdef Ranking ranking
+        cdef SolvedRound solved
+        cdef bint is_whole = False
+        cdef int place
+        ranking.count, ranking.room, ranking.offered = 0, 1 if best_only else MOST_RANKED, 0
+        moves = []
+        if is_last_round(position):  # its best build is found without listing the others
+            with nogil:
+                self.solve_round(position, &solved, 1)
+            moves.append(solved_move(position, &solved, standing_of(position), 0))
+        if not (moves and best_only):
+            with nogil:
+                is_whole = self.offer_every_build(position, &ranking)
+        if not is_whole:
+            return moves, None
+        first = moves[0].action if moves else None
+        for place in range(ranking.count):
+            build = action_object(position, &ranking.best[place].build)
+            if build != first:
+                moves.append(exact_move([build], position, &ranking.best[place].value))
+        return moves[:ranking.room], ranking.offered
+
+    cdef bint offer_every_build(self, const Position* position, Ranking* ranking) except -1 nogil:
+        """False if the last round has too many of them."""
+        cdef Position after
+        cdef Lister lister
+        cdef ValuedBuild valued
+        begin_listing(&lister, position)
+        while next_build(&lister, &valued.build):
+            if not is_last_round(position):
+                self.spend_step()
+            elif ranking.offered >= MOST_LAST_BUILDS:
+                return False
+            elif (ranking.offered + 1) % LAST_BUILDS_A_LOOK == 0 and self.must_stop():
+                return False
+            copy_position(&after, position)
+            play_build(&after, position.high_bidder, &valued.build)
+            self.solve_deals(&after, &valued.value, 1)
+            offer(ranking, &valued, position.high_bidder)
+        return True
+
+    cdef object value_build(self, State state, object build):
         cdef State after = state.apply(build)
         cdef Exact value
-        self.solve_deals(&after.position, &value, 1)
+        with nogil:
+            self.solve_deals(&after.position, &value, 1)
         return exact_move([build], &state.position, &value)
 
     cdef int spend_step(self) except -1 nogil:
         self.steps_left -= 1
         if self.steps_left >= 0 and now() < self.deadline and self.steps_left % STEPS_A_LOOK:
             return 0
-        with gil:
-            PyErr_CheckSignals()
-            if self.steps_left < 0 or now() >= self.deadline or self.halt.is_set():
+        if self.must_stop():
+            with gil:
                 raise Unsolvable("too many builds and deals to try them all in the time allowed")
         return 0
+
+    cdef bint must_stop(self) except -1 nogil:
+        with gil:
+            PyErr_CheckSignals()
+            return self.steps_left < 0 or now() >= self.deadline or self.halt.is_set()
 
 
 cdef inline double exact_utility(const Exact* value, int seat) noexcept nogil:
     return value.win[seat] + TIE_BREAK * value.margin[seat]
+
+
+cdef void offer(Ranking* ranking, const ValuedBuild* valued, int seat) noexcept nogil:
+    cdef double utility = exact_utility(&valued.value, seat)
+    cdef int place = ranking.count
+    ranking.offered += 1
+    while place and utility > exact_utility(&ranking.best[place - 1].value, seat):
+        if place < ranking.room:
+            ranking.best[place] = ranking.best[place - 1]
+        place -= 1
+    if place < ranking.room:
+        ranking.best[place] = valued[0]
+        ranking.count = min(ranking.count + 1, ranking.room)
 
 
 cdef void set_utilities(SolvedRound* solved, int seats, int winner, int bid) noexcept nogil:
@@ -304,12 +387,10 @@ cdef bint next_choice(int* chosen, int size, int count) noexcept nogil:
     return True
 
 
-cdef list ranked_moves(const Position* position, SolvedRound* solved):
+cdef list ranked_bids(const Position* position, SolvedRound* solved):
     cdef Sale standing = standing_of(position)
     cdef Reply replies[MAX_BID + 1]
     cdef Reply reply
-    if phase_of(position) == BUILDING:
-        return [solved_move(position, solved, standing, 0)]
     return [
         solved_move(position, solved, reply.subgame.ending, reply.bid)
         for reply in replies[:list_replies(&solved.auction, position.bids_made, standing, replies)]

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ..grades import Verdict
 
+SPLIT_HEADS = ("Start", "Luck", "Own moves", "Rivals' moves", "Review's error", "Result")
+
 
 @dataclass(frozen=True)
 class ReviewedMove(Verdict):
@@ -21,7 +23,8 @@ class Split(NamedTuple):
     start: float  # what the seat was worth before the first deal
     luck: float  # how much better the deals were than average ones
     own: float  # what their moves lost
-    rivals: float  # the rest: what the others' moves gave, and what the review misjudged
+    rivals: float  # what the others' moves gave them, or took from them
+    error: float  # the rest: how far the review's own estimates were off
 
     @property
     def skill(self) -> float:

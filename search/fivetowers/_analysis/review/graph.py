@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ..._drawing.svg import FAINT, GROUND, INK, SEAT_COLOURS, Picture, clipped, dot, path, text
-from .figures import PlayerReview, ReviewedMove
+from .figures import SPLIT_HEADS, PlayerReview, ReviewedMove
 
 GRADE_COLOURS = {"inaccuracy": "#d9a400", "mistake": "#e8710a", "blunder": "#d3222a"}
 LABEL_WIDTH = 122
@@ -59,7 +59,7 @@ def graph_picture(
 
 def review_svg(moves: Sequence[ReviewedMove], players: Sequence[PlayerReview]) -> str:
     """The graph, over each player's luck and skill."""
-    rows = [[players[0].unit, "Start", "Luck", "Own moves", "Rivals' moves", "Result"]]
+    rows = [[players[0].unit, *SPLIT_HEADS]]
     for player in players:
         name, split = player.name, player.shown
         rows.append([clipped(name, 24), *(f"{part:+z.1f}" for part in (*split, split.result))])
@@ -68,6 +68,6 @@ def review_svg(moves: Sequence[ReviewedMove], players: Sequence[PlayerReview]) -
         y, colour = 16 + 20 * number, INK if number else FAINT
         shapes += text(14, y, label, 12, colour, bold=number > 0)
         for column, cell in enumerate(cells):
-            shapes += text(298 + 110 * column, y, cell, 12, colour, anchor="end")
+            shapes += text(248 + 98 * column, y, cell, 12, colour, anchor="end")
     table = Picture(760, 20 * len(rows) + 12, shapes)
     return graph_picture(moves, players).above(table).svg("A game's review")

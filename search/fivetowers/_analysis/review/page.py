@@ -7,7 +7,7 @@ from ..._drawing.svg import escaped
 from ..._planning.evaluator import Evaluator
 from ..._rules.game import Game
 from ..explain import reason_against
-from .figures import PlayerReview, ReviewedMove
+from .figures import SPLIT_HEADS, PlayerReview, ReviewedMove
 from .graph import GRADE_COLOURS, graph_picture
 
 _GRAPH_TITLE = "The chance to win, move by move"
@@ -23,7 +23,9 @@ td { overflow-wrap: anywhere; } th, .note { color: #6c6780; }
 summary { cursor: pointer; font-weight: 600; } .narrow { display: none; }
 @media (max-width: 560px) {
   .wide { display: none; } .narrow { display: block; } th, td { padding: 3px 4px; }
-  .split { font-size: 12px; }
+  .split { font-size: 12px; } .split tr { display: grid; grid-template-columns: repeat(6, 1fr); }
+  .split tr > :first-child { grid-column: 1 / -1; border-bottom: 0; font-weight: 600; }
+  .split :is(td, th) { min-width: 0; padding: 3px 0; } .split th { font-size: 11px; }
   .moves tr { display: grid; grid-template-columns: 4em 1fr 6em 4em 4em; }
   .moves tr { border-bottom: 1px solid #eadfc8; } .moves :is(td, th) { border-bottom: 0; }
   .moves td:nth-child(2) { overflow: hidden; text-overflow: ellipsis; }
@@ -39,14 +41,13 @@ summary { cursor: pointer; font-weight: 600; } .narrow { display: none; }
 
 
 def split_note(players: Sequence[PlayerReview]) -> str:
-    if players[0].in_points:
-        unit, error = "points of a player's lead over the best rival", ", often 5 points in a game"
-    else:
-        unit, error = "chances to win, since this evaluator gives no margins", ""
+    unit = "points of a player's lead over the best rival"
+    if not players[0].in_points:
+        unit = "chances to win, since this evaluator gives no margins"
     return (
         f"The figures are {unit}. Luck is how much better the deals were for a player than "
-        "average deals. The rest is skill: what their own moves lost, and what the rivals' moves "
-        f"gave them. That last part also holds whatever the review misjudged{error}."
+        "average deals. Skill is what their own moves lost, and what the rivals' moves gave them. "
+        "The review's error is how far its own estimates were off, and is nobody's doing."
     )
 
 
@@ -83,7 +84,7 @@ def _row(cells: Iterable[object], tag: str = "td", look: str = "") -> str:
 
 
 def _splits(players: Sequence[PlayerReview]) -> str:
-    rows = _row([players[0].unit, "Start", "Luck", "Own moves", "Rivals' moves", "Result"], "th")
+    rows = _row([players[0].unit, *SPLIT_HEADS], "th")
     for player in players:
         name, split = player.name, player.shown
         rows += _row([name, *(f"{part:+z.1f}" for part in (*split, split.result))])

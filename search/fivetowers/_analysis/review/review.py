@@ -43,7 +43,7 @@ class Review:
         return pd.DataFrame(move_rows(self))
 
     def split_frame(self) -> "pd.DataFrame":
-        """A row for each player and measure, in which start + luck + skill = result."""
+        """A row for each player and measure, in which start + luck + skill + error = result."""
         import pandas as pd
 
         return pd.DataFrame(split_rows(self))
@@ -60,10 +60,10 @@ class Review:
 
     def __repr__(self) -> str:
         unit = self.players[0].unit.lower()
-        lines = [f"{unit:<16}{'start':>8}{'luck':>8}{'skill':>8}{'result':>8}"]
+        lines = [f"{unit:<16}{'start':>8}{'luck':>8}{'skill':>8}{'error':>8}{'result':>8}"]
         for player in self.players:
             name, split = player.name, player.shown
-            parts = (split.start, split.luck, split.skill, split.result)
+            parts = (split.start, split.luck, split.skill, split.error, split.result)
             lines.append(f"{clipped(name, 15):<16}" + "".join(f"{part:+z8.1f}" for part in parts))
         for move in self.costliest():
             lines.append(

@@ -214,16 +214,19 @@ def _accounts(
     luck: NDArray[np.float64],
     moves: Sequence[ReviewedMove],
 ) -> tuple[PlayerReview, ...]:
-    """What is neither luck nor a player's own loss is put down to the rivals.
+    """Each move changes every seat's figures, from those of the best move to its own.
 
-    The search's values also jump between rounds, but by more than luck: an evaluator that
-    underrates a lead would see the leader get lucky in every round.
+    The figures also jump between moves, and by more than the luck of a deal. No player did that:
+    the review has changed its mind, so it is the review's error.
     """
-    own = 0 * start  # so that a measure which is unknown stays NaN
+    own, rivals = 0 * start, 0 * start  # so that a measure which is unknown stays NaN
     for move in moves:
-        own[:, move.seat] += (_figures(move.played) - _figures(move.best))[:, move.seat]
-    rivals = _figures(moves[-1].played) - start - luck - own
-    parts = np.stack([start, luck, own, rivals], axis=-1).tolist()
+        change = _figures(move.played) - _figures(move.best)
+        is_mover = np.arange(len(names)) == move.seat
+        own += change * is_mover
+        rivals += change * ~is_mover
+    error = _figures(moves[-1].played) - start - luck - own - rivals
+    parts = np.stack([start, luck, own, rivals, error], axis=-1).tolist()
     return tuple(
         PlayerReview(name, Split(*win), Split(*margin))
         for name, win, margin in zip(names, *parts, strict=True)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..._analysis.compare import Comparison, rows_of
+from ..._analysis.compare import rows_of, with_source
 from ..._analysis.grades import Verdict
 from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
@@ -14,7 +14,7 @@ from ..board.coach import Why
 from ..board.log import Words, action_words
 from ..common.controls import Control
 from ..common.presenter import Event, finite
-from .opinion import MOST_ROWS, Opinion, is_ranked
+from .opinion import MOST_ROWS, Opinion, comparison_of, is_ranked
 
 _UNRANKED = "This bot names its move without figures. One with analyse(state) can rank its moves."
 
@@ -64,6 +64,7 @@ class ComparisonPanel:
     specs: list[str]
     efforts: list[str]
     agree: bool | None  # None until both have answered
+    note: str  # why their figures differ
     controls: list[Control]
     running: bool
 
@@ -87,23 +88,27 @@ def comparison_panel(
 ) -> ComparisonPanel:
     analyses = {opinion: opinion.analysis for opinion in opinions}
     answers = {opinion: analysis for opinion, analysis in analyses.items() if analysis}
-    comparison = Comparison(tuple(each.label for each in answers), tuple(answers.values()))
+    comparison = comparison_of(answers)
     rows = []
     for moves in list(rows_of(comparison).values())[:MOST_ROWS]:
         ranked = zip(answers, moves, strict=True)
         cells = {opinion: figures_of(move, answers[opinion]) for opinion, move in ranked if move}
         rows.append(move_row(opinions[0], next(filter(None, moves)), [*map(cells.get, opinions)]))
-    efforts = [_status(opinion, analysis, running) for opinion, analysis in analyses.items()]
+    sources = dict(zip(answers, comparison.valued_by, strict=True))
+    efforts = [
+        with_source(_status(opinion, analysis, running), sources.get(opinion, ""))
+        for opinion, analysis in analyses.items()
+    ]
     specs = [opinion.label for opinion in opinions]
     agree = comparison.agree if answers == analyses else None
-    return ComparisonPanel(rows, specs, efforts, agree, controls, running)
+    return ComparisonPanel(rows, specs, efforts, agree, comparison.note, controls, running)
 
 
 def _status(opinion: Opinion, analysis: Analysis | None, running: bool) -> str:
     if analysis is None:
         return "failed" if opinion.failure else "thinking…" if running else "stopped"
     is_plain_ranking = analysis.has_figures and not (opinion.driver or analysis.simulations)
-    return "its own ranking" if is_plain_ranking else effort(analysis)
+    return "its own ranking" if is_plain_ranking else effort(analysis, MOST_ROWS)
 
 
 def figures_of(move: RankedMove, analysis: Analysis) -> Figures:

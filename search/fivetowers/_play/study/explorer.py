@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..._analysis.pictures import tree_picture
-from ..._analysis.search_tree import Explorable, SearchTree, Simulation, TreeNode
+from ..._analysis.search_tree import Explorable, SearchTree, SharedTree, Simulation, TreeNode
 from ..._bots.base import Bot
 from ..._drawing.svg import clipped
 from ..._names import counted, numbered_seats
@@ -30,6 +30,10 @@ _RULES = {
     "asked for": "is the move that you asked about, and has fewer samples than the best",
     "likely reply": "has the fewest visits for how likely this rival is to bid it",
 }
+_PROVEN = (
+    "The solver has settled this position, so each value is exact, and a node that it gave no "
+    "figure has none. Visits and priors are still the search's."
+)
 _NOUNS = {"chance": "outcome of chance", "step": "step of a build"}
 _LOOKS = {"chance": "deal", "move": "bid", "step": "build"}
 
@@ -67,6 +71,7 @@ class TreePanel:
     steps: dict[str, str] | None  # what each did in the simulation that was watched
     controls: list[Control]
     running: bool
+    note: str | None
 
 
 @dataclass(kw_only=True)
@@ -97,10 +102,15 @@ class TreeBrowser:
     def panel(self, controls: Sequence[Control], running: bool = False) -> TreePanel:
         columns = [self._column_view(*column) for column in self._columns()]
         steps = self._steps(self.simulation) if self.simulation else None
-        return TreePanel(self._size(), columns, steps, [SIMULATE, *controls], running)
+        note = _PROVEN if self._is_proven else None
+        return TreePanel(self._size(), columns, steps, [SIMULATE, *controls], running, note)
 
     def picture(self) -> str:
         return tree_picture(self._size(), self._columns()[:5]).svg("A search tree")
+
+    @property
+    def _is_proven(self) -> bool:
+        return isinstance(self.tree, SharedTree) and self.tree.is_proven
 
     def _size(self) -> str:
         return f"{counted(self.tree.simulations, 'simulation')}, {counted(self.tree.nodes, 'node')}"
@@ -149,7 +159,9 @@ class TreeBrowser:
             texts["Expand"] = (
                 f"It adds {added}, and ends on a new {_NOUNS.get(path[-1].kind, path[-1].kind)}."
             )
-        if path:
+        if self._is_proven:
+            texts["Back up"] += " The values are exact, so they stay as they are."
+        elif path:
             old, new = simulation.before[0].value, path[0].value
             was = f"from {old:.2%} " if old >= 0 else ""
             texts["Back up"] += f" The value of the first goes {was}to {new:.2%}."

@@ -3,9 +3,10 @@
 import functools
 import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from ..._analysis.compare import Comparison, source_of_figures
 from ..._analysis.explain import Explainer, Explanation
 from ..._analysis.grades import ranking_of
 from ..._bots.base import Bot
@@ -44,6 +45,7 @@ class Opinion:
     ) -> None:
         self.state, self.played, self.names = state, played, names
         self.label, self.judge, self._consultant = consultant.label, consultant.judge, consultant
+        self.bot = consultant.bot
         self.failure: str | None = None
         self.driver: Driver | None = None
         self._answer: Analysis | None = None
@@ -133,6 +135,11 @@ class Opinion:
             self.failure = str(error) if named else f"{self.label} expects an illegal move: {error}"
         except (Exception, SystemExit) as error:
             self.failure = failure(self.label, error)
+
+
+def comparison_of(answers: Mapping[Opinion, Analysis]) -> Comparison:
+    sources = tuple(source_of_figures(each.bot, analysis) for each, analysis in answers.items())
+    return Comparison(tuple(each.label for each in answers), tuple(answers.values()), sources)
 
 
 def is_ranked(analysis: Analysis) -> bool:

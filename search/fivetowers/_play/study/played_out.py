@@ -2,7 +2,7 @@
 
 import functools
 
-from ..._analysis.rollout import SCOUT, Rollout
+from ..._analysis.rollout import SCOUT, Lead, Rollout
 from ..._bots.registry import bot
 from ..._rules.actions import Bid
 from ..._search.results import Analysis, RankedMove
@@ -15,7 +15,6 @@ from .opinion import Opinion
 FIRST_GAMES = 2000
 MOVES = 4
 ROUNDS = 8  # later ones would add far more noise than they show
-SURE_ERRORS = 2  # standard errors, for about 95% confidence
 
 
 class PlayedOut:
@@ -59,6 +58,8 @@ class PlayedOut:
         if analysis:
             reach = f"{ROUNDS} rounds" if analysis.rounds == ROUNDS else "the rest of the game"
             status = f"Each move played out for {reach}, on the same deals"
+            if (searched := self._opinion.analysis) and searched.proven:
+                status += ". These are estimates, and Moves has the exact figures"
         controls = [
             Control("Stop", {"do": "stop"}, running),
             Control("Play more games", {"do": "longer"}, key="T"),
@@ -66,7 +67,6 @@ class PlayedOut:
         return RankingPanel(rows, status, False, controls, running, rolled_out=True)
 
     def _why(self, move: RankedMove, analysis: Analysis) -> str:
-        """The same deals make a difference surer than the errors in the table suggest."""
         best, others = analysis.moves[0], analysis.moves[1:]
         if self._rollout is None or not others:
             return "There is no other move."
@@ -74,19 +74,22 @@ class PlayedOut:
         if other is None or not _differ(other, best):
             rival = "the others" if other is None else "the top move"
             return f"It is expected to end the round in the same way as {rival}."
-        lead = best.win - other.win
-        doubt = SURE_ERRORS * self._rollout.error(best.action, less=other.action)
-        if not lead and not doubt:
-            return "The winner was always the same, so only the margin tells these moves apart."
         rival = "the top move"
         if move is best:
             rival = f"“{other.action}”" if isinstance(other.action, Bid) else "the next build"
-        side = "higher" if (lead >= 0) == (move is best) else "lower"
-        verdict = "a real difference" if abs(lead) > doubt else "too close to call"
-        return (
-            f"Its chance to win came out {abs(lead):.1%} {side} than with {rival}, "
-            f"give or take {doubt:.1%}. That is {verdict}."
-        )
+        against = other if move is best else best
+        return _lead_words(self._rollout.lead(move.action, against.action), rival)
+
+
+def _lead_words(lead: Lead, rival: str) -> str:
+    if lead.always_equal:
+        return "So far the winner was always the same, so only the margin tells these moves apart."
+    size, side = abs(lead.size), "higher" if lead.size >= 0 else "lower"
+    found = f"Its chance to win came out {size:.1%} {side} than with {rival}"
+    if lead.is_real:
+        least, most = size - lead.radius, min(size + lead.radius, 1)
+        return f"{found}. That is a real difference, whose true size is {least:.1%} to {most:.1%}."
+    return f"{found}, give or take {min(lead.radius, 1):.1%}. That is too close to call."
 
 
 def _differ(one: RankedMove, other: RankedMove) -> bool:

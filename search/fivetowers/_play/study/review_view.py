@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..._analysis.explain import reason_against
 from ..._analysis.grades import THRESHOLDS, Verdict, quick_verdict, ranking_of
-from ..._analysis.review.figures import ReviewedMove
+from ..._analysis.review.figures import SPLIT_HEADS, ReviewedMove
 from ..._analysis.review.graph import WinCurve, win_curve
 from ..._analysis.review.page import split_note
 from ..._analysis.review.review import Review
@@ -46,6 +46,7 @@ class ReviewPanel:
     puzzles: list[GradedMove]
     unit: str
     note: str
+    heads: Sequence[str] = SPLIT_HEADS
     controls: Sequence[Control] = (Control("Export as HTML", {"do": "export"}),)
 
 

@@ -30,7 +30,7 @@ from ..saves.autosave import saved_names
 from .candidates_view import comparison_panel, ranking_panel
 from .explorer import TreeBrowser
 from .lines import Line, Lines
-from .opinion import Consultant, Opinion, is_ranked
+from .opinion import Consultant, Opinion, comparison_of, is_ranked
 from .played_out import PlayedOut
 from .review_view import Puzzle, progress_panel, review_panel
 from .study_view import Panel, StudyView, place_view
@@ -98,9 +98,8 @@ class Study(Presenter[StudyView]):
     @property
     def comparison(self) -> Comparison | None:
         """None until both bots have answered."""
-        analyses = tuple(filter(None, (rival.analysis for rival in self._rivals)))
-        labels = tuple(rival.label for rival in self._rivals)
-        return Comparison(labels, analyses) if len(analyses) == len(self._compared) else None
+        answers = {rival: analysis for rival in self._rivals if (analysis := rival.analysis)}
+        return comparison_of(answers) if len(answers) == len(self._compared) else None
 
     def act(self, event: Event) -> Download | None:
         lines, draft = self.lines, self._draft

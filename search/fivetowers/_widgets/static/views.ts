@@ -76,6 +76,7 @@ export interface ComparisonPanel {
   specs: string[];
   efforts: string[];
   agree?: boolean;
+  note: string;
   controls: Control[];
   running: boolean;
 }

@@ -145,7 +145,7 @@ function comparedCell(figures) {
  * @param {Screen} screen
  * @param {ComparisonPanel} panel
  */
-function comparisonElements(screen, { rows, specs, efforts, agree }) {
+function comparisonElements(screen, { rows, specs, efforts, agree, note }) {
   // Kept apart from Python's view, so that a spec which is refused stays to be mended.
   const typed = (screen.specs ??= [...specs]);
   const ask = (/** @type {Event} */ event) => screen.send({ do: "compare", specs: typed }, event);
@@ -177,11 +177,12 @@ function comparisonElements(screen, { rows, specs, efforts, agree }) {
     h(
       "div.side-foot",
       null,
-      h("b", null, agree != null && (agree ? "They agree." : "They disagree.")),
+      h("b", null, agree != null && (agree ? "They agree on the move." : "They disagree.")),
       h("button.button", { onclick: ask }, "Compare these"),
     ),
     h("div.candidate.heads.pair", null, heads),
     h("div.candidates", null, lines),
+    note !== "" && h("div.why", { role: "note", "aria-label": "why they differ" }, note),
   ];
 }
 

@@ -3,8 +3,6 @@ import { h, percent, points, svg } from "../dom.js";
 import { gradeTag } from "./candidates.js";
 import { wordsAndCards } from "../board/cards.js";
 
-const SPLIT_PARTS = ["Start", "Luck", "Own moves", "Rivals' moves", "Result"];
-
 export function reviewElements(screen, review) {
   const controls = review.controls.map((control) => screen.button(control));
   if (!review.curve) {
@@ -77,20 +75,20 @@ function winGraph(screen, { curve, players, moves }) {
   ];
 }
 
-function splitTable({ players, unit }) {
-  const cell = (player) => (_, part) => h("b", { role: "cell" }, points(player.parts[part]));
+function splitTable({ players, unit, heads }) {
+  const cell = (part) => h("b", { role: "cell" }, points(part));
   const head = (name) => h("span", { role: "columnheader" }, name);
   const row = (player) =>
     h(
       "div.split",
       { role: "row" },
       h("b", { role: "rowheader", title: player.name }, player.name),
-      SPLIT_PARTS.map(cell(player)),
+      player.parts.map(cell),
     );
   return h(
     "div",
     { role: "table", "aria-label": "luck and skill" },
-    h("div.split.lead", { role: "row" }, [unit, ...SPLIT_PARTS].map(head)),
+    h("div.split.lead", { role: "row" }, [unit, ...heads].map(head)),
     players.map(row),
   );
 }
