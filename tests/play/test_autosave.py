@@ -163,7 +163,8 @@ def test_a_version_1_autosave_still_opens(open_table):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "upgrade fivetowers"),
+        ({"version": 4}, "upgrade fivetowers"),
+        ({"advised": [{"round": 1}]}, "each of table.advised has a round"),
         ({"waiting": [{"round": 1}]}, "each of table.waiting has a round"),
         ({"earlier": 3}, "table.earlier is a list of games"),
         ({"seats": []}, "a list of 2 seats"),

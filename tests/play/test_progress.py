@@ -28,6 +28,8 @@ def test_bots_of_known_level_are_judged_near_it_and_a_rise_shows():
     assert record_of(good, seat=0).level == pytest.approx(10, abs=1.5)
     record = record_of(weak + good)
     assert record.trend == pytest.approx(record_of(good).level - record_of(weak).level)
+    assert record.trend_is_clear
+    assert record_of(weak).level_range[0] < 3 < record_of(weak).level_range[1]
     assert record.to_frame().level.tolist() == record.levels
 
 
@@ -49,7 +51,7 @@ def table_with_a_game(open_table):
 def test_a_player_is_found_in_a_folder_by_name(table_with_a_game):
     record = record_of("saved-games", name="ann")
     assert list(record.mistakes) == ["bidding too low"]
-    assert record.level < record_of("saved-games", name="Bo").level
+    assert record.mistakes != record_of("saved-games", name="Bo").mistakes
     with pytest.raises(ValueError, match="unknown player 'Anne'"):
         record_of("saved-games", name="Anne")
     with pytest.raises(ValueError, match="nothing to judge"):

@@ -1,35 +1,31 @@
-"""A player's level, judged from their moves, and the kinds of mistake that cost them most.
-
-The level is the rung of the ladder that would lose as much as they did, in the same positions.
-"""
+"""A player's level, judged from their moves, and the kinds of mistake that cost them most."""
 
 import functools
 import itertools
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._bots.ladder import LADDER, SIGHT, TEMPERATURES, chances_of
 from .._bots.registry import analyse, bot, watch
 from .._names import counted, split_card
 from .._planning.evaluator import Evaluator
 from .._rules.actions import Action, Bid, Build
-from .._rules.game import Game
 from .._rules.state import State
 from .explain import powers_used
 from .grades import THRESHOLDS, Verdict, verdict_on
-from .history import moves_of
+from .level import FEWEST_DECISIONS, Level, Loss, level_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 JUDGE = "mcts:simulations=150"
 MOST_LOSS = 15  # points that one move counts for, so that a slip of the mouse is not a level
-TOP_SHARE = 0.4  # the top level loses about this share of what the one below it does
+GAME_DECISIONS = 30  # about what a player makes in a game for two
 _POWER_MISTAKES = {
     "tree": "not paying with tree cards",
     "scrap": "not recovering rubble",
@@ -37,41 +33,66 @@ _POWER_MISTAKES = {
 }
 
 
+class Decision(NamedTuple):
+    state: State
+    action: Action
+
+
 class JudgedMove(NamedTuple):
     verdict: Verdict
-    loss: float
-    ladder: NDArray[np.float64]  # what each level would lose here, on average
+    loss: Loss
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class TrackRecord:
-    """What `fivetowers.track_record` finds in a player's games."""
+    """What `fivetowers.track_record` finds in a player's games. Each decision weighs the same."""
 
-    _games: tuple[tuple[JudgedMove, ...], ...] = field(compare=False)
+    _games: tuple[tuple[JudgedMove, ...], ...]
+    advised: int = 0  # decisions of these games that are left out, since advice came first
+    left_out: Mapping[str, str] = field(default_factory=dict)  # by each file's name: why
+
+    @property
+    def decisions(self) -> int:
+        """How many were judged."""
+        return sum(map(len, self._games))
 
     @property
     def level(self) -> float:
-        """From 0 to 12."""
-        return _level(self._games)
+        """From 0 to 12, or NaN if there are too few decisions."""
+        return _level(self._games).likeliest
+
+    @property
+    def level_range(self) -> tuple[float, float]:
+        """The lowest and the highest level that the decisions allow, with 95% confidence."""
+        return _level(self._games)[1:]
 
     @property
     def levels(self) -> list[float]:
-        """Of each game, in the order played."""
-        return [_level([game]) for game in self._games]
+        """Of each game, in the order played. NaN for one with too few decisions."""
+        return [_level([game]).likeliest for game in self._games]
 
     @property
     def trend(self) -> float:
-        """The level of the later half of the games, less that of the earlier half."""
-        half = len(self._games) // 2
-        return _level(self._games[-half:]) - _level(self._games[:half]) if half else 0.0
+        """The level of the later games, less that of the earlier ones. NaN if either has none."""
+        earlier, later = self._halves()
+        return later.likeliest - earlier.likeliest
+
+    @property
+    def trend_is_clear(self) -> bool:
+        """Whether the ranges of those two levels do not overlap."""
+        earlier, later = self._halves()
+        return later.lowest > earlier.highest or later.highest < earlier.lowest
 
     @property
     def mistakes(self) -> dict[str, float]:
-        """The points of final margin that each kind costs in a game, the costliest first."""
-        costs = Counter[str]()
-        for verdict, loss, _ in itertools.chain(*self._games):
+        """The points of final margin that each kind costs in a game, the costliest first.
+
+        A game is 30 decisions. Fewer than that in all are not scaled up.
+        """
+        games, costs = max(self.decisions / GAME_DECISIONS, 1), Counter[str]()
+        for verdict, loss in itertools.chain(*self._games):
             if verdict.grade in THRESHOLDS:
-                costs[kind_of_mistake(verdict)] += loss / len(self._games)  # type: ignore[assignment]
+                costs[kind_of_mistake(verdict)] += loss.points / games  # type: ignore[assignment]
         return dict(costs.most_common())
 
     @property
@@ -84,29 +105,61 @@ class TrackRecord:
         """A row for each game."""
         import pandas as pd  # slow to import
 
-        rows = [(len(game), sum(m.loss for m in game), _level([game])) for game in self._games]
+        rows = [
+            (len(game), sum(move.loss.points for move in game), level)
+            for game, level in zip(self._games, self.levels, strict=True)
+        ]
         return pd.DataFrame(rows, columns=["moves", "points_lost", "level"])
 
     def __repr__(self) -> str:
-        games = counted(len(self._games), "game")
-        lines = [
-            f"Level {self.level:.1f} of {len(LADDER)}, from {games} (trend {self.trend:+z.1f})"
-        ]
-        return "\n".join(
-            lines + [f"{cost:5.1f} points a game: {kind}" for kind, cost in self.mistakes.items()]
+        lines = [level_sentence(self), advice_sentence(self), trend_sentence(self)]
+        lines += [f"{cost:5.1f} points a game: {kind}" for kind, cost in self.mistakes.items()]
+        lines += [f"Left out {name}: {why}" for name, why in self.left_out.items()]
+        return "\n".join(filter(None, lines))
+
+    def _halves(self) -> tuple[Level, Level]:
+        """They part between two games, as near to the middle decision as can be."""
+        counts = np.cumsum([0, *map(len, self._games)])
+        middle = int(np.argmin(abs(counts - self.decisions / 2)))
+        return _level(self._games[:middle]), _level(self._games[middle:])
+
+
+def level_sentence(record: TrackRecord) -> str:
+    (low, high), decisions = record.level_range, counted(record.decisions, "decision")
+    if math.isnan(record.level):
+        return (
+            f"Too little to judge: only {decisions} so far, and a level takes {FEWEST_DECISIONS}."
         )
+    return (
+        f"Level {record.level:.1f} of {len(LADDER)}, and very likely from {low:.1f} to {high:.1f}, "
+        f"judged by {decisions} in {counted(len(record.levels), 'game')}."
+    )
 
 
-def judged_moves(game: Game, seat: int) -> tuple[JudgedMove, ...]:
-    """Those in which the seat had a choice."""
-    moves = (judged(*move[:2]) for move in moves_of(game) if move.before.to_move == seat)
-    return tuple(filter(None, moves))
+def trend_sentence(record: TrackRecord) -> str:
+    if math.isnan(record.trend):
+        return ""
+    if not record.trend_is_clear:
+        return "The later games are not clearly better or worse than the earlier ones."
+    side = "above" if record.trend > 0 else "below"
+    return f"The later games are {abs(record.trend):.1f} levels {side} the earlier ones."
+
+
+def advice_sentence(record: TrackRecord) -> str:
+    moves = counted(record.advised, "move")
+    return f"That leaves out {moves} made with the coach's help." if record.advised else ""
+
+
+def is_choice(state: State) -> bool:
+    return len(list(itertools.islice(state.legal_actions(), 2))) == 2
+
+
+def judged_moves(decisions: Iterable[Decision]) -> tuple[JudgedMove, ...]:
+    return tuple(itertools.starmap(judged, decisions))
 
 
 @functools.lru_cache(4096)  # a record is asked for again after each new game
-def judged(state: State, action: Action) -> JudgedMove | None:
-    if len(list(itertools.islice(state.legal_actions(), 2))) < 2:
-        return None
+def judged(state: State, action: Action) -> JudgedMove:
     action = state.parse(str(action))  # of builds that end alike, the one that searches name
     driver = watch(state, JUDGE, action)
     driver.think()
@@ -118,8 +171,8 @@ def judged(state: State, action: Action) -> JudgedMove | None:
     }
     seen = analyse(state, bot("expectimax", **SIGHT)).moves
     table = np.array([losses.get(move.action, MOST_LOSS) for move in seen])
-    ladder = [chances_of(seen, temperature) @ table for temperature in TEMPERATURES]
-    return JudgedMove(verdict, losses[action], np.array([*ladder, TOP_SHARE * ladder[-1]]))
+    chances = np.array([chances_of(seen, temperature) for temperature in TEMPERATURES])
+    return JudgedMove(verdict, Loss.among(losses[action], table, chances))
 
 
 def kind_of_mistake(verdict: Verdict) -> str:
@@ -145,8 +198,5 @@ def _tears(build: Build) -> bool:
     return any(step.kind == "tear" for step in build.steps)
 
 
-def _level(games: Sequence[Sequence[JudgedMove]]) -> float:
-    moves = list(itertools.chain(*games))
-    losses = np.minimum.accumulate(np.sum([move.ladder for move in moves], axis=0))
-    losses = np.array([2 * losses[0] - losses[1], *losses])  # level 0 is one more step down
-    return float(np.interp(-sum(move.loss for move in moves), -losses, range(len(losses))))
+def _level(games: Sequence[Sequence[JudgedMove]]) -> Level:
+    return level_of([move.loss for move in itertools.chain(*games)])

@@ -15,9 +15,10 @@ from ..._analysis.history import has_choice, moves_of
 from ..._rules.game import Game
 from ..._storage.files import FilePath, read_json, users_path, write_json
 from ..common.seats import DEFAULT_BOT, Seat, read_seats, seat_names
+from .advice import Advice
 from .ledger import PHASES, Ledger, Turn
 
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class SavedGame:
     notebook: str | None = None
     continues: str | None = None  # the name of the file that this game was resumed from
     continues_at: int | None = None  # that file's `checksum` at the time
+    advice: Advice = field(default_factory=Advice)
 
     @property
     def game(self) -> Game:
@@ -55,6 +57,7 @@ class Autosave:
             "continues": origin and origin.path.name,
             "continues_at": origin and origin.checksum,
         }
+        self.advice = Advice(origin.advice.turns if origin else {})
         self._written: object = None
         self.has_file = False
         self.failure: str | None = None
@@ -83,6 +86,7 @@ class Autosave:
         table = {
             "seats": [_seat_record(seat) for seat in seats],
             "coach": dict(coach),
+            "advised": self.advice.to_records(),
             "earlier": content.get("table", {}).get("earlier", []),
             "waiting": [turn._asdict() | {"move": move} for turn, move in ledger.waiting.items()],
         }
@@ -142,7 +146,7 @@ def _seat_record(seat: Seat) -> dict[str, str]:
 
 
 def _read_table(path: Path, game: Game, table: Any) -> SavedGame:
-    """Version 1 has only `seats` and `continues`."""
+    """Version 1 has only `seats` and `continues`, and version 2 has no `advised`."""
     if not isinstance(table, dict):
         raise ValueError(f"table is an object, not {reprlib.repr(table)}")
 
@@ -158,6 +162,8 @@ def _read_table(path: Path, game: Game, table: Any) -> SavedGame:
         )
     waiting = dict(map(_read_entry, part("waiting", list, "a list of entries") or ()))
     coach = part("coach", dict, "an object of switches") or {}
+    advice = Advice.from_records(part("advised", list, "a list of turns") or [])
+    advice.check(game)
     return SavedGame(
         path,
         Ledger(game, waiting),
@@ -166,6 +172,7 @@ def _read_table(path: Path, game: Game, table: Any) -> SavedGame:
         notebook=part("notebook", str, "a notebook's name"),
         continues=part("continues", str, "a file's name"),
         continues_at=part("continues_at", int, "a checksum"),
+        advice=advice,
     )
 
 

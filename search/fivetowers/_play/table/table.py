@@ -29,6 +29,8 @@ from .referee import Referee
 from .setup_view import read_form
 from .table_view import TableView, table_view
 
+_SAVED_EVENTS = ("level", "coach", "bid", "confirm", "play_on", "undo", "hint", "suggest")
+
 
 class Table(Presenter[TableView | StudyView]):
     """It takes the arguments of `fivetowers.play`. Its view is a study's in a review or a drill."""
@@ -123,7 +125,7 @@ class Table(Presenter[TableView | StudyView]):
                 self._coach.switch(event)
             case _:
                 self._move(event)
-        self._is_touched |= event["do"] in ("level", "coach", "bid", "confirm", "play_on", "undo")
+        self._is_touched |= event["do"] in _SAVED_EVENTS
         return None
 
     def compose(self) -> TableView | StudyView:
@@ -223,8 +225,10 @@ class Table(Presenter[TableView | StudyView]):
             case {"do": "step" | "take_back"} if draft:
                 referee.revise(after_click(draft, event))
             case {"do": "hint"} if referee.person_to_move:
+                self._autosave.advice.note(referee.game)
                 self._coach.give_hint(referee.game.state, seat_names(referee.seats))
             case {"do": "suggest"} if draft:
+                self._autosave.advice.note(referee.game)
                 self._suggest(draft)
             case {"do": "confirm"} if draft:
                 self._play_unless_costly(draft.finish())
@@ -244,9 +248,10 @@ class Table(Presenter[TableView | StudyView]):
             self._referee.suggest()
 
     def _play_unless_costly(self, action: Action) -> None:
-        if not self._coach.objects_to(
-            self._referee.game.state, action, seat_names(self._referee.seats)
-        ):
+        game = self._referee.game
+        if self._coach.objects_to(game.state, action, seat_names(self._referee.seats)):
+            self._autosave.advice.note(game, own=action)
+        else:
             self._referee.play(action)
 
 

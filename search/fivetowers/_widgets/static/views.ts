@@ -11,6 +11,7 @@ export type Why = { text: string; cards: string[]; noted: string[]; figures: str
 export interface Progress {
   title: string;
   summary: string;
+  left_out: string[][];
   top: number;
   levels: number[];
   mistakes: string[][];

@@ -7,7 +7,8 @@ import { dialog, h } from "../dom.js";
  * @param {Screen} screen
  * @param {Progress} progress
  */
-export function progressDialog(screen, { title, summary, top, levels, mistakes, controls }) {
+export function progressDialog(screen, progress) {
+  const { title, summary, left_out, top, levels, mistakes, controls } = progress;
   const bar = (/** @type {number} */ level, /** @type {number} */ game) =>
     h(
       "span.level-bar",
@@ -16,6 +17,8 @@ export function progressDialog(screen, { title, summary, top, levels, mistakes, 
     );
   const mistake = (/** @type {string[]} */ [kind, cost]) =>
     h("div.mistake-kind", { "data-key": kind }, h("b", null, kind), h("span", null, cost));
+  const file = (/** @type {string[]} */ [name, why]) =>
+    h("div", { role: "listitem", "data-key": name }, h("b", null, name), `: ${why}`);
   return dialog(
     title,
     () => screen.open(null),
@@ -27,6 +30,14 @@ export function progressDialog(screen, { title, summary, top, levels, mistakes, 
     mistakes.length > 0 && [
       h("div.topic-title", null, "What takes most off the final score"),
       mistakes.map(mistake),
+    ],
+    left_out.length > 0 && [
+      h("div.topic-title", null, "Files that are left out"),
+      h(
+        "div.left-out",
+        { role: "list", tabindex: 0, "aria-label": "files that are left out" },
+        left_out.map(file),
+      ),
     ],
     h(
       "div.controls",
