@@ -5,7 +5,7 @@ import itertools
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 SUITS = ("candy", "scary", "tree", "scrap", "sand")
@@ -115,3 +115,9 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
 def numbered_seats(players: int) -> tuple[str, ...]:
     """What players are called if they have no names."""
     return tuple(f"Seat {seat}" for seat in range(players))
+
+
+def with_names(text: str, names: Sequence[str]) -> str:
+    """A message of the rules, or a position's text, with each "seat 1" called by its name."""
+    called = {str(seat): name for seat, name in enumerate(names)}
+    return re.sub(r"\b[Ss]eat (\d)\b", lambda seat: called.get(seat[1], seat[0]), text)

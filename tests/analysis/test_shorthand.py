@@ -5,7 +5,7 @@ import pytest
 
 import fivetowers as ft
 from fivetowers._analysis.reasons.sentences import build_words
-from fivetowers._analysis.shorthand import read_move
+from fivetowers._analysis.shorthand import readings
 
 
 def building(bid):
@@ -24,19 +24,24 @@ def building(bid):
         (2, "15 14", "place scrap15, place sand14 beneath"),
         (1, "Purple 12", "place scary12"),
         (2, "pay 7 take s", "pay tree7, place scary12"),
+        (2, "12 12", "place scary12, place scrap12"),
+        (3, "pay, take s", "pay tree7, pay tree12, place scary12"),
+        (1, "11 x", "tear candy10, place candy11"),
         (1, "11 x c", "tear candy10, place candy11"),
         (2, "11 15 x c recover 10", "tear candy10, place candy11, place scrap15, recover candy10"),
     ],
 )
 def test_a_build_is_read_in_any_order_and_in_few_keys(bid, typed, meant):
     state = building(bid)
-    assert state.apply(read_move(state, typed)) == state.apply(state.parse(meant))
+    assert readings(state, typed) == [state.parse(meant)]
 
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("12", "say which 12: scary 12 or scrap 12"),
+        ("n14 on top", "sand 14 does not fit on sand 6"),
+        ("r15 beneath", "only sand cards can go beneath"),
+        ("r15 recover", "no card is in the rubble"),
         ("c11", "candy 11 does not fit on candy 10"),
         ("t", "no tree card is in the display"),
         ("r3", "there is no scrap 3 in the display"),
@@ -47,7 +52,7 @@ def test_a_build_is_read_in_any_order_and_in_few_keys(bid, typed, meant):
 )
 def test_a_build_that_cannot_be_read_says_why(typed, cause):
     with pytest.raises(ValueError, match=cause):
-        read_move(building(1), typed)
+        readings(building(1), typed)
 
 
 @pytest.mark.parametrize("players", [2, 4])
@@ -59,4 +64,4 @@ def test_every_build_is_read_back_from_the_words_of_the_advice(players):
             game.play(action := state.random_action(rng))
             if isinstance(action, ft.Build):
                 words = build_words(action.steps)
-                assert state.apply(read_move(state, words)) == state.apply(action), words
+                assert action in readings(state, words), words

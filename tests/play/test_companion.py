@@ -128,6 +128,103 @@ def test_entries_wait_for_the_one_that_a_correction_needs_even_through_a_restart
     assert later.state.towers(1)["scary"] == [14]
 
 
+@pytest.mark.parametrize("typed", [["p/p/1"], ["p", "p", "1"], ["p/1", "u", "p/1"]])
+def test_a_corrected_auction_is_read_bid_by_bid(typed):
+    companion = following(DEAL, "1/p/p", "11", "c9 s14 s2 t8 n5", "1/2", players=3)
+    companion.send({"do": "by", "steps": -99})
+    enter(companion, *typed)
+    assert companion.moves == ["pass", "pass", "bid 1"]
+    assert "Ann's “place candy11” in round 1 no longer applies" in companion.view.prompt.detail
+    enter(companion, "15")
+    assert companion.moves[3:] == ["place scrap15"]  # Ann now starts, and has yet to bid
+    enter(companion, "p")
+    assert (companion.view.round, companion.game.state.bids) == (2, (0, 1, 2))
+
+
+@pytest.mark.parametrize(
+    ("typed", "moves"),
+    [
+        ("3/4/p", ["bid 3", "bid 4", "pass"]),
+        ("3/4/p/11 3 15 7", ["bid 3", "bid 4", "pass", "place"]),
+        ("5/p/p/a", ["bid 5", "pass", "pass", "place"]),
+        ("5/a", ["bid 5", "pass", "pass", "place"]),
+        ("p/p/p", ["pass", "pass", "pass"]),
+    ],
+)
+def test_a_line_of_corrections_goes_on_from_where_it_began(typed, moves):
+    later = "c9 s14 s2 t8 n5"
+    companion = following(DEAL, "1/2/p", "11 15", later, players=3)
+    companion.send({"do": "by", "steps": -99})
+    enter(companion, typed)
+    made = ["place" if move.startswith("place") else move for move in companion.moves]
+    assert (made, companion.view.notices, companion.view.entry.text) == (moves, [], "")
+    assert ("scary14" in companion.state.display) == (typed != "3/4/p")
+
+
+def test_a_pass_that_was_made_unasked_is_not_kept_as_an_entry():
+    companion = following(DEAL, "5")
+    companion.send({"do": "by", "steps": -99})
+    enter(companion, "1")
+    assert (companion.moves, companion.view.prompt.title) == (["bid 1"], "Bo to bid")
+
+
+def test_a_zero_that_could_be_a_pass_or_a_card_is_asked_about():
+    capped = {"towers": {suit: [0] for suit in ("candy", "scary", "scrap", "sand")}}
+    companion = Driver(
+        Companion(ft.State.from_dict({"powers": [], "players": [{}, capped]}), QUICK)
+    )
+    enter(companion, DEAL, "1", "0")
+    assert companion.view.notices == ["0 could be a pass or a card: type p, or tree0."]
+
+
+@pytest.mark.parametrize(
+    "way_out",
+    [
+        {"do": "enter", "text": "c9 s14 s2 t8 n5"},
+        {"do": "enter", "text": "c9 s14 s2 t8 n6"},
+        {"do": "undo"},
+        {"do": "by", "steps": 99},
+    ],
+)
+def test_a_deal_is_mended_in_its_own_round_and_then_leaves_the_line(way_out):
+    companion = following(*ROUNDS[:5])
+    companion.press("Mend deal")
+    assert (companion.view.round, companion.view.prompt.title) == (2, "Mend the deal of round 2")
+    companion.send(way_out)
+    assert (companion.view.round, companion.state.bids) == (2, (0, 1))
+    assert companion.view.entry.text == ""
+
+
+def test_the_form_takes_shorthand_and_calls_the_players_by_name():
+    companion = following()
+    companion.send({"do": "edit"})
+    assert companion.view.form.labels["Seat 1 rubble"] == "Bo's rubble"
+    for texts, cause in [
+        ({"Seat_1_towers": "s3 7"}, "Bo's scary tower: scary 7 does not fit on scary 3"),
+        ({"Seat_1_towers": "s7", "Seat_0_rubble": "s7"}, "in Ann's rubble and in Bo's towers"),
+        ({"Seat_0_rubble": "q7", "Seat_0_name": "Anna"}, "Anna's rubble: 'q 7' is not a card"),
+        ({"Seat_0_rubble": "", "Display": "c11c3t0r15n7", "Bids_so_far": "2/1"}, "Bo's bid: "),
+    ]:
+        fill(companion, **texts)
+        companion.send({"do": "use"})
+        assert cause in companion.view.notices[0]
+    fill(companion, Bids_so_far="2p")
+    companion.send({"do": "use"})
+    assert (companion.state.bids, companion.state.towers(1)["scary"]) == ((2, 0), [7])
+
+
+def test_an_emptied_form_begins_another_game_and_keeps_the_last():
+    companion = following(DEAL, "1")
+    companion.send({"do": "edit"})
+    fill(companion, Display="", Bids_so_far="")
+    companion.send({"do": "use"})
+    enter(companion, ROUNDS[3])
+    assert (companion.view.round, companion.game.earlier) == (1, ())
+    assert sorted(len(ft.Game.load(path).history) for path in Path("tonight").iterdir()) == [1, 2]
+    enter(companion, "u", "u")
+    assert companion.moves == ["bid 1"]
+
+
 def test_a_deal_is_mended_later_or_after_undo():
     companion = following(*ROUNDS[:5])
     companion.press("Mend deal")

@@ -25,7 +25,7 @@ TOURS = {
     "ft.play(seed=7, coach=True)": [
         *("Hint", "Figures", "Rules", "Close", "Discards", "Close", "New game", "Close"),
         *("Bid 5", "Play on", "Saved games", "Close", "Coach", "Your progress", "Close"),
-        *("Coach", "Learn in five minutes", "Bid 3", "Next"),
+        *("Coach", "Learn in five minutes", "Skip", "Bid 3", "Next"),
     ],
     f"ft.play(['human', 'casual'], start={GAME})": [
         *("Review game", "Replay puzzle 1", "Show answer", "All moves"),

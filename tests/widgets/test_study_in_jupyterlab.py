@@ -126,8 +126,8 @@ def test_the_companion_follows_a_real_game(notebook):
     button(companion, "Use this position").click()
     expect(companion.get_by_role("alert")).to_contain_text("candy 14 does not fit on candy 10")
     expect(companion.get_by_label("Seat 0 name")).to_have_value("Ann")
-    companion.get_by_label("Seat 0 towers").fill("pink 14 10")
-    companion.get_by_label("Seat 0 towers").press("Enter")
+    companion.get_by_label("Ann's towers").fill("pink 14 10")
+    companion.get_by_label("Ann's towers").press("Enter")
 
     expect(companion.get_by_text("Enter the deal")).to_be_visible()
     for name in ("candy 9", "scrap 15", "scary 1", "tree 2", "sand 3"):

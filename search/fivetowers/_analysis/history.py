@@ -86,10 +86,3 @@ def must_pass(state: State) -> bool:
 
 def has_choice(state: State) -> bool:
     return state.to_move is not None and not must_pass(state)
-
-
-def take_back(game: Game) -> None:
-    """Undo the last deal or choice of a game with manual deals, and the forced passes since."""
-    game.undo()
-    while game.history and must_pass(game.state):
-        game.undo()

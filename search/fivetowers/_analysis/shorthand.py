@@ -3,16 +3,17 @@
 import re
 import reprlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
-from itertools import islice
+from typing import NamedTuple
 
 from .._names import SUITS, counted, read_cards, split_card, standard
-from .._rules.actions import Action, Build, Step, StepKind
+from .._rules.actions import Action, StepKind
 from .._rules.errors import IllegalAction
-from .._rules.state import PartialBuild, State
+from .._rules.state import State
+from .mentions import Account, Mention
 
+PASSES = ("p", "pass", "0", "bid 0")
 SUIT_LETTERS = dict(zip("cstrn", SUITS, strict=True))  # three suits begin with an s
 _LETTER = re.compile(r"(?<![^\W\d])[cstrn](?![^\W\d])", re.IGNORECASE)
 _VERBS: dict[str, StepKind] = {
@@ -24,7 +25,7 @@ _VERBS: dict[str, StepKind] = {
     "pay": "pay",
     "recover": "recover",
 }
-_FILLERS = ("and", "then", "down", "on", "top")
+_FILLERS = ("and", "then", "down", "on")
 _PLACES = {
     "place": "in the display",
     "tear": "on top of a tower",
@@ -32,53 +33,71 @@ _PLACES = {
     "recover": "in the rubble",
 }
 _MOST_WORDS = 200
-_MOST_TRIES = 5000  # of orders for a build's steps
 
 
-def read_move(state: State, text: str) -> Action:
-    """As `state.parse`, and more freely: the manual has the forms, under "At a real table"."""
+class _Phrase(NamedTuple):
+    """Such as "tear candy 10", or "tear candy", or only "tear"."""
+
+    kind: StepKind
+    suits: Sequence[str] = SUITS
+    value: int | None = None
+
+
+def readings(state: State, text: str) -> list[Action]:
+    """Every move that the words allow, each of which ends differently.
+
+    The text of an action means that action. The manual has the freer forms, under "At a real
+    table". If no legal move fits, a ValueError says why.
+    """
     text = text.strip()
     with suppress(ValueError):
-        return state.parse(text)
+        return [state.parse(text)]
     if state.phase == "bid":
-        return state.parse("pass" if text in "pP" and text else re.sub(r"^(?=\d)", "bid ", text))
+        return [state.parse("pass" if text.lower() in PASSES else re.sub(r"^(?=\d)", "bid ", text))]
     if text.lower().startswith(("bid", "pass")) or state.phase == "over":
-        return state.parse(text)
+        return [state.parse(text)]
     if state.phase == "deal":
-        cards = read_cards(spelt_out(re.sub(r"(?i)^deal", "", text)))
-        return state.parse(f"deal {' '.join(cards)}")
-    return _in_legal_order(state, _read_steps(state, text))
+        return [state.parse(" ".join(["deal", *typed_cards(text.lower().removeprefix("deal"))]))]
+    return [*_account(state, *_read_phrases(text)).builds(state)]
 
 
-def spelt_out(text: str) -> str:
-    """With each suit's letter replaced by its name."""
-    return _LETTER.sub(lambda letter: SUIT_LETTERS[letter[0].lower()], text)
+def typed_cards(text: str) -> list[str]:
+    """As `read_cards`, but a suit may also go by its letter."""
+    return read_cards(_LETTER.sub(lambda letter: SUIT_LETTERS[letter[0].lower()], text))
 
 
-def _read_steps(state: State, text: str) -> list[Step]:
-    """A verb holds until the next one, and so does a suit."""
+def typed_bids(text: str) -> list[int]:
+    """Such as "p/2", or "pass, bid 2"."""
+    words = [word for word in re.findall(r"\d+|[^\d\s,;/]+", text.lower()) if word != "bid"]
+    if not all(word in PASSES or (word.isdecimal() and len(word) < 3) for word in words):
+        raise ValueError(f"write the bids as in 'p/2', from the starter, not {reprlib.repr(text)}")
+    return [0 if word in PASSES else int(word) for word in words]
+
+
+def _read_phrases(text: str) -> tuple[list[_Phrase], bool | None]:
+    """And whether sand went beneath. A verb holds until the next one, and so does a suit."""
     words = [str(standard(word)) for word in re.findall(r"\d{1,9}|[^\W\d]+", text)]
     if len(words) > _MOST_WORDS:
         raise ValueError(f"a build has at most {_MOST_WORDS} words")
-    steps: list[Step] = []
-    kind: StepKind = "place"
-    suits: Sequence[str] = SUITS
+    words = [word for word in words if word not in _FILLERS]
+    phrases: list[_Phrase] = []
+    phrase, ways = _Phrase("place"), set()
     for word, following in zip(words, [*words[1:], ""], strict=False):
         if word in _VERBS:
-            kind, suits = _VERBS[word], SUITS
-        elif word == "beneath":
-            steps = [replace(step, beneath=_is_sand_coming_in(step)) for step in steps]
+            phrase = _Phrase(_VERBS[word])
+            if phrase.kind != "place" and following in ("", *_VERBS):
+                phrases.append(phrase)
+        elif word == "beneath" or (word == "top" and list(phrase.suits) == ["sand"]):
+            ways.add(word == "beneath")
         elif word.isdecimal():
-            steps.append(Step(kind, _the_card(state, steps, kind, suits, int(word))))
-        elif word not in _FILLERS:
-            suits = _read_suits(word)
+            phrases.append(phrase._replace(value=int(word)))
+        elif word != "top":
+            phrase = _Phrase(phrase.kind, _read_suits(word))
             if not following.isdecimal():
-                steps += [Step(kind, card) for card in _all_of(state, steps, kind, suits)]
-    return steps
-
-
-def _is_sand_coming_in(step: Step) -> bool:
-    return step.kind in ("place", "recover") and split_card(step.card)[0] == "sand"
+                phrases.append(phrase)
+    if len(ways) > 1:
+        raise IllegalAction("in one round, sand cards go all on top or all beneath")
+    return phrases, next(iter(ways), None)
 
 
 def _read_suits(word: str) -> Sequence[str]:
@@ -94,60 +113,54 @@ def _read_suits(word: str) -> Sequence[str]:
     )
 
 
-def _within_reach(state: State, steps: Sequence[Step], kind: StepKind) -> list[str]:
-    """The cards that a step of this kind could name after `steps`, in a likely order."""
-    assert state.to_move is not None
-    towers = state.towers(state.to_move)
-    paid = sum(step.kind == "pay" for step in steps)
-    towers["tree"] = towers["tree"][: max(len(towers["tree"]) - paid, 0)]
-    if kind == "pay":
-        return [f"tree{value}" for value in reversed(towers["tree"])]
-    if kind == "tear":
-        return [f"{suit}{values[-1]}" for suit, values in towers.items() if values]
-    torn = [step.card for step in steps if step.kind == "tear"]
-    cards = Counter(state.display if kind == "place" else state.rubble(state.to_move) + torn)
-    cards -= Counter(step.card for step in steps if step.kind == kind)
-    return sorted(cards.elements(), key=lambda card: -split_card(card)[1])
-
-
-def _all_of(state: State, steps: Sequence[Step], kind: StepKind, suits: Sequence[str]) -> list[str]:
-    cards = [card for card in _within_reach(state, steps, kind) if split_card(card)[0] in suits]
-    if not cards:
-        raise IllegalAction(f"no {' or '.join(suits)} card is {_PLACES[kind]}")
-    return cards[:1] if kind == "pay" else cards
-
-
-def _the_card(
-    state: State, steps: Sequence[Step], kind: StepKind, suits: Sequence[str], value: int
-) -> str:
-    found = [suit for suit in suits if f"{suit}{value}" in _within_reach(state, steps, kind)]
-    if len(found) > 1:
-        raise ValueError(f"say which {value}: {' or '.join(f'{suit} {value}' for suit in found)}")
-    if not found:
-        name = f"{suits[0]} {value}" if len(suits) == 1 else value
-        raise IllegalAction(f"there is no {name} {_PLACES[kind]}")
-    return f"{found[0]}{value}"
-
-
-def _in_legal_order(state: State, steps: Sequence[Step]) -> Build:
-    """The order as written, or else the nearest to it that the rules allow."""
-    count, bid = sum(step.kind in ("place", "pay") for step in steps), max(state.bids)
-    if count != bid:
+def _account(state: State, phrases: Sequence[_Phrase], beneath: bool | None) -> Account:
+    reach, bid = _within_reach(state, phrases), max(state.bids)
+    mentions = [Mention(p.kind, _cards_of(p, reach)) for p in phrases if p.value is not None]
+    recovers = any(phrase.kind == "recover" for phrase in phrases)
+    may_recover = [] if recovers else reach["recover"]  # a recovery is easily left unsaid
+    for phrase in sorted((p for p in phrases if p.value is None), key=lambda p: p.kind == "pay"):
+        kind, cards = phrase.kind, _cards_of(phrase, reach)
+        if kind == "place":
+            taken = [m.cards[0] for m in mentions if m.kind == kind and len(m.cards) == 1]
+            mentions += [Mention(kind, (c,)) for c in (Counter(cards) - Counter(taken)).elements()]
+        else:
+            times = max(bid - _worth(mentions), 1) if kind == "pay" else 1
+            mentions += [Mention(kind, cards)] * times
+            may_recover += cards if kind == "recover" else ()
+    if (count := _worth(mentions)) != bid:
         raise IllegalAction(f"the bid was {bid}, but that is {counted(count, 'card')}")
-    refusals: list[IllegalAction] = []
+    if beneath and not any(card.startswith("sand") for m in mentions for card in m.cards):
+        raise IllegalAction("only sand cards can go beneath their tower")
+    return Account(mentions, may_recover, beneath)
 
-    def orders(partial: PartialBuild, left: Sequence[Step]) -> Iterator[PartialBuild]:
-        yield partial
-        for index, step in enumerate(left):
-            for way in dict.fromkeys([step, replace(step, beneath=_is_sand_coming_in(step))]):
-                try:
-                    longer = partial.apply(way)
-                except IllegalAction as refusal:
-                    refusals.append(refusal)
-                else:
-                    yield from orders(longer, [*left[:index], *left[index + 1 :]])
 
-    for partial in islice(orders(state.start_build(), steps), _MOST_TRIES):
-        if len(partial.steps) == len(steps):
-            return partial.finish()
-    raise refusals[0]
+def _worth(mentions: Sequence[Mention]) -> int:
+    """How much of a bid they meet."""
+    return sum(mention.kind in ("place", "pay") for mention in mentions)
+
+
+def _within_reach(state: State, phrases: Sequence[_Phrase]) -> dict[StepKind, list[str]]:
+    """The cards that each kind of step could name."""
+    assert state.to_move is not None
+    towers, kinds = state.towers(state.to_move), {phrase.kind for phrase in phrases}
+    tree = [f"tree{value}" for value in reversed(towers["tree"])]
+    tops = [f"{suit}{values[-1]}" for suit, values in towers.items() if values]
+    tops += tree[1:] if "pay" in kinds else []
+    rubble = state.rubble(state.to_move) + (tops if "tear" in kinds else [])
+    return {"place": state.display[::-1], "pay": tree, "tear": tops, "recover": rubble}
+
+
+def _cards_of(phrase: _Phrase, reach: dict[StepKind, list[str]]) -> tuple[str, ...]:
+    kind, suits, value = phrase
+    cards = tuple(
+        card
+        for card in reach[kind]
+        if split_card(card)[0] in suits and value in (None, split_card(card)[1])
+    )
+    if cards:
+        return cards
+    if value is None:
+        which = "" if suits == SUITS else f"{' or '.join(suits)} "
+        raise IllegalAction(f"no {which}card is {_PLACES[kind]}")
+    name = f"{suits[0]} {value}" if len(suits) == 1 else value
+    raise IllegalAction(f"there is no {name} {_PLACES[kind]}")

@@ -3,16 +3,18 @@
 import argparse
 import json
 import sys
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from .._analysis.explain import Explainer
-from .._analysis.history import copy_game
 from .._analysis.reading import read_game
 from .._analysis.review.review import move_rows, split_rows
 from .._analysis.review.reviewer import review
 from .._bots.registry import analyse, evaluator_of, search_bot
-from .._names import numbered_seats
+from .._names import numbered_seats, with_names
+from .._play.saves.autosave import saved_names
 from .._rules.game import Game
 from .._rules.state import State
 from .entrants import files_of_spec
@@ -53,18 +55,20 @@ def _analyse(arguments: argparse.Namespace) -> None:
         game = Game(arguments.players, 0, arguments.powers, None, "manual", arguments.house)
     else:
         game = read_game(arguments.file, deals="manual")
+    origin = arguments.file if arguments.game is None else None
+    names = saved_names(origin) or numbered_seats(game.state.players)
     if arguments.follow:
-        follow(copy_game(game, deals="manual"), lambda s: _text(s, spec), arguments.save)
-    elif arguments.html or (game.state.phase == "over" and game.history):
-        _review(game, arguments)
+        follow(game, origin, partial(_text, spec=spec), arguments.save)
+    elif arguments.html or (game.state.phase == "over" and (game.history or game.earlier)):
+        _review(game, names, arguments)
     elif game.state.to_move is None:
         due = game.state.phase == "deal"
         why = "a deal is due: add --follow to enter it" if due else "the game is over"
         raise ValueError(f"{arguments.file}: {why}")
     elif arguments.json:
-        print(json.dumps(_ranking(game.state, spec), indent=1))
+        print(json.dumps(_ranking(game.state, names, spec), indent=1))
     else:
-        print(f"{game.state}\n\n{_text(game.state, spec)}")
+        print(f"{with_names(str(game.state), names)}\n\n{_text(game.state, names, spec)}")
 
 
 def _check_flags(arguments: argparse.Namespace) -> None:
@@ -81,18 +85,18 @@ def _check_flags(arguments: argparse.Namespace) -> None:
         raise ValueError("--save goes with --follow")
 
 
-def _explainer(state: State, spec: str) -> Explainer:
-    return Explainer(state, numbered_seats(state.players), evaluator_of(search_bot(spec)))
+def _explainer(state: State, names: Sequence[str], spec: str) -> Explainer:
+    return Explainer(state, names, evaluator_of(search_bot(spec)))
 
 
-def _text(state: State, spec: str) -> str:
+def _text(state: State, names: Sequence[str], spec: str) -> str:
     analysis = analyse(state, spec)
-    why = _explainer(state, spec).reasoner.reason(analysis.moves[0], analysis)
+    why = _explainer(state, names, spec).reasoner.reason(analysis.moves[0], analysis)
     return f"{analysis}\n\nBest: {why.advice}. {why.text}"
 
 
-def _ranking(state: State, spec: str) -> dict[str, Any]:
-    analysis, explainer = analyse(state, spec), _explainer(state, spec)
+def _ranking(state: State, names: Sequence[str], spec: str) -> dict[str, Any]:
+    analysis, explainer = analyse(state, spec), _explainer(state, names, spec)
     moves = [
         {
             "action": str(move.action),
@@ -117,12 +121,12 @@ def _ranking(state: State, spec: str) -> dict[str, Any]:
     }
 
 
-def _review(game: Game, arguments: argparse.Namespace) -> None:
-    found = review(game, *filter(None, [arguments.bot]), progress=sys.stderr.isatty())
+def _review(game: Game, names: Sequence[str], arguments: argparse.Namespace) -> None:
+    found = review(game, *filter(None, [arguments.bot]), names=names, progress=sys.stderr.isatty())
     if arguments.html:
         found.save_html(arguments.html)
     if arguments.json:
         rows = {"moves": move_rows(found), "players": split_rows(found)}
         print(json.dumps({"phase": game.state.phase, **rows}, indent=1))
     else:
-        print(f"{game.state}\n\n{found!r}")
+        print(f"{with_names(str(game.state), names)}\n\n{found!r}")

@@ -108,7 +108,7 @@ class Game:
 
     def to_dict(self) -> dict[str, Any]:
         """The game as `save` writes it, ready for `json.dumps`."""
-        earlier = [part._since_last_edit() for part in self._earlier]
+        earlier = list(map(Game._since_last_edit, self._earlier))
         return self._since_last_edit() | ({"table": {"earlier": earlier}} if earlier else {})
 
     def _since_last_edit(self) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from .._analysis.history import copy_game
 from .._analysis.review.review import Review
 from .._analysis.search_tree import Explorable
 from .._bots.base import Bot
-from .._play.companion.companion import Companion
+from .._play.companion import Companion
 from .._play.study.study import ANALYST, Study
 from .._rules.game import Game
 from .._rules.state import State

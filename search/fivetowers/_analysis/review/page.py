@@ -40,12 +40,13 @@ summary { cursor: pointer; font-weight: 600; } .narrow { display: none; }
 )
 
 
-def split_note(players: Sequence[PlayerReview]) -> str:
+def split_note(game: Game, players: Sequence[PlayerReview]) -> str:
     unit = "points of a player's lead over the best rival"
     if not players[0].in_points:
         unit = "chances to win, since this evaluator gives no margins"
+    edits = " Start includes what the edits of the position gave or took." if game.earlier else ""
     return (
-        f"The figures are {unit}. Luck is how much better the deals were for a player than "
+        f"The figures are {unit}.{edits} Luck is how much better the deals were for a player than "
         "average deals. Skill is what their own moves lost, and what the rivals' moves gave them. "
         "The review's error is how far its own estimates were off, and is nobody's doing."
     )
@@ -72,7 +73,7 @@ def review_page(
         f"<h1>Game review</h1><p>{'Final' if state.phase == 'over' else 'Present'} scores: "
         f"{escaped(scores)}</p>\n"
         f"{graphs}\n"
-        f'<h2>Luck and skill</h2><p class="note">{split_note(players)}</p>\n{_splits(players)}\n'
+        f'<h2>Luck and skill</h2><p class="note">{split_note(game, players)}</p>\n{_splits(players)}\n'
         f"<h2>The costliest moments</h2>{puzzles or '<p>No move lost enough to count.</p>'}\n"
         f"<h2>Every move</h2>{_moves(moves, names)}</html>\n"
     )

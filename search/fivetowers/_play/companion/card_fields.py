@@ -1,12 +1,13 @@
 """Text fields that hold cards, which can also be put in and taken out by clicking a deck."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 
-from ..._names import CARD_NAMES, card_number, read_cards, split_card, spoken
+from ..._analysis.shorthand import typed_cards
+from ..._names import CARD_NAMES, card_number, split_card, spoken
 from ..common.presenter import Event
 
 
@@ -29,15 +30,16 @@ def cards_text(cards: Iterable[str]) -> str:
 class CardFields:
     """What is typed is kept as typed, right or wrong."""
 
-    def __init__(self, texts: dict[str, str]) -> None:
+    def __init__(self, texts: dict[str, str], label: Callable[[str], str] = str) -> None:
         self.texts = texts
+        self._label = label  # what the player knows a field as
         self.active = next(iter(texts))  # the field that a click on the deck goes to
 
     def cards(self, field: str) -> list[str]:
         try:
-            return read_cards(self.texts[field])
+            return typed_cards(self.texts[field])
         except ValueError as error:
-            raise ValueError(f"{field}: {error}") from None
+            raise ValueError(f"{self._label(field)}: {error}") from None
 
     def pick(self, card: str, deck: Sequence[str]) -> None:
         """Add a card to the active field or, if it has no copy left, take it from where it is."""
@@ -55,7 +57,7 @@ class CardFields:
         """Refuse a card that is entered more often than the deck has it, and say where."""
         for card, places in self._places().items():
             if len(places) > (copies := deck.count(card)):
-                where = " and in ".join(dict.fromkeys(places))
+                where = " and in ".join(map(self._label, dict.fromkeys(places)))
                 raise ValueError(
                     f"{spoken(card_number(card))} is entered {len(places)} times, in {where}, "
                     f"but the deck has {'one' if copies == 1 else 'two'}"
@@ -67,7 +69,7 @@ class CardFields:
             DeckCard(
                 *split_card(card),
                 message={"do": "pick", "card": card} if copies[card] else None,
-                places=places[card],
+                places=list(map(self._label, places[card])),
                 here=self.active in places[card],
                 free=copies[card] > len(places[card]),
             )
@@ -78,6 +80,6 @@ class CardFields:
         places: dict[str, list[str]] = {card: [] for card in CARD_NAMES}
         for field, text in self.texts.items():
             with suppress(ValueError):
-                for card in read_cards(text):
+                for card in typed_cards(text):
                     places[card].append(field)
         return places

@@ -1,17 +1,15 @@
 """The companion for a real table: it is told each deal and move, and a study board advises."""
 
-from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..._analysis.history import copy_game, moves_of, must_pass
+from ..._analysis.history import must_pass
 from ..._analysis.reading import read_game, read_names
-from ..._analysis.shorthand import read_move, spelt_out
+from ..._analysis.shorthand import readings
 from ..._bots.base import Bot
-from ..._names import card_number, counted, read_cards, split_card, spoken
-from ..._rules.actions import Action, Bid, Deal
+from ..._names import counted
+from ..._rules.actions import Action, Deal
 from ..._rules.game import Game
 from ..._rules.state import State
 from ..._storage.files import FilePath
@@ -25,10 +23,11 @@ from ..study.lines import Line, Lines
 from ..study.study import ANALYST, Study
 from ..study.study_view import StudyView
 from .card_fields import DeckCard, cards_text
+from .deals import dealable
 from .entry_line import EntryLine, HandedText
 from .position_form import FormView, PositionForm, doubts_about
+from .scribe import UNDO, Scribe
 
-_PASSES = ("p", "pass", "0", "bid 0")
 _HOW_TO_ENTER = {
     "deal": "Click the cards, or type each as its row's letter and its value, as in “c11 t0 n7”.",
     "bid": "Type the bid, or p for a pass.",
@@ -41,6 +40,7 @@ class CompanionView(StudyView):
     companion: bool = True
     entry: HandedText | None = None
     deck: list[DeckCard] | None = None
+    choices: Sequence[Control] = ()  # of builds, while it asks which was made
     form: FormView | None = None
     offer: Offer | None = None
     shelf: ShelfView | None = None
@@ -75,7 +75,6 @@ class Companion(Presenter[CompanionView]):
         return f"<Companion of {self.board.lines.line.game!r}>"
 
     def act(self, event: Event) -> Download | None:
-        lines = self.board.lines
         match event:
             case {"do": "shelf"}:
                 self._shelf.act(event)
@@ -85,7 +84,7 @@ class Companion(Presenter[CompanionView]):
                 self.board.open_tab("review" if wish == "review" else "moves")
             case {"do": "edit"}:
                 self.rest()
-                self._form = PositionForm(self._ledger.game.state, self.board.names)
+                self._form = PositionForm(self._scribe.ledger.game.state, self.board.names)
             case {"do": "cancel"}:
                 self._form = None
                 self.board.open_tab(self.board.tab)
@@ -95,29 +94,37 @@ class Companion(Presenter[CompanionView]):
                 self._form.act(event)
             case {"do": "type", "text": str(text)}:
                 self._line.note(text)
-            case {"do": "pick", "card": str(card)} if lines.state.phase == "deal":
-                self._line.pick(card, _dealable(lines.state))
+            case {"do": "pick", "card": str(card)} if self.board.lines.state.phase == "deal":
+                self._line.pick(card, dealable(self.board.lines.state))
             case {"do": "enter", "text": str(text)}:
-                self._line.submit(text, event.get("seen"), self._enter)
-            case {"do": "undo"} if not self.board.has_clicks:
+                self._line.accept(text, event.get("seen"))
+                self._enter(text)
+            case {"do": "choose", "number": int(number)} if self._scribe.choices:
+                self._enter(str(number))
+            case {"do": "undo"}:
                 self._undo()
             case {"do": "mend"} if (index := self._last_deal) is not None:
-                lines.index = index
-                self.board.arrive()
-                self._line.hand(cards_text(lines.moves[index].after.display))
+                self._scribe.mend_deal(index)
+                self._show(replaces_text=True)
             case {"do": "forget"}:
-                self._record(replace(self._ledger, waiting={}))
+                self._scribe.drop_waiting()
+                self._show()
             case _:
-                return self.board.act(event)
+                return self._pass_to_board(event)
         return None
 
     def compose(self) -> CompanionView:
         view, state = CompanionView(**vars(self.board.compose())), self.board.lines.state
-        if self.board.lines.line is self.board.lines.main:
+        if self._is_on_main_line:
+            view.round += state.phase == "deal"  # a deal begins the next round
             view.entry = self._line.handed
-            view.prompt = self._prompt(view.prompt)
+            view.prompt = self._prompt(view.prompt, view.round)
             view.controls = self._controls(view.controls)
-            view.deck = self._line.deck_view(_dealable(state)) if state.phase == "deal" else None
+            view.deck = self._line.deck_view(dealable(state)) if state.phase == "deal" else None
+            view.choices = [
+                Control(f"{number}: {choice.words}", {"do": "choose", "number": number})
+                for number, choice in enumerate(self._scribe.choices, 1)
+            ]
         elif not self.board.puzzle:
             view.prompt.detail = "This is from before you edited the position. Main line goes back."
             view.controls = []
@@ -130,162 +137,172 @@ class Companion(Presenter[CompanionView]):
         return self.board.picture()
 
     def save(self) -> None:
-        game = self._ledger.game
-        has_cards = game.state.draw_pile != State(game.state.players).draw_pile
-        if has_cards or game.earlier or self._autosave.has_file:
-            self._autosave.update(self._ledger, self._seats, {})
-
-    def _begin(self, ledger: Ledger, names: Sequence[str], origin: SavedGame | None) -> None:
-        ledger = replace(ledger, game=copy_game(ledger.game, deals="manual"))
-        self._name(ledger.game.state, names)
-        self._form = None
-        self._undone_to: list[tuple[Ledger, Sequence[str]]] = []
-        self._autosave = Autosave(self._shelf.folder, origin)
-        self._autosave.skip(ledger, self._seats, {})
-        self._line.hand("")
-        self._show(ledger)
-
-    def _name(self, state: State, names: Sequence[str]) -> None:
-        """Raises ValueError, and changes nothing, if the names or the adviser do not suit."""
-        seats = [Seat(HUMAN, name) for name in read_names(names, state.players)]
-        self.board.check_players(state.players)
-        self._seats, self.board.names = seats, names
-
-    def _use(self, state: State, names: Sequence[str]) -> None:
-        ledger, before = self._ledger.edited(state), (self._ledger, self.board.names)
-        self._name(state, names)
-        self._undone_to.append(before)
-        self._form = None
-        self._show(ledger)
-        self._doubts = doubts_about(state, names) if ledger is not before[0] else []
-
-    def _record(self, ledger: Ledger) -> None:
-        self._undone_to.append((self._ledger, self.board.names))
-        self._show(ledger)
-
-    def _show(self, ledger: Ledger) -> None:
-        """Go to the end of the game, where the next entry belongs."""
-        lines = Lines(Line(ledger.game))
-        lines.go(len(ledger.game.history), lines.main)
-        self._ledger, self.board.lines = ledger, lines
-        self._doubts, self._news, self._unasked_passes = [], "", 0
-        self._shelf.close()
-        self.board.arrive()
-
-    def _enter(self, text: str) -> None:
-        if text.lower() in ("u", "undo"):
-            self.act({"do": "undo"})
-        elif text.lower() in _PASSES and self._is_needless_pass(text):
-            self._unasked_passes -= 1
-        else:
-            self._check_deal(text)
-            self.board.play(read_move(self.board.lines.state, text))
-
-    def _is_needless_pass(self, text: str) -> bool:
-        """Whether it was keyed for a player who has been passed already."""
-        state = self.board.lines.state
-        is_card = text == "0" and state.phase == "build" and max(state.bids) == 1
-        return self._unasked_passes > 0 and self.board.lines.next_action is None and not is_card
-
-    def _check_deal(self, text: str) -> None:
-        """Say where a card is that cannot be dealt."""
-        state, cards = self.board.lines.state, []
-        with suppress(ValueError):
-            cards = read_cards(spelt_out(text)) if state.phase == "deal" else []
-        for card in Counter(cards) - Counter(_dealable(state)):
-            places = ["this deal"] * cards.count(card) + _places_of(card, state, self.board.names)
-            where = " and in ".join(dict.fromkeys(places))
-            twice = "twice " if cards.count(card) > 1 else ""
-            raise ValueError(f"{spoken(card_number(card))} is {twice}in {where}")
-
-    def _play(self, action: Action) -> None:
-        lines, before = self.board.lines, self._ledger
-        if lines.line is not lines.main:
-            raise ValueError("this part of the game is closed: press Main line to go on")
-        index, state = lines.index, lines.state
-        if action == lines.next_action:
-            lines.go(index + 1, lines.main)
-            self.board.arrive()
-            return
-        self._record(before.entered(index, action))
-        following = moves_of(self._ledger.game)[index + 1 :]
-        if index < len(before.game.history) or before.waiting:
-            kept = f" {_later_entries(len(following))} kept." if following else ""
-            self._news = f"Corrected.{kept}" if index < len(before.game.history) else kept.strip()
-        elif state.phase != "build":
-            self._unasked_passes = sum(isinstance(move.action, Bid) for move in following)
-
-    def _undo(self) -> None:
-        before = self._ledger
-        if self._undone_to:
-            ledger, names = self._undone_to.pop()
-            self._name(ledger.game.state, names)
-            self._show(ledger)
-        elif self._can_shorten:
-            self._show(before.shortened())
-        history, kept = before.game.history, self._ledger.game.history
-        if history[: len(kept)] == kept and len(history) > len(kept):
-            undone = history[len(kept)]
-            self._line.hand(cards_text(undone.cards) if isinstance(undone, Deal) else "", False)
+        ledger = self._scribe.ledger
+        if _has_cards(ledger.game.state) or ledger.game.earlier or self._autosave.has_file:
+            self._autosave.update(ledger, _people(self._scribe.names), {})
 
     @property
-    def _can_shorten(self) -> bool:
-        game, earlier = self._ledger.game, self._ledger.game.earlier
-        return bool(game.history or (earlier and earlier[-1].state.players == game.state.players))
+    def _is_on_main_line(self) -> bool:
+        return self.board.lines.line is self.board.lines.main
+
+    def _begin(self, ledger: Ledger, names: Sequence[str], origin: SavedGame | None) -> None:
+        self._check(ledger.game.state, names)
+        self._scribe: Scribe = Scribe(ledger, names)
+        self._autosave: Autosave = Autosave(self._shelf.folder, origin)
+        self._autosave.skip(self._scribe.ledger, _people(names), {})
+        self._last_game: tuple[Scribe, Autosave] | None = None  # that Undo would go back to
+        self._form = None
+        self._offered: Deal | None = None  # whose cards were handed to the line
+        self._line.hand("")
+        self._show()
+
+    def _check(self, state: State, names: Sequence[str]) -> None:
+        """Refuse names or an adviser that do not suit."""
+        _people(read_names(names, state.players))
+        self.board.check_players(state.players)
+
+    def _use(self, state: State, names: Sequence[str]) -> None:
+        """A form without cards begins a new game, in a file of its own."""
+        self._check(state, names)
+        scribe, autosave, present = self._scribe, self._autosave, self._scribe.ledger.game.state
+        if _has_cards(present) and not _has_cards(state):
+            self._begin(Ledger(read_game(state, deals="manual")), names, None)
+            self._last_game = scribe, autosave
+            return
+        scribe.edit(state, names)
+        self._form = None
+        self._show()
+        self._doubts = doubts_about(state, names) if state != present else []
+
+    def _show(self, replaces_text: bool = False) -> None:
+        """Bring the board and the line to where the scribe is."""
+        game = self._scribe.ledger.game
+        lines = Lines(Line(game))
+        lines.index = self._scribe.index
+        self.board.lines, self.board.names, self._doubts = lines, self._scribe.names, []
+        self._shelf.close()
+        self.board.arrive()
+        self._offer_deal(replaces_text)
+        if unplayed := self._scribe.take_unplayed():
+            self._line.hand(unplayed, replaces=False)
+
+    def _offer_deal(self, replaces: bool) -> None:
+        """A deal's cards are in the line for just as long as it is being mended."""
+        deal = self._scribe.deal_to_mend if self._is_on_main_line else None
+        if deal != self._offered:
+            self._line.hand(cards_text(deal.cards) if deal else "", replaces)
+            self._offered = deal
+
+    def _pass_to_board(self, event: Event) -> Download | None:
+        lines = self.board.lines
+        place = lines.line, lines.index
+        download = self.board.act(event)
+        if self.board.lines is lines and (lines.line, lines.index) != place:
+            self._scribe.go(lines.index if self._is_on_main_line else len(lines.main.game.history))
+            self._offer_deal(replaces=self._offered is not None)
+            if unplayed := self._scribe.take_unplayed():
+                self._line.hand(unplayed, replaces=False)
+        return download
+
+    def _play(self, action: Action) -> None:
+        """A move that was clicked."""
+        if not self._is_on_main_line:
+            raise ValueError("this part of the game is closed: press Main line to go on")
+        self.board.lines.state.apply(action)
+        self._enter(str(action))
+
+    def _enter(self, text: str) -> None:
+        if text.strip().lower() in UNDO:
+            self._undo(is_typed=True)
+        elif self.board.puzzle:
+            self._answer_puzzle(text)
+        elif not self._is_on_main_line:
+            raise ValueError("this part of the game is closed: press Main line to go on")
+        else:
+            self._take_down(text)
+
+    def _take_down(self, text: str) -> None:
+        scribe = self._scribe
+        place = scribe.ledger, scribe.index
+        try:
+            scribe.enter(text)
+        except ValueError as refusal:
+            unplayed = scribe.take_unplayed()
+            if (scribe.ledger, scribe.index) != place:
+                self._show()
+            self._line.refuse(unplayed, refusal)
+            raise
+        self._show()
+
+    def _answer_puzzle(self, text: str) -> None:
+        action, *others = readings(self.board.lines.state, text)
+        if others:
+            raise ValueError("those words allow several builds: click the cards")
+        self.board.play(action)
+
+    def _undo(self, is_typed: bool = False) -> None:
+        if self.board.has_clicks:
+            self.board.act({"do": "undo"})
+            return
+        if self._scribe.can_undo:
+            self._scribe.undo()
+        elif self._last_game:
+            (self._scribe, self._autosave), self._last_game = self._last_game, None
+        # Whoever types may be ahead of the screen, and keeps what they have typed since.
+        replaces, self._offered = not is_typed and self._offered is not None, None
+        self._line.hand("", replaces)
+        self._show(replaces)
 
     @property
     def _last_deal(self) -> int | None:
         """The index of the deal that is on the board."""
         lines = self.board.lines
-        if lines.line is not lines.main or not lines.state.display:
+        if not self._is_on_main_line or not lines.state.display:
             return None
         deals = (i for i in reversed(range(lines.index)) if isinstance(lines.moves[i].action, Deal))
         return next(deals, None)
 
-    def _prompt(self, usual: Prompt) -> Prompt:
-        state, ledger = self.board.lines.state, self._ledger
+    def _prompt(self, usual: Prompt, round_: int) -> Prompt:
+        scribe, state = self._scribe, self.board.lines.state
         if state.phase == "over" or self.board.puzzle:
             return usual
         title, detail = usual.title, _HOW_TO_ENTER[state.phase]
-        if state.phase == "deal":
+        if state.to_move is None:
             title = f"Enter the deal: {counted(state.deal_size, 'card')}"
-        elif state.to_move is not None and must_pass(state):
-            title, detail = f"{self.board.names[state.to_move]} must pass", "Type p, or press Pass."
+        elif scribe.choices:
+            title = f"Which build did {scribe.names[state.to_move]} make?"
+            return Prompt(title, "Click it, or type its number. Towers are from the bottom up.")
+        elif must_pass(state):
+            title, detail = f"{scribe.names[state.to_move]} must pass", "Type p, or press Pass."
         if self.board.has_clicks:
             detail = usual.detail
-        elif self.board.lines.next_action is not None:
-            detail = "What you enter here corrects the game. Later entries are kept."
-        elif ledger.turn in ledger.waiting:
-            detail = f"You had entered “{ledger.waiting[ledger.turn]}”, which no longer fits."
-        if waiting := len(ledger.waiting.keys() - {ledger.turn}):
-            detail += f" {_later_entries(waiting)} waiting for this one."
-        return Prompt(title, f"{self._news} {detail}".strip())
+        elif isinstance(scribe.next_action, Deal):
+            title, detail = f"Mend the deal of round {round_}", "Change its cards, and press Deal."
+        elif scribe.next_action:
+            detail = f"What you enter here replaces “{scribe.next_action}”."
+            detail += "" if scribe.news else " Later entries are kept."
+        elif scribe.ledger.turn in scribe.ledger.waiting:
+            detail = ""
+        return Prompt(title, " ".join(filter(None, [scribe.news, detail, scribe.note])))
 
     def _controls(self, usual: Sequence[Control]) -> list[Control]:
-        undo = undo_control(self.board.has_clicks or bool(self._undone_to) or self._can_shorten)
+        scribe = self._scribe
+        undo = undo_control(self.board.has_clicks or scribe.can_undo or bool(self._last_game))
         controls = [each for each in usual if each.label != undo.label]
         if self._last_deal is not None:
             controls.append(Control("Mend deal", {"do": "mend"}, look="quiet"))
-        if self._ledger.waiting:
+        if scribe.next_action:
+            to_the_end = {"do": "by", "steps": len(scribe.ledger.game.history)}
+            controls.append(Control("Back to now", to_the_end, look="quiet"))
+        if scribe.ledger.waiting:
             controls.append(Control("Drop later entries", {"do": "forget"}, look="quiet"))
         # Keys go to the line of entries, so no button has one.
         return [replace(each, key=None) for each in (*controls, undo)]
 
 
-def _later_entries(count: int) -> str:
-    return "1 later entry is" if count == 1 else f"{count} later entries are"
+def _people(names: Sequence[str]) -> list[Seat]:
+    return [Seat(HUMAN, name) for name in names]
 
 
-def _dealable(state: State) -> list[str]:
-    """Discards come back at the reshuffle, and by the house rule for the last display."""
-    short = len(state.draw_pile) < state.deal_size
-    return state.draw_pile + (state.discard if short else [])
-
-
-def _places_of(card: str, state: State, names: Sequence[str]) -> list[str]:
-    suit, value = split_card(card)
-    places = ["the discards"] * (card in state.discard)
-    for seat, name in enumerate(names):
-        places += [f"{name}'s tower"] * (value in state.towers(seat)[suit])
-        places += [f"{name}'s rubble"] * (card in state.rubble(seat))
-    return places
+def _has_cards(state: State) -> bool:
+    return state.draw_pile != State(state.players).draw_pile

@@ -4,13 +4,12 @@ The browser owns the text, and clears it at Enter without waiting for an answer.
 back when an entry is refused, when a deal is to be mended, and at a click on the deck.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from ..._analysis.shorthand import spelt_out
 from .card_fields import CardFields, DeckCard
+from .scribe import SEPARATOR
 
-SEPARATOR = " / "
 _FIELD = "The deal"
 
 
@@ -28,11 +27,15 @@ class EntryLine:
         self._cards = CardFields({_FIELD: ""})
 
     def note(self, typed: str) -> None:
-        self._cards.texts[_FIELD] = spelt_out(typed)
+        self._cards.texts[_FIELD] = typed
 
     def hand(self, text: str, replaces: bool = True) -> None:
         self.handed, self._refusal = HandedText(self.handed.number + 1, text, replaces), None
         self.note(text)
+
+    def refuse(self, text: str, refusal: ValueError) -> None:
+        self.hand(text, replaces=False)
+        self._refusal = refusal
 
     def pick(self, card: str, deck: Sequence[str]) -> None:
         self._cards.pick(card, deck)
@@ -41,20 +44,10 @@ class EntryLine:
     def deck_view(self, deck: Sequence[str]) -> list[DeckCard]:
         return self._cards.deck_view(deck)
 
-    def submit(self, line: str, seen: object, enter: Callable[[str], None]) -> None:
-        """Enter each part of the line. What follows a refused part goes back with it, unplayed."""
-        parts = [part.strip() for part in line.split("/") if part.strip()]
-        if self._refusal and seen not in (None, self.handed.number):
-            self._refuse([self.handed.text, *parts], self._refusal)
-        self._refusal = None
+    def accept(self, line: str, seen: object) -> None:
+        """Empty the line. One that was sent before a refusal was seen goes back behind it."""
+        if (refusal := self._refusal) and seen not in (None, self.handed.number):
+            self.refuse(SEPARATOR.join([self.handed.text, line.strip()]), refusal)
+            raise refusal
+        self.handed, self._refusal = replace(self.handed, text=""), None
         self.note("")
-        for index, part in enumerate(parts):
-            try:
-                enter(part)
-            except ValueError as refusal:
-                self._refuse(parts[index:], refusal)
-
-    def _refuse(self, parts: Sequence[str], refusal: ValueError) -> None:
-        self.hand(SEPARATOR.join(parts), replaces=False)
-        self._refusal = refusal
-        raise refusal

@@ -1,10 +1,9 @@
 """The companion's form for a position. It may hold anything; `read` says what is wrong."""
 
-import re
-import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..._analysis.shorthand import typed_bids
 from ..._names import (
     HOUSE_RULES,
     POWERS,
@@ -14,7 +13,9 @@ from ..._names import (
     numbered_seats,
     split_card,
     spoken,
+    with_names,
 )
+from ..._rules.errors import InvalidPosition
 from ..._rules.state import State
 from ..common.presenter import Event
 from ..common.seats import SEAT_COUNTS
@@ -26,6 +27,8 @@ DEAL_SIZE = 5
 @dataclass
 class FormView:
     texts: dict[str, str]
+    labels: dict[str, str]  # of the fields for cards
+    names: list[str]
     active: str
     choices: dict[str, int]
     switches: dict[str, bool]
@@ -37,7 +40,8 @@ class FormView:
 class PositionForm:
     def __init__(self, state: State, names: Sequence[str]) -> None:
         self.fields = CardFields(
-            {"Display": cards_text(state.display), "Discards": cards_text(state.discard)}
+            {"Display": cards_text(state.display), "Discards": cards_text(state.discard)},
+            self._label,
         )
         self.texts = {"Bids so far": " ".join(map(str, state.bids))}
         for seat, usual in enumerate(numbered_seats(state.players)):
@@ -53,6 +57,11 @@ class PositionForm:
     @property
     def deck(self) -> list[str]:
         return State(self.choices["players"]).draw_pile
+
+    @property
+    def names(self) -> list[str]:
+        usual = numbered_seats(self.choices["players"])
+        return [self.texts.get(f"{seat} name", "").strip() or seat for seat in usual]
 
     def act(self, event: Event) -> None:
         match event:
@@ -84,17 +93,27 @@ class PositionForm:
             "discard": self.fields.cards("Discards"),
             "cycle": self.choices["cycle"],
             "starter": self.choices["starter"],
-            "bids": _read_bids(self.texts["Bids so far"]),
+            "bids": typed_bids(self.texts["Bids so far"]),
         }
-        usual = numbered_seats(len(seats))
-        names = [self.texts.get(f"Seat {seat} name", "").strip() or usual[seat] for seat in seats]
-        return State.from_dict(position), names
+        try:
+            return State.from_dict(position), self.names
+        except InvalidPosition as error:
+            raise InvalidPosition(with_names(str(error), self.names)) from None
 
     def view(self) -> FormView:
         texts, deck = self.texts | self.fields.texts, self.fields.deck_view(self.deck)
         choices, switches = dict(self.choices), dict(self.switches)
         pile = max(len(self.deck) - sum(len(card.places) for card in deck), 0)
-        return FormView(texts, self.fields.active, choices, switches, deck, pile)
+        labels = {field: self._label(field) for field in self.fields.texts}
+        return FormView(
+            texts, labels, self.names, self.fields.active, choices, switches, deck, pile
+        )
+
+    def _label(self, field: str) -> str:
+        """Such as "Ann's towers" for "Seat 0 towers"."""
+        seat, _, part = field.rpartition(" ")
+        name = self.texts.get(f"{seat} name", "").strip()
+        return f"{name}'s {part}" if name else field
 
     def _player(self, seat: int) -> dict[str, object]:
         cards = [split_card(card) for card in self.fields.cards(f"Seat {seat} towers")]
@@ -127,12 +146,3 @@ def doubts_about(state: State, names: Sequence[str]) -> list[str]:
         zeros = [spoken(card_number(c)) for c in state.rubble(seat) if not split_card(c)[1]]
         doubts += [f"{name}'s rubble has {c}, but a 0 is never torn down." for c in zeros]
     return doubts
-
-
-def _read_bids(text: str) -> list[int]:
-    words = re.findall(r"[^\s,;]+", text.lower().replace("pass", "0"))
-    if not all(word.isdecimal() and len(word) < 3 for word in words):
-        raise ValueError(
-            f"write the bids as in 'pass 2', from the starter, not {reprlib.repr(text)}"
-        )
-    return [int(word) for word in words]

@@ -7,6 +7,7 @@ import time
 import uuid
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 from ..._analysis.history import has_choice, moves_of
 from ..._rules.game import Game
 from ..._storage.files import FilePath, read_json, users_path, write_json
-from ..common.seats import DEFAULT_BOT, Seat, read_seats, seat_names
+from ..common.seats import DEFAULT_BOT, HUMAN, Seat, read_seats, seat_names
 from .advice import Advice
 from .ledger import PHASES, Ledger, Turn
 
@@ -49,8 +50,7 @@ class Autosave:
     """One game's file. Its name is new, so no other table writes to it."""
 
     def __init__(self, folder: Path | None, origin: SavedGame | None = None) -> None:
-        name = f"game-{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:8]}.json"
-        self._path = folder and folder / name
+        self._path = folder and folder / _new_name()
         self._heading = {
             "version": VERSION,
             "notebook": present_notebook(),
@@ -71,6 +71,9 @@ class Autosave:
         content = self._content(ledger, seats, coach)
         if self._path is None or (content == self._written and not self.failure):
             return
+        with suppress(OSError, ValueError):
+            if self.has_file and read_json(self._path) != self._written:
+                self._path = self._path.with_name(_new_name())  # a terminal has played on in it
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             write_json(self._path, content)
@@ -82,15 +85,31 @@ class Autosave:
     def _content(
         self, ledger: Ledger, seats: Sequence[Seat], coach: Mapping[str, bool]
     ) -> dict[str, object]:
-        content = ledger.game.to_dict()
         table = {
             "seats": [_seat_record(seat) for seat in seats],
             "coach": dict(coach),
             "advised": self.advice.to_records(),
-            "earlier": content.get("table", {}).get("earlier", []),
-            "waiting": [turn._asdict() | {"move": move} for turn, move in ledger.waiting.items()],
         }
-        return content | {"table": self._heading | table}
+        return ledger_content(ledger, self._heading | table)
+
+
+def ledger_content(ledger: Ledger, table: Mapping[str, object]) -> dict[str, object]:
+    """What a file holds, given the keys of its table that are not the ledger's."""
+    content = ledger.game.to_dict()
+    entries = {
+        "version": VERSION,
+        "earlier": content.get("table", {}).get("earlier", []),
+        "waiting": [turn._asdict() | {"move": move} for turn, move in ledger.waiting.items()],
+    }
+    return content | {"table": {**table, **entries}}
+
+
+def table_of_people(names: Sequence[str]) -> dict[str, object]:
+    return {"seats": [_seat_record(Seat(HUMAN, name)) for name in names]}
+
+
+def _new_name() -> str:
+    return f"game-{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:8]}.json"
 
 
 def present_notebook() -> str | None:

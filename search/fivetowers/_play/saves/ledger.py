@@ -46,19 +46,24 @@ class Ledger:
 
     @property
     def entries(self) -> dict[Turn, str]:
-        """All since the last edit, played or waiting."""
+        """All since the last edit, played or waiting. A pass that was made unasked is none."""
         moves = zip(round_numbers(self.game), moves_of(self.game), strict=False)
-        played = {Turn(r, state.phase, state.to_move): str(move) for r, (state, move, _) in moves}
+        played = {
+            Turn(round_, state.phase, state.to_move): str(action)
+            for round_, (state, action, _) in moves
+            if not nobody_can_bid(state)
+        }
         return {**self.waiting, **played}
+
+    @property
+    def can_shorten(self) -> bool:
+        """The names of another number of players are not known."""
+        game, earlier = self.game, self.game.earlier
+        return bool(game.history or (earlier and earlier[-1].state.players == game.state.players))
 
     def corrected(self, beginning: Game) -> Self:
         """With this beginning. The entries that come after it follow as far as they apply."""
         return self._played_on(beginning, self.entries)
-
-    def entered(self, index: int, action: Action) -> Self:
-        game = copy_game(self.game, index)
-        game.play(action)
-        return self.corrected(game)
 
     def edited(self, state: State) -> Self:
         """With this position in place of its last one."""

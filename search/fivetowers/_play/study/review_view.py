@@ -75,7 +75,7 @@ def review_panel(review: Review, puzzles: Sequence[ReviewedMove]) -> ReviewPanel
     choices = [move for move in review.moves if move.grade != "forced"]
     moves = [_graded(review, m, {"do": "go", "move": m.index}) for m in choices]
     replays = [_graded(review, m, {"do": "puzzle", "number": n}) for n, m in enumerate(puzzles)]
-    unit, note = review.players[0].unit, split_note(review.players)
+    unit, note = review.players[0].unit, split_note(review.game, review.players)
     return ReviewPanel(win_curve(review.moves), players, moves, replays, unit, note)
 
 

@@ -12,7 +12,6 @@ from ..._analysis.review.graph import review_svg
 from ..._analysis.review.review import Review
 from ..._analysis.review.reviewer import REVIEWER, review_game
 from ..._analysis.search_tree import SharedTree
-from ..._analysis.shorthand import read_move
 from ..._bots.base import Bot
 from ..._bots.registry import bot, can_search
 from ..._drawing.position import state_picture
@@ -118,7 +117,7 @@ class Study(Presenter[StudyView]):
             case {"do": "bid", "amount": int(amount)}:
                 self.play(Bid(amount))
             case {"do": "try", "move": str(written)}:
-                self.play(read_move(lines.state, written))
+                self.play(lines.state.parse(written))
             case {"do": "step" | "take_back"} if draft:
                 self._drafts.append(after_click(draft, event))
             case {"do": "undo"}:

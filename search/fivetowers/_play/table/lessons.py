@@ -4,15 +4,21 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..._names import DEFAULT_POWERS, SUITS, read_cards, split_card
+from ..._rules.actions import Action
 from ..._rules.state import State
 
 
 class Lesson(NamedTuple):
     title: str
-    task: str
+    task: str  # it names no control: the guided game adds the click that comes next
     state: State
     move: str
     outcome: str
+    is_puzzle: bool = False  # the move is not given away
+
+    @property
+    def action(self) -> Action:
+        return self.state.parse(self.move)
 
 
 def _position(
@@ -44,17 +50,24 @@ _FIRST = "candy 14 12, scary 15, tree 1, sand 2"
 _RIVAL = "candy 15 13, scary 14 10, tree 15 14 11, scrap 13 12 10 7, sand 15 13 12 10 9"
 LESSONS = (
     Lesson(
+        "The five suits",
+        "You build one tower for each suit. Candy is pink, scary is purple, tree is green, scrap "
+        "is grey and sand is yellow. Start all five.",
+        _position("candy 15, scary 14, tree 13, scrap 12, sand 11", [5, 0]),
+        "place candy15, place scary14, place tree13, place scrap12, place sand11",
+        "Every suit has the values 0 to 15. In a game, you must bid to get cards.",
+    ),
+    Lesson(
         "Bid for cards",
         "Each round five cards are dealt, and you bid how many you will take. Towers are built "
-        "from high cards to low, and three of these are high. Press Bid 3.",
+        "from high cards to low, and three of these are high.",
         _position(_FIRST, []),
         "bid 3",
         "Your rival passes, so the highest bid is yours.",
     ),
     Lesson(
         "Build them",
-        "Each suit has a tower of its own, and a card fits only on a higher one. Click candy 14, "
-        "then candy 12 and scary 15, and press Confirm.",
+        "A card fits only on a higher one of its suit. Build the three high cards.",
         _position(_FIRST, [3, 0]),
         "place candy14, place candy12, place scary15",
         "Each card scores a point, and your tallest tower scores once more.",
@@ -62,7 +75,7 @@ LESSONS = (
     Lesson(
         "Know when to pass",
         "Your rival has bid 2. To win the cards you would have to build three of them, and little "
-        "would fit on those afterwards. Press Pass.",
+        "would fit on those afterwards.",
         _position(
             "candy 1, scary 2, tree 13, scrap 14, sand 1", [2], "candy 14 12, scary 15", starter=1
         ),
@@ -71,16 +84,15 @@ LESSONS = (
     ),
     Lesson(
         "Nines and eights",
-        "A 9 fits on any card but a 0, and any card fits on an 8. Build candy 9, candy 8 and "
-        "candy 15 in that order, and press Confirm.",
+        "A 9 fits on any card but a 0, and any card fits on an 8. Use both rules to build "
+        "all three candy cards, with the 15 on top.",
         _position("candy 9 8 15, tree 1, sand 2", [3, 0], "candy 14 12 3, scary 15"),
         "place candy9, place candy8, place candy15",
         "The tower was nearly full, and now it has room again.",
     ),
     Lesson(
         "Tear down",
-        "Once a round you may tear down a top card. Click scary 2 in your tower, then build "
-        "scary 13 and scary 11, and press Confirm.",
+        "Once a round you may tear down a top card. Make room for both scary cards.",
         _position("scary 13 11, tree 1, scrap 2, sand 2", [2, 0], "candy 14 12, scary 15 2"),
         "tear scary2, place scary13, place scary11",
         "The card is now rubble. The first costs 1 point, the second 2 more, and so on.",
@@ -88,31 +100,29 @@ LESSONS = (
     Lesson(
         "Cap a tower",
         "A 0 closes its tower for good, and doubles it. Your candy tower is tall and has no room "
-        "left, so build candy 0 and press Confirm.",
+        "left, so close it.",
         _position("candy 0, scary 1, tree 1, scrap 2, sand 2", [1, 0], "candy 14 12 10 7 4 1"),
         "place candy0",
         "Those are all of the rules. Next come the four powers.",
     ),
     Lesson(
         "The tree power",
-        "You outbid a 5 with a 6, because tree cards can pay for part of a bid. Click tree 3 in "
-        "your tower and choose Pay, then build all five cards, and press Confirm.",
+        "You outbid a 5 with a 6, because tree cards can pay for part of a bid. Give up your "
+        "top tree card, and build all five cards.",
         _position("candy 15 14, scary 15, scrap 15, sand 14", [5, 6], "tree 12 7 3", starter=1),
         "pay tree3, place candy15, place candy14, place scary15, place scrap15, place sand14",
         "A paid card is discarded, so it makes no rubble.",
     ),
     Lesson(
         "The scrap power",
-        "Each scrap card that you build brings a card back from your rubble. Build scrap 15, click "
-        "candy 10 in your rubble, and press Confirm.",
+        "Each scrap card that you build brings a card back from your rubble.",
         _position("scrap 15, scary 1, tree 1 2, sand 2", [1, 0], "candy 14 11", rubble="candy 10"),
         "place scrap15, recover candy10",
         "The card scores again, and the rubble is gone.",
     ),
     Lesson(
         "The sand power",
-        "A sand card may also go beneath its tower, if the bottom card fits on it. Click sand 14, "
-        "and press Confirm.",
+        "A sand card may also go beneath its tower, if the bottom card fits on it.",
         _position("sand 14, candy 1, scary 1, tree 1, scrap 2", [1, 0], "sand 11 7 1"),
         "place sand14 beneath",
         "So a sand tower can grow at both ends, though only at one in a round.",
@@ -130,6 +140,7 @@ LESSONS = (
             )
         ),
         "place scary11",
-        "The pair of elevens wins it. In a real game, Hint names a good move whenever you ask.",
+        "The pair of elevens wins it. In a real game, you can ask for a hint at every move.",
+        is_puzzle=True,
     ),
 )

@@ -24,6 +24,7 @@ from ..saves.ledger import Ledger
 from ..saves.shelf import Shelf
 from ..study.study import Study
 from ..study.study_view import StudyView
+from .bookmark import Bookmark
 from .guided_game import GuidedGame
 from .referee import Referee
 from .setup_view import read_form
@@ -48,6 +49,7 @@ class Table(Presenter[TableView | StudyView]):
     ) -> None:
         super().__init__()
         self._shelf = Shelf(read_folder(autosave))
+        self._bookmark = Bookmark(self._shelf.folder)
         if not isinstance(coach, bool):
             raise ValueError(f"coach is True or False, not {reprlib.repr(coach)}")
         self._coach = Coach(coach)
@@ -98,7 +100,7 @@ class Table(Presenter[TableView | StudyView]):
             case _ if self._visit:
                 return self._visit.act(event)
             case {"do": "learn"}:
-                self._visit, self._invites = GuidedGame(), False
+                self._visit = GuidedGame(self._bookmark)
             case {"do": "progress", "open": bool(is_wanted)}:
                 self._show_progress(is_wanted)
             case {"do": "drill"} if self._progress:
@@ -145,6 +147,10 @@ class Table(Presenter[TableView | StudyView]):
         is_played = self._is_touched and has_persons_move(game, seats)
         if self._autosave.has_file or is_played or game.state.phase == "over":
             self._autosave.update(Ledger(game), seats, self._coach.switches)
+        try:
+            self._bookmark.save()
+        except (OSError, ValueError) as error:
+            self._error = f"Your place in the guided game could not be saved. {error}"
         if self._progress:
             try:
                 self._progress.save()

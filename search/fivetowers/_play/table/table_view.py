@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..._analysis.history import has_begun, legal_bids, moves_of, must_pass, round_number
 from ..._bots.ladder import RUNGS
-from ..._names import counted
+from ..._names import SUITS, counted
 from ..._rules.state import State
 from ..board.board_view import Board, Card, board_view
 from ..board.build_view import draft_view, next_step_hint, tally_view
@@ -24,6 +24,14 @@ _WELCOME = (
     "Bid for the cards below, and stack each suit from high to low. "
     "Every card scores, so take many, but leave room to build on.",
 )
+
+
+@dataclass
+class Guide:
+    """The guided game's bar."""
+
+    steps: list[Control]
+    suits: Sequence[str] = SUITS
 
 
 @dataclass(kw_only=True)
@@ -49,6 +57,7 @@ class TableView(View):
     progress: ProgressView | None = None
     invites: bool = False  # to the guided game
     leave: Event | None = None  # the way back from it
+    guide: Guide | None = None
     lights: Why | None = None  # the cards that its step names
 
 

@@ -8,6 +8,8 @@ export type Control = { label: string; message: Message; usable?: boolean; look?
 export type HandedText = { number: number; text: string; replaces: boolean };
 export type Why = { text: string; cards: string[]; noted: string[]; figures: string[][] };
 
+export type Guide = { steps: Control[]; suits: string[] };
+
 export interface Progress {
   title: string;
   summary: string;

@@ -48,6 +48,8 @@ export function actionBar(screen, extra) {
       ),
     ),
     h("div.controls", null, extra, controls.map(control)),
+    screen.view.choices?.length > 0 &&
+      h("div.answers", { role: "group", "aria-label": "builds" }, screen.view.choices.map(control)),
     hint &&
       h(
         "div.hint",

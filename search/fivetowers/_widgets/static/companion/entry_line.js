@@ -29,6 +29,7 @@ export class EntryLine {
     const { text, handed } = this;
     if (!text.trim()) return;
     this.text = "";
+    this.handed = handed && { ...handed, text: "" };
     this.screen.send({ do: "enter", text, seen: handed?.number }, event);
     this.screen.draw();
   }

@@ -6,7 +6,7 @@ import { HOUSE_NOTES, POWER_NOTES } from "../board/rules.js";
 
 const SUIT_LETTERS = { candy: "c", scary: "s", tree: "t", scrap: "r", sand: "n" };
 
-export function deckElement(screen, deck, letters = true) {
+export function deckElement(screen, deck) {
   const card = (each) =>
     h(
       "button.chip.loose",
@@ -26,17 +26,22 @@ export function deckElement(screen, deck, letters = true) {
     h(
       "div.deck-row",
       { "data-key": suit },
-      letters && h("kbd.letter", { title: `Type ${letter} for ${suit}` }, letter),
+      h("kbd.letter", { title: `Type ${letter} for ${suit}` }, letter),
       h("div.deck-cards", null, deck.filter((each) => each.suit === suit).map(card)),
     );
   return h("div.deck", { role: "group", "aria-label": "deck" }, Object.entries(SUIT_LETTERS).map(row));
 }
 
-export function positionForm(screen, { texts, active, choices, seat_counts, switches, deck, pile }) {
+export function positionForm(screen, { texts, labels, names, active, choices, seat_counts, switches, deck, pile }) {
   const submit = { do: "use" };
   const seats = [...Array(choices.players).keys()];
   const field = (name, placeholder) =>
-    screen.field(name, texts[name], { submit, placeholder, class: name === active && "active" });
+    screen.field(name, texts[name], {
+      submit,
+      placeholder,
+      "aria-label": labels[name] ?? name,
+      class: name === active && "active",
+    });
   const labelled = (name, placeholder) =>
     h("label.form-field", null, h("span.topic-title", null, name), field(name, placeholder));
   const choice = (title, name, values, word) => {
@@ -64,8 +69,8 @@ export function positionForm(screen, { texts, active, choices, seat_counts, swit
       null,
       h("b", null, `Seat ${seat}`),
       field(`Seat ${seat} name`, "Name"),
-      field(`Seat ${seat} towers`, "Towers, each from the bottom: candy 14 10, tree 9"),
-      field(`Seat ${seat} rubble`, "Rubble"),
+      field(`Seat ${seat} towers`, `${labels[`Seat ${seat} towers`]}, from the bottom: c14 10 t9`),
+      field(`Seat ${seat} rubble`, labels[`Seat ${seat} rubble`]),
     );
   return h(
     "div.card.position",
@@ -74,7 +79,7 @@ export function positionForm(screen, { texts, active, choices, seat_counts, swit
       "div.form-wrap",
       null,
       choice("Players", "players", seat_counts, String),
-      choice("Bids first", "starter", seats, (seat) => `Seat ${seat}`),
+      choice("Bids first", "starter", seats, (seat) => names[seat]),
       choice("Deck", "cycle", [1, 2], (cycle) => (cycle === 1 ? "First" : "Reshuffled")),
     ),
     h("div.form-wrap", null, Object.entries(switches).map(toggle)),
@@ -83,11 +88,11 @@ export function positionForm(screen, { texts, active, choices, seat_counts, swit
       "div.form-piles",
       null,
       labelled("Display", "Empty if a deal is due"),
-      labelled("Bids so far", "From the starter: pass 2"),
+      labelled("Bids so far", "From the starter: p/2"),
       labelled("Discards", "All other cards are still to be drawn"),
     ),
-    h("div.lead", null, "Type cards, or click them into ", h("b", null, active), " and out again."),
-    deckElement(screen, deck, false),
+    h("div.lead", null, "Type cards, or click them into ", h("b", null, labels[active]), " and out again."),
+    deckElement(screen, deck),
     h(
       "div.form-wrap",
       null,

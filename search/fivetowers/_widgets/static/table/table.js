@@ -3,6 +3,7 @@ import { dialog, h, icon, percent } from "../dom.js";
 import { actionBar, opener, switchBar, topBar } from "../board/bars.js";
 import { discardsDialog, displayElement, logElement, pilesElement, scoreSheet } from "../board/market.js";
 import { blankForm, newGameDialog } from "./new_game.js";
+import { guideBar } from "./guide.js";
 import { progressDialog } from "./progress.js";
 import { rulesDialog } from "../board/rules.js";
 import { seatsElement } from "../board/seats.js";
@@ -36,6 +37,7 @@ export function tablePage(screen) {
           shelfButton(screen),
           opener(screen, "new", "New game", fillForm),
         ),
+    view.guide && guideBar(screen, view.guide),
     offerBar(screen, view),
     screen.notices(),
     chances && chanceBar(chances, board.seats),
