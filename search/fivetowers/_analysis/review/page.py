@@ -25,7 +25,7 @@ summary { cursor: pointer; font-weight: 600; } .narrow { display: none; }
   .wide { display: none; } .narrow { display: block; } th, td { padding: 3px 4px; }
   .split { font-size: 12px; } .split tr { display: grid; grid-template-columns: repeat(6, 1fr); }
   .split tr > :first-child { grid-column: 1 / -1; border-bottom: 0; font-weight: 600; }
-  .split :is(td, th) { min-width: 0; padding: 3px 0; } .split th { font-size: 11px; }
+  .split :is(td, th) { min-width: 0; padding: 3px 0; } .split th { font-size: 10px; }
   .moves tr { display: grid; grid-template-columns: 4em 1fr 6em 4em 4em; }
   .moves tr { border-bottom: 1px solid #eadfc8; } .moves :is(td, th) { border-bottom: 0; }
   .moves td:nth-child(2) { overflow: hidden; text-overflow: ellipsis; }

@@ -31,8 +31,8 @@ _RULES = {
     "likely reply": "has the fewest visits for how likely this rival is to bid it",
 }
 _PROVEN = (
-    "The solver has settled this position, so each value is exact, and a node that it gave no "
-    "figure has none. Visits and priors are still the search's."
+    "The solver has settled this position. The values shown are its exact ones, and the search's "
+    "estimates are left out. Visits and priors are still the search's."
 )
 _NOUNS = {"chance": "outcome of chance", "step": "step of a build"}
 _LOOKS = {"chance": "deal", "move": "bid", "step": "build"}

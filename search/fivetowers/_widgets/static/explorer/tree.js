@@ -30,7 +30,7 @@ export function treeElements(screen, tree) {
       h("span.lead.gap", null, advice),
       tree.controls.map((control) => screen.button(control)),
     ),
-    tree.note && h("div.why", { role: "note" }, tree.note),
+    tree.note && h("div.lead", { role: "note" }, tree.note),
     steps,
     h(
       "div.columns",
