@@ -22,7 +22,7 @@ export function svg(tag, attributes, children = []) {
   return element;
 }
 
-const HANDLERS = "click input keydown pointerenter pointerleave focus blur"
+const HANDLERS = "click input keydown pointerenter pointerleave pointermove focus blur"
   .split(" ")
   .map((event) => `on${event}`);
 

@@ -5,7 +5,7 @@ const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 function usableButtons(root) {
   return [...root.querySelectorAll("button:enabled:not([tabindex='-1'])")].filter(
-    (button) => !button.closest("[inert]"),
+    (button) => button.offsetWidth && !button.closest("[inert]"),
   );
 }
 

@@ -5,6 +5,7 @@ import { keepingFocus, listenToKeys } from "./keyboard.js";
 import { locateCards, moveCards } from "./board/motion.js";
 import { EntryLine } from "./companion/entry_line.js";
 import { download, focused, hidesPicture, mayTakeFocus, saveNotebook } from "./notebook.js";
+import { Revealer } from "./reveal.js";
 
 const PATIENCE_MS = 6000;
 const SETTLING_MS = 300; // For the cell to finish, and its output to join the page.
@@ -29,7 +30,8 @@ export class Screen {
     this.view = model.get("_view");
     this.hand = new Hand(this.send, this.draw);
     this.entry = new EntryLine(this);
-    this.panel = null; // The dialog that is open.
+    this.panel = null; // The dialog or the menu that is open.
+    this.unfolded = new Set(); // The seats that a phone shows in full, by request.
     this.pointed = null; // The move whose result is shown on the cards.
     this.typed = {}; // Text that Python may not have echoed yet, by field.
     this.waiting = null; // A timer, while Python has yet to answer a click.
@@ -42,7 +44,9 @@ export class Screen {
       this.content,
       this.flights,
     );
+    this.revealer = new Revealer(this.root);
     listenToKeys(this.root, () => this.open(null));
+    this.root.addEventListener("click", this.closeMenu);
     el.append(this.root);
     this.draw();
     model.on("change:_view", this.receive);
@@ -136,8 +140,16 @@ export class Screen {
     this.panel = panel;
     this.hand.drop();
     this.draw();
-    if (closed) this.root.querySelector(`button[data-key=${closed}]`)?.focus();
+    if (!closed || panel) return;
+    const opener = this.root.querySelector(`button[data-key="${closed}"]`);
+    (opener?.offsetWidth ? opener : this.root.querySelector(".ft-menu-button"))?.focus();
   }
+
+  closeMenu = ({ target }) => {
+    if (this.panel !== "menu" || target.closest(".ft-menu-button, .ft-levels")) return;
+    this.panel = null;
+    this.draw();
+  };
 
   point(move) {
     this.pointed = move;
@@ -152,6 +164,7 @@ export class Screen {
     // A held card's choices are elsewhere on the table: take the keyboard there.
     if (this.hand.held !== this.shownHeld) this.root.querySelector(".ft-option")?.focus();
     this.shownHeld = this.hand.held;
+    this.revealer.update(this.view.revision, this.root.contains(focused(this.root)));
   };
 
   /** A button that sends `message`, unless it is not `usable`. */

@@ -4,11 +4,20 @@
 export type Message = { do: string; [name: string]: unknown };
 export type Card = { suit: string; value: number };
 export type Words = (string | Card)[];
-export type Control = { label: string; message: Message; usable?: boolean; look?: string };
+export type Control = { label: string; message: Message; usable?: boolean; look?: string; blurb?: string };
 export type HandedText = { number: number; text: string; replaces: boolean };
 export type Why = { text: string; cards: string[]; noted: string[]; figures: string[][] };
 
 export type Guide = { steps: Control[]; suits: string[] };
+
+export interface Tick {
+  label: string;
+  seat?: number;
+  grade?: string;
+  shared: boolean;
+  here: boolean;
+  message: Message;
+}
 
 export interface Progress {
   title: string;
@@ -105,5 +114,5 @@ export interface Screen {
   open(panel: string | null): void;
   send(message: Message, event: Event): void;
   point(move: string | null): void;
-  button(control: Control): HTMLElement;
+  button(control: Control, content?: unknown): HTMLElement;
 }

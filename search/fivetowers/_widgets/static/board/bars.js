@@ -8,6 +8,18 @@ export function topBar(note, ...rest) {
   return h("div.top", null, logo, note && h("span.round", null, note), rest);
 }
 
+/** On a phone, a button stands for these items. On a wider screen they are in the bar itself. */
+export function topMenu(screen, ...items) {
+  const isOpen = screen.panel === "menu";
+  const toggle = {
+    "data-key": "menu",
+    "aria-label": "Menu",
+    "aria-expanded": `${isOpen}`,
+    onclick: () => screen.open(isOpen ? null : "menu"),
+  };
+  return [h("button.button.quiet.menu-button", toggle, icon("menu")), h("div.top-menu", null, items)];
+}
+
 export function opener(screen, panel, label, prepare) {
   const onclick = () => {
     prepare?.();

@@ -68,7 +68,11 @@ export function cardChip(card, place = {}) {
   return cardElement("chip", card, place, icon("suit"), `${card.value}`);
 }
 
-/** A move as log.py tells it. */
+/** A move as log.py tells it. A comma stays on the line of the card before it. */
 export function wordsAndCards(words) {
-  return words.map((word) => (typeof word === "string" ? word : cardChip(word)));
+  const hasComma = (index) => typeof words[index] === "object" && words[index + 1]?.[0] === ",";
+  return words.map((word, index) => {
+    if (typeof word === "string") return hasComma(index - 1) ? word.slice(1) : word;
+    return hasComma(index) ? h("span.unbroken", null, cardChip(word), ",") : cardChip(word);
+  });
 }

@@ -46,7 +46,8 @@ export function moveCards(root, layer, before) {
   const dealt = [];
   for (const now of arrived) {
     const old = takeFirst(gone, ({ card }) => card === now.card);
-    if (old) fly(now, old.box, 1);
+    const isDrawn = old?.box.width && now.box.width; // A folded seat does not draw its rubble.
+    if (isDrawn) fly(now, old.box, 1);
     else if (now.zone === "display") dealt.push(now);
   }
   const [draw, discard] = [pile("draw"), pile("discard")];

@@ -16,10 +16,11 @@ export function towerElement(tower, zone, hand) {
     return [cardStorey(card, { zone, hand, key }), hand?.menu(key)];
   });
   const beneath = hand?.slot(tower, "beneath");
+  const height = tower.cards.length > 0 && h("span.tower-height", null, `${tower.cards.length}`);
   return h(
     "div.tower",
     { class: tower.suit, role: "group", "aria-label": `${tower.suit} tower` },
-    h("div.plinth", { title: `${tower.suit} tower` }, icon("suit"), beneath),
+    h("div.plinth", { title: `${tower.suit} tower` }, icon("suit"), height, beneath),
     storeys,
     hand?.slot(tower, "top"),
   );
@@ -62,11 +63,23 @@ function rubbleRow(seat, hand) {
   );
 }
 
-export function seatElement(seat, hand, isFocus = false) {
-  const levels = Math.max(...seat.towers.map((tower) => tower.cards.length));
+/** The room that a seat's towers need. A top card, or one that can be clicked, takes two courses. */
+function courses({ towers }) {
+  const needed = ({ cards }) =>
+    cards.length + cards.filter((card) => card.options || card === cards.at(-1)).length;
+  return Math.max(...towers.map(needed), 1);
+}
+
+/** `turn` is the seat's place in a list, and `fold` the button that opens it there. */
+function seatElement(seat, hand, { look, turn, fold }) {
+  const levels = Math.max(...seat.towers.map((tower) => tower.cards.length), 1);
   return h(
     "section.seat",
-    { class: [seat.to_move && "to-move", seat.won && "won", isFocus && "focus"], "aria-label": seat.name },
+    {
+      class: [seat.to_move && "to-move", seat.won && "won", look],
+      style: `--turn: ${turn}`,
+      "aria-label": seat.name,
+    },
     h(
       "header.seat-head",
       null,
@@ -78,22 +91,46 @@ export function seatElement(seat, hand, isFocus = false) {
     ),
     h(
       "div.sky",
-      { style: `--levels: ${Math.max(levels, 1)}; --seat: ${seat.seat}` },
+      { style: `--levels: ${levels}; --courses: ${courses(seat)}; --seat: ${seat.seat}` },
       bubble(seat),
       seat.welcome && h("div.welcome", null, h("b", null, seat.welcome[0]), seat.welcome[1]),
       seat.towers.map((tower) => towerElement(tower, `towers ${seat.seat}`, hand)),
     ),
     rubbleRow(seat, hand),
+    fold,
   );
 }
 
-/** All the seats in a row. At a crowded table, seat number `focus` gets more room. */
-export function seatsElement(seats, focus, hand) {
+function foldButton(screen, { seat, name }) {
+  const isOpen = screen.unfolded.has(seat);
+  const onclick = () => {
+    screen.unfolded[isOpen ? "delete" : "add"](seat);
+    screen.draw();
+  };
+  const label = `All the cards of ${name}`;
+  return h("button.fold", { "aria-label": label, "aria-expanded": `${isOpen}`, onclick }, icon("fold"));
+}
+
+/** At a crowded table, seat number `focus` gets more room, and on a phone the others fold up. */
+export function seatsElement(screen, seats, focus, hand) {
+  const isCrowded = seats.length > 2;
   const share = (seat) => (seat.seat === focus ? Math.max(1, 0.45 * seats.length - 0.35) : 1);
   const columns = seats.map((seat) => `minmax(0, ${share(seat)}fr)`).join(" ");
+  const most = Math.max(...seats.map(courses));
+  const element = (seat) => {
+    const folds = isCrowded && seat.seat !== focus;
+    return seatElement(seat, seat.to_move ? hand : null, {
+      look: seat.seat === focus ? "focus" : folds && !screen.unfolded.has(seat.seat) && "folded",
+      turn: (seat.seat + seats.length - 1 - (focus ?? -1)) % seats.length,
+      fold: folds && foldButton(screen, seat),
+    });
+  };
   return h(
     "div.seats",
-    { style: `--columns: ${columns}; --rivals: ${seats.length - 1}` },
-    seats.map((seat) => seatElement(seat, seat.to_move ? hand : null, seat.seat === focus)),
+    {
+      class: isCrowded && "crowded",
+      style: `--columns: ${columns}; --rivals: ${seats.length - 1}; --most-courses: ${most}`,
+    },
+    seats.map(element),
   );
 }

@@ -2,6 +2,7 @@
 import { h, percent, points, svg } from "../dom.js";
 import { gradeTag } from "./candidates.js";
 import { wordsAndCards } from "../board/cards.js";
+import { nearestMark } from "../pointer.js";
 
 export function reviewElements(screen, review) {
   const controls = review.controls.map((control) => screen.button(control));
@@ -47,29 +48,28 @@ function winGraph(screen, { curve, players, moves }) {
       class: `ft-curve ft-player-${seat}`,
       points: curve.map(([index, wins]) => `${across(index)},${100 - 100 * wins[seat]}`).join(" "),
     });
-  const mark = (move) => {
-    const label = `Round ${move.round}, ${move.name}: ${move.grade}, cost ${move.cost}`;
-    return h("button.mark", {
+  const mark = (move) =>
+    h("span.mark", {
       class: move.grade,
       style: `left: ${across(move.index + 1)}%; bottom: ${100 * move.win}%`,
-      "aria-label": label,
-      title: label,
-      onclick: (event) => screen.send(move.message, event),
+      title: `Round ${move.round}, ${move.name}: ${move.grade}, cost ${move.cost}`,
     });
-  };
+  const marked = moves.filter((move) => move.poor);
+  const openNearest = (event) => screen.send(marked[nearestMark(event, ".ft-mark")].message, event);
   const starts = moves.filter((move, index) => move.round !== moves[index - 1]?.round);
   const roundLabel = ({ round, index }, place) =>
-    place % 4 === 0 && h("span.axis", { style: `left: ${across(index)}%` }, `Round ${round}`);
+    place % 4 === 0 &&
+    h("span.axis", { style: `left: ${across(index)}%` }, place ? `${round}` : `Round ${round}`);
   const key = ({ name }, seat) => h("span.key", { class: `player-${seat}` }, name);
   const frame = { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img" };
   return [
     h("div.keys", null, players.map(key)),
     h(
       "div.graph",
-      null,
+      { onclick: marked.length > 0 && openNearest },
       [0, 50, 100].map((level) => h("span.rung", { style: `bottom: ${level}%` }, `${level}%`)),
       svg("svg", { ...frame, "aria-label": "win-chance graph" }, players.map(line)),
-      moves.filter((move) => move.poor).map(mark),
+      marked.map(mark),
       starts.map(roundLabel),
     ),
   ];

@@ -1,6 +1,6 @@
 // The study board's page, from the view that study.py computes.
 import { h } from "../dom.js";
-import { actionBar, opener, switchBar, topBar } from "../board/bars.js";
+import { actionBar, opener, switchBar, topBar, topMenu } from "../board/bars.js";
 import { previewed, sidePanel } from "./candidates.js";
 import { discardsDialog, displayElement, pilesElement, scoreSheet } from "../board/market.js";
 import { deckElement, positionForm } from "../companion/position_form.js";
@@ -9,6 +9,7 @@ import { rulesDialog } from "../board/rules.js";
 import { seatsElement } from "../board/seats.js";
 import { withLights } from "../board/why.js";
 import { offerBar, shelfButton, shelfDialog } from "../shelf.js";
+import { timeline } from "./timeline.js";
 import { treeElements } from "../explorer/tree.js";
 
 export function studyPage(screen) {
@@ -20,18 +21,19 @@ export function studyPage(screen) {
     return { felt: [top, offer, positionForm(screen, view.form), screen.notices()], dialog: shelf };
   }
   const quiet = (label, message) => screen.button({ label, message, look: "quiet" });
+  const rules = opener(screen, "rules", "Rules");
   const felt = [
     topBar(
       view.tab !== "review" && view.round > 0 && `Round ${view.round}`,
       h("span.gap"),
       view.tabs.length > 0 && switchBar(screen, "Views", view.tabs),
-      opener(screen, "rules", "Rules"),
-      view.companion && [shelfButton(screen), quiet("Edit position", { do: "edit" })],
+      view.companion
+        ? topMenu(screen, rules, shelfButton(screen), quiet("Edit position", { do: "edit" }))
+        : rules,
       view.leave && quiet("Back to table", view.leave),
     ),
-    screen.notices(),
     studyBody(screen),
-    view.tab !== "review" && view.steps.length > 0 && timeline(screen),
+    view.tab !== "review" && view.steps.length > 0 && timeline(screen, view),
   ];
   const close = () => screen.open(null);
   const dialogs = { rules: rulesDialog, discards: discardsDialog };
@@ -40,8 +42,8 @@ export function studyPage(screen) {
 
 function studyBody(screen) {
   const { view } = screen;
-  if (view.tab === "review") return reviewElements(screen, view.panel);
-  if (view.panel?.columns) return treeElements(screen, view.panel);
+  if (view.tab === "review") return [screen.notices(), reviewElements(screen, view.panel)];
+  if (view.panel?.columns) return [screen.notices(), treeElements(screen, view.panel)];
   const row = view.panel?.rows?.find(({ move }) => move === screen.pointed);
   const why = view.panel?.answer ?? view.panel?.rows?.[0]?.why;
   const board = row ? previewed(view.board, row.preview) : withLights(view.board, why);
@@ -56,30 +58,11 @@ function studyBody(screen) {
     h(
       "div.board",
       { class: row && "previewing" },
-      seatsElement(board.seats, focus, hand),
+      seatsElement(screen, board.seats, focus, hand),
       actionBar(screen, view.entry && !view.over && screen.entry.element(view.entry, Boolean(view.deck))),
+      screen.notices(),
       view.deck ? deckElement(screen, view.deck) : h("div.market", null, market),
     ),
     view.panel && sidePanel(screen, view.panel, row),
   );
-}
-
-function timeline(screen) {
-  const { steps, ticks, lines } = screen.view;
-  const step = (control) =>
-    screen.button({ ...control, blurb: control.label }, h("i.arrow", { class: control.label }));
-  const tick = ({ label, seat, grade, shared, here, message }) =>
-    h("button.tick", {
-      class: [seat != null && `player-${seat}`, grade, shared && "shared"],
-      "data-key": message.index,
-      "aria-label": label,
-      "aria-current": here && "step",
-      title: grade ? `${label} (${grade})` : label,
-      tabindex: -1,
-      onclick: (event) => screen.send(message, event),
-    });
-  return [
-    h("div.timeline", null, steps.map(step), h("div.ticks", null, ticks.map(tick))),
-    lines.length > 0 && h("div.lines", null, switchBar(screen, "Lines", lines)),
-  ];
 }

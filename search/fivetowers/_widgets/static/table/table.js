@@ -1,6 +1,6 @@
 // The table's page, from the view that table_view.py computes.
 import { dialog, h, icon, percent } from "../dom.js";
-import { actionBar, opener, switchBar, topBar } from "../board/bars.js";
+import { actionBar, opener, switchBar, topBar, topMenu } from "../board/bars.js";
 import { discardsDialog, displayElement, logElement, pilesElement, scoreSheet } from "../board/market.js";
 import { blankForm, newGameDialog } from "./new_game.js";
 import { guideBar } from "./guide.js";
@@ -31,18 +31,21 @@ export function tablePage(screen) {
       : topBar(
           `Round ${view.round}`,
           h("span.gap"),
-          levels.length > 0 && switchBar(screen, "Bot level", levels, heading),
-          opener(screen, "coach", "Coach"),
-          opener(screen, "rules", "Rules"),
-          shelfButton(screen),
-          opener(screen, "new", "New game", fillForm),
+          topMenu(
+            screen,
+            levels.length > 0 && switchBar(screen, "Bot level", levels, heading),
+            opener(screen, "coach", "Coach"),
+            opener(screen, "rules", "Rules"),
+            shelfButton(screen),
+            opener(screen, "new", "New game", fillForm),
+          ),
         ),
     view.guide && guideBar(screen, view.guide),
     offerBar(screen, view),
-    screen.notices(),
     chances && chanceBar(chances, board.seats),
-    seatsElement(board.seats, focus, hand),
+    seatsElement(screen, board.seats, focus, hand),
     actionBar(screen, over && !view.leave && h("button.button.primary", { onclick: playAgain }, "Play again")),
+    screen.notices(),
     h(
       "div.market",
       null,
@@ -75,7 +78,7 @@ function chanceBar(chances, seats) {
         style: `flex-grow: ${chance.toFixed(4)}`,
         title: `${seats[seat].name}: ${percent(chance)} to win`,
       },
-      chance >= 0.04 && `${percent(chance)}${chance >= 0.12 ? ` ${seats[seat].name}` : ""}`,
+      chance >= 0.005 && [h("span", null, percent(chance)), h("span", null, ` ${seats[seat].name}`)],
     );
   return h("div.chances", { role: "group", "aria-label": "win chances" }, chances.map(share));
 }

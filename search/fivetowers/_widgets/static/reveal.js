@@ -1,0 +1,47 @@
+// Whatever opens in answer to the user is scrolled into view, however far the page has moved.
+
+/** @typedef {(element: Element, revision: number) => string} Edition Changes when it is news. */
+
+/** @type {Edition} The same refusal is news each time that it is earned. */
+const atEachAnswer = (element, revision) => `${revision} ${element.textContent}`;
+/** @type {Edition} */
+const whenReworded = (element) => `${element.textContent}`;
+/** @type {Edition} Advice stays while the user goes on with a move. */
+const onArrival = () => "";
+
+/** @type {[string, Edition][]} The most urgent is first. */
+const NEWS = [
+  [".ft-dialog [role=alert]", atEachAnswer],
+  [".ft-dialog", onArrival],
+  [".ft-notice", atEachAnswer],
+  [".ft-actions:has(.ft-error)", atEachAnswer],
+  [".ft-warning", onArrival],
+  [".ft-actions:has(.ft-hint)", onArrival],
+  [".ft-side [role=status]", whenReworded],
+  [".ft-column:has([aria-expanded=true]:focus) + .ft-column > .ft-topic-title", atEachAnswer],
+];
+
+export class Revealer {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+    /** @type {Map<string, string>} */
+    this.shown = new Map();
+  }
+
+  /**
+   * @param {number} revision
+   * @param {boolean} mayScroll
+   */
+  update(revision, mayScroll) {
+    const before = this.shown;
+    this.shown = new Map();
+    const news = NEWS.flatMap(([selector, edition]) => {
+      const element = [...this.root.querySelectorAll(selector)].at(-1);
+      if (!element) return [];
+      this.shown.set(selector, edition(element, revision));
+      return this.shown.get(selector) === before.get(selector) ? [] : [element];
+    });
+    if (mayScroll) news[0]?.scrollIntoView({ block: "nearest" });
+  }
+}
