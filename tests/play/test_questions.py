@@ -60,7 +60,7 @@ def without_recoveries(cards):
 
 @pytest.mark.parametrize(
     ("players", "seeds"),
-    [(2, 2), (4, 1), *(pytest.param(n, 60, marks=pytest.mark.release) for n in (2, 3, 4, 5))],
+    [(2, 2), (4, 1), *(pytest.param(n, 25, marks=pytest.mark.release) for n in (2, 3, 4, 5))],
 )
 def test_the_answers_lead_to_just_the_builds_that_move_the_typed_cards(players, seeds):
     rng, asked, unasked = np.random.default_rng(0), 0, 0

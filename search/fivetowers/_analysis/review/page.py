@@ -73,7 +73,8 @@ def review_page(
         f"<h1>Game review</h1><p>{'Final' if state.phase == 'over' else 'Present'} scores: "
         f"{escaped(scores)}</p>\n"
         f"{graphs}\n"
-        f'<h2>Luck and skill</h2><p class="note">{split_note(game, players)}</p>\n{_splits(players)}\n'
+        f'<h2>Luck and skill</h2><p class="note">{split_note(game, players)}</p>\n'
+        f"{_splits(players)}\n"
         f"<h2>The costliest moments</h2>{puzzles or '<p>No move lost enough to count.</p>'}\n"
         f"<h2>Every move</h2>{_moves(moves, names)}</html>\n"
     )

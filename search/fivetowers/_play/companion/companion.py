@@ -121,6 +121,7 @@ class Companion(Presenter[CompanionView]):
             view.prompt = self._prompt(view.prompt, view.round)
             view.controls = self._controls(view.controls)
             view.deck = self._line.deck_view(dealable(state)) if state.phase == "deal" else None
+            view.tally = [] if self._scribe.choices else view.tally
             view.choices = [
                 Control(f"{number}: {choice.words}", {"do": "choose", "number": number})
                 for number, choice in enumerate(self._scribe.choices, 1)
@@ -288,6 +289,8 @@ class Companion(Presenter[CompanionView]):
     def _controls(self, usual: Sequence[Control]) -> list[Control]:
         scribe = self._scribe
         undo = undo_control(self.board.has_clicks or scribe.can_undo or bool(self._last_game))
+        if scribe.choices and not self.board.has_clicks:
+            return [replace(undo, key=None)]
         controls = [each for each in usual if each.label != undo.label]
         if self._last_deal is not None:
             controls.append(Control("Mend deal", {"do": "mend"}, look="quiet"))

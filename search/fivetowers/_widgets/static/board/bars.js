@@ -59,9 +59,9 @@ export function actionBar(screen, extra) {
         hand.refusal ?? choice ?? prompt.detail,
       ),
     ),
-    h("div.controls", null, extra, controls.map(control)),
     screen.view.choices?.length > 0 &&
       h("div.answers", { role: "group", "aria-label": "builds" }, screen.view.choices.map(control)),
+    h("div.controls", null, extra, controls.map(control)),
     hint &&
       h(
         "div.hint",
