@@ -29,7 +29,8 @@ def test_a_bid_says_what_it_denies_to_whom():
     assert why.text.startswith("Bid 5, for candy 11, candy 10, scary 13, scary 12 and scary 11. ")
     passing = ft.explain(start, ft.Bid(0), QUICK, names=["You", "Bo"])
     assert passing.denies is None
-    assert re.match(r"It is better to bid 5, .* points with .*, thanks to pairs", passing.text)
+    assert re.match(r"It is better to bid 5, .* pair scary 11 and candy 11 in", passing.text)
+    assert passing.futures[1].startswith("Pass: Bo would probably win the bidding with")
 
 
 def test_a_build_weighs_points_against_room():
@@ -38,8 +39,8 @@ def test_a_build_weighs_points_against_room():
     # The card and the tallest tower score. Of 13 candy cards, only the 0 and the 9 still fit.
     assert (why.points_now, why.room_before - why.room_after) == (2, 11)
     assert why.text.endswith(
-        "That build would make you put candy 1 on top, leaving room for only 2 of the 14 candy "
-        "cards to come."
+        "The other build, taking candy 1, would score 1 point more now, but leave candy 1 on top, "
+        "with room for only 2 of the 14 candy cards still to come, against 14 of 15 on candy 14."
     )
 
 
@@ -49,7 +50,7 @@ def test_a_power_is_set_against_the_best_build_without_it():
     start = ft.State.from_dict(start.to_dict() | {"cycle": 2, "discard": start.draw_pile})
     why = ft.explain(start, start.parse("place scrap15, recover candy13"), QUICK)
     assert why.power_gains == {"scrap": 5}  # a card, the tallest tower, and the third of rubble
-    assert "get candy 13 out of the rubble, for 5 points" in why.text
+    assert "recovering tree 2, would score 1 point less now" in why.text
     paying = state({"tree": [12, 7]}, {}, "candy11 scary4 scrap15 sand2 candy1", [7, 0])
     assert ft.explain(paying, spec=QUICK).text.startswith("Pay tree 7 and tree 12, then build")
 
@@ -58,14 +59,14 @@ def test_a_power_is_set_against_the_best_build_without_it():
     ("players", "moves"),
     [(3, 20), *(pytest.param(n, 1000, marks=pytest.mark.release) for n in (2, 3, 5))],
 )
-def test_every_move_of_a_game_gets_one_or_two_sentences(players, moves):
+def test_every_move_of_a_game_gets_two_sentences_and_one_for_a_tear_down(players, moves):
     game, rng = ft.Game(players, seed=players), np.random.default_rng(0)
     while (start := game.state).phase != "over" and len(game.history) < moves:
         action = start.random_action(rng)
         for spec in ("strong", "uct:simulations=3")[: 1 + (len(game.history) % 5 == 0)]:
             why = ft.explain(start, action, spec)
             assert why.action == action
-            assert len(re.findall(r"\.(?: |$)", why.text)) in (1, 2), why.text
+            assert len(re.findall(r"\.(?: |$)", why.text)) == 2 + (". Tearing" in why.text)
             assert not re.search("nan|inf|None", why.text)
         game.play(action)
 

@@ -1,27 +1,173 @@
-"""A reason is true: it is the largest difference that the evaluator sees, and favours the move."""
+"""Every printed reason is true by the plain rules, and is about the tower that matters most."""
 
+import dataclasses
+import itertools
 import re
+from pathlib import Path
 
+import numpy as np
 import pytest
+from claims import Checker, FalseClaim
 
 import fivetowers as ft
 from fivetowers._analysis.explain import Explainer
+from fivetowers._analysis.history import moves_of
+from fivetowers._analysis.reasons import alternatives
 
-NAMES = ["Ann", "Bo", "Cy", "Di"]
-CARD = re.compile(r"(candy|scary|tree|scrap|sand) (\d+)")
-SUIT = re.compile(r"candy|scary|tree|scrap|sand")
+NAMES = ["Ann", "Bo", "Cy", "Di", "Ed"]
+POWERS = ["tree", "scrap", "sand", "pairs"]
+QUICK = "mcts:simulations=8"
 
 
-def decisions(players, count):
-    player, seed = ft.bot("casual"), 0
-    while count > 0:
-        game, seed = ft.Game(players, seed), seed + 1
+def decisions(stride):
+    """Of games for 2 to 5, half with every power and half with some, and with a few wild moves."""
+    for seed in itertools.count():
+        rng, player = np.random.default_rng(seed), ft.bot("casual", seed=seed)
+        powers = [power for power in POWERS if seed // 4 % 2 == seed % 2 or rng.random() < 0.5]
+        game = ft.Game(2 + seed % 4, seed, powers)
         while (state := game.state).phase != "over":
-            analysis = ft.analyse(state, "expectimax:rounds=1")
-            if len(analysis.moves) > 1:
-                count -= 1
-                yield state, analysis
-            game.play(player.choose(state))
+            if (
+                rng.integers(stride) == 0
+                and len(list(itertools.islice(state.legal_actions(), 2))) > 1
+            ):
+                yield state, rng
+            game.play(state.random_action(rng) if rng.random() < 0.05 else player.choose(state))
+
+
+def reason_for(state, analysis, move=None):
+    reasoner = Explainer(state, NAMES[: state.players], ft.evaluator()).reasoner
+    return reasoner.reason(move or analysis.moves[0], analysis)
+
+
+def checker_of(state, analysis, reason):
+    ranked = {move.action: (move.win, move.margin) for move in analysis.moves}
+    figures = {"best": ranked[reason.advice], "other": ranked.get(reason.alternative)}
+    lines = [future.text for future in reason.futures]
+    names = NAMES[: state.players]
+    return Checker(state.to_dict(), names, lines, figures | {"proven": analysis.proven})
+
+
+def checked(state, analysis, move=None):
+    reason = reason_for(state, analysis, move)
+    try:
+        checker = checker_of(state, analysis, reason)
+        checker.check(reason.text)
+        checker.check_pictures(map(dataclasses.asdict, reason.futures))
+    except FalseClaim as error:
+        lines = [reason.text, *(future.text for future in reason.futures), state.to_dict()]
+        error.add_note("\n".join(map(str, lines)))
+        raise
+    return reason
+
+
+@pytest.mark.parametrize(
+    ("count", "stride"),
+    [(60, 6), pytest.param(2000, 2, marks=[pytest.mark.release, pytest.mark.timeout(1800)])],
+)
+def test_no_claim_is_false(count, stride):
+    without_fact, false = 0, []
+    for state, rng in itertools.islice(decisions(stride), count):
+        analysis = ft.analyse(state, QUICK)
+        try:
+            without_fact += checked(state, analysis).fact is None
+            checked(state, analysis, rng.choice(analysis.moves[1:] or analysis.moves))
+        except FalseClaim as error:
+            false.append("\n".join([str(error), *error.__notes__]))
+    assert not false, "\n\n".join(false)
+    assert without_fact < count / 6
+
+
+def quoted(game, index):
+    """A position of one of two real games, whose reasons once were false."""
+    path = Path(__file__).parents[1] / "cases" / f"{game}-game.json"
+    return moves_of(ft.Game.load(path))[index].before
+
+
+def told(game, index, advice, alternative=None):
+    """The checked reason for this advice, however the search happens to rank it."""
+    state = quoted(game, index)
+    analysis = ft.analyse(state, "mcts:simulations=50")
+    moves = {move.action: move for move in analysis.moves}
+    best = moves.pop(state.parse(advice))
+    analysis = dataclasses.replace(analysis, moves=(best, *moves.values()))
+    other = moves[state.parse(alternative)] if alternative else None
+    reason = checked(state, analysis, other)
+    return reason, checker_of(state, analysis, reason)
+
+
+def test_a_bid_is_shown_with_the_build_that_tempts():
+    reason, _ = told("table", 42, "pass", "bid 1")
+    assert "Bidding 1 and taking candy 4 would score 4 points more now, but" in reason.text
+
+
+def test_what_both_moves_do_is_no_reason_for_one():
+    reason, _ = told("table", 9, "bid 4", "bid 5")
+    assert reason.fact.strength == "forced"
+    assert reason.sentences[1].startswith("Every build for a bid of 5 would leave candy 1 on top")
+
+
+def test_every_is_not_said_of_more_builds_than_were_gone_through(monkeypatch):
+    monkeypatch.setattr(alternatives, "MOST_BUILDS", 1)
+    assert "Every" not in told("table", 9, "bid 4", "bid 5")[0].text
+
+
+def test_doubling_is_worth_the_towers_cards():
+    assert "doubling its 8 cards for 8 extra points" in told("table", 65, "bid 4")[0].text
+
+
+def test_a_card_that_is_not_in_sight_is_said_to_be_still_to_come():
+    reason, _ = told("table", 14, "bid 1", "pass")
+    assert "scary 4 ready to pair with candy 4, which is still to come" in reason.text
+
+
+def test_a_tear_down_says_what_it_uncovers_and_what_then_fits():
+    reason, _ = told("study", 23, "tear tree2, place tree11, place tree1, place tree9")
+    assert reason.sentences[-1] == "Tearing down tree 2 uncovers tree 8, so that tree 11 fits."
+
+
+@pytest.mark.parametrize(
+    ("index", "advice", "words"),
+    [
+        (10, "bid 5", "sand 7 is for later rounds: it empties that tower, and a scrap card"),
+        (13, "bid 3", "candy 4 is for later rounds: it uncovers candy 6"),
+        (17, "bid 2", "scrap 4 is for later rounds: it uncovers scrap 12, and makes room for 11"),
+    ],
+)
+def test_a_tear_down_of_a_suit_that_is_not_on_display_is_for_later(index, advice, words):
+    assert words in told("study", index, advice)[0].text
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("table", 9, "bid 4", "bid 5"),
+        ("table", 14, "bid 1", "pass"),
+        ("table", 42, "pass", "bid 1"),
+        ("table", 65, "bid 4"),
+        ("study", 9, "bid 4", "bid 3"),
+        ("study", 17, "bid 2"),
+        ("study", 29, "bid 4"),
+    ],
+)
+def test_the_checker_refuses_any_changed_number_or_suit(case):
+    reason, checker = told(*case)
+    swaps = {"candy": "tree", "more": "less", "less": "more", "your": "their", "probably": "surely"}
+    swaps |= dict.fromkeys(["scary", "tree", "scrap", "sand"], "candy")
+    words = list(re.finditer(rf"\b(\d+|{'|'.join(swaps)})\b", reason.text))
+    assert len(words) > 5
+    for word in words:
+        wrong = swaps.get(word[0]) or str(int(word[0]) + 1)
+        with pytest.raises(FalseClaim):
+            checker.check(reason.text[: word.start()] + wrong + reason.text[word.end() :])
+    with pytest.raises(FalseClaim, match="cannot read"):
+        checker.check(f"{reason.text} It is a fine move.")
+
+
+def test_the_checker_refuses_every_for_what_only_one_build_does():
+    reason, checker = told("table", 42, "pass", "bid 1")
+    overstated = re.sub("Bidding 1 .* but", "Every build for a bid of 1 would", reason.text)
+    with pytest.raises(FalseClaim, match="leave candy 4 on top"):
+        checker.check(overstated)
 
 
 def gains_by_swapping(one, other, seat, buyer):
@@ -43,46 +189,17 @@ def gains_by_swapping(one, other, seat, buyer):
     return gains
 
 
-@pytest.mark.parametrize(
-    ("players", "count"),
-    [
-        (2, 100),
-        pytest.param(2, 600, marks=pytest.mark.release),
-        pytest.param(4, 400, marks=pytest.mark.release),
-    ],
-)
-def test_reasons_name_the_largest_part_in_few_words(players, count):
-    checked = vague = 0
-    for state, analysis in decisions(players, count):
-        reasoner = Explainer(state, NAMES[:players], ft.evaluator()).reasoner
-        reason = reasoner.reason(best := analysis.moves[0], analysis)
-        order, why = reason.text.split(". ")
-        assert len(re.findall(r"(?<!id )(?<!id of )\b\d+", CARD.sub("", reason.text))) <= 3, (
-            reason.text
-        )
-        assert all(
-            f"{suit}{value}" in ft.State(players).draw_pile for suit, value in CARD.findall(why)
-        )
-        shown = {*state.display, *state.rubble(state.to_move)}
-        shown |= {f"{s}{v}" for s, tower in state.towers(state.to_move).items() for v in tower}
-        assert {f"{suit}{value}" for suit, value in CARD.findall(order)} <= shown
-        if placed := re.search(r"lets you (?:build|recover) (\w+ \d+)", why):
-            assert placed[1] in order, reason.text
-        vague += "better placed" in why or "no better than" in why
-        other = next((m for m in analysis.moves if m.action == reason.alternative), None)
-        if other is None:
-            continue
-        ours, theirs = reasoner.ending(best), reasoner.ending(other)
-        is_close = best.win - other.win < 0.01 and best.margin - other.margin < 0.75
-        assert ("close call" in reason.text) == is_close
-        if ours.buyer == theirs.buyer is not None and (suit := SUIT.search(why)):
-            gains = gains_by_swapping(ours.after, theirs.after, state.to_move, ours.buyer)
-            assert 0 < gains[suit[0]] == pytest.approx(max(gains.values()), abs=1e-6), reason.text
-            checked += 1
-        if points := re.search(r"(\d+) points?", why):
-            assert int(points[1]) > 0
-    assert checked > count / 4
-    assert vague < count / 10
+def test_a_reason_is_nearly_always_about_the_tower_that_matters_most():
+    builds = (state for state, _ in decisions(1) if state.phase == "build")
+    is_largest = []
+    for state in itertools.islice(builds, 20):
+        reason = reason_for(state, ft.analyse(state, "expectimax:rounds=1"))
+        if reason.fact:
+            ours, theirs = state.apply(reason.advice), state.apply(reason.alternative)
+            gains = gains_by_swapping(ours, theirs, state.to_move, state.to_move)
+            assert gains[reason.fact.tower.suit] > 0
+            is_largest.append(reason.fact.tower.suit == max(gains, key=gains.get))
+    assert sum(is_largest) >= 16
 
 
 def test_proven_results_are_called_so():

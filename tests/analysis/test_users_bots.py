@@ -1,6 +1,7 @@
 """Users' bots and evaluators in `analyse`, `compare`, `explain` and the review."""
 
 import pickle
+import re
 
 import pytest
 
@@ -67,7 +68,7 @@ def test_an_explanation_has_the_figures_of_its_bots_evaluator():
 def test_an_evaluator_with_no_margins_is_explained_in_chances():
     why = ft.explain(STATE, spec=ft.bot("expectimax:rounds=1", evaluator=by_cards))
     assert (why.unit, why.display_worth) == ("percent", pytest.approx((5, 5), abs=1e-3))
-    assert why.text.endswith("score 5 points more with candy 15, candy 8 and candy 5.")
+    assert why.text.endswith("to your candy tower; passing would score 8 points less now.")
 
 
 @pytest.mark.parametrize("bot", [Passer(), OnePly(), "random"])
@@ -99,4 +100,4 @@ def test_a_review_keeps_to_its_evaluator_and_can_be_stored():
     review = ft.review(game, reviewer, progress=False)
     assert [player.win.start for player in review.players] == [0.5, 0.5]
     assert pickle.loads(pickle.dumps(review)).to_html() == review.to_html()
-    assert "A pass would" in review.to_html() or "Unlike a pass" in review.to_html()
+    assert re.search("Show the answer.*[Pp]assing would.*<title>Pass: ", review.to_html())

@@ -23,7 +23,7 @@ GAME = f"ft.Game.from_dict({short_game().to_dict()})"
 # Each call, and the buttons that lead from one of its screens to the next.
 TOURS = {
     "ft.play(seed=7, coach=True)": [
-        *("Hint", "Figures", "Rules", "Close", "Discards", "Close", "New game", "Close"),
+        *("Hint", "Compare with: Pass", "Rules", "Close", "Discards", "Close", "New game", "Close"),
         *("Bid 5", "Play on", "Saved games", "Close", "Coach", "Your progress", "Close"),
         *("Coach", "Learn in five minutes", "Skip", "Bid 3", "Next"),
     ],

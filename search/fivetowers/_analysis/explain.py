@@ -1,7 +1,7 @@
 """Why a move is what it is: a reason in words, and the figures that go with it."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ from .history import legal_bids
 from .reading import read_names
 from .reasons.differences import Differences
 from .reasons.facts import cards_to_come
-from .reasons.sentences import Reason, Reasoner
+from .reasons.reasoner import Promises, Reason, Reasoner
 
 
 class Purchase(NamedTuple):
@@ -49,6 +49,7 @@ class Explanation:
     power_gains: dict[str, float]  # for each power used: over the best move without it
     unit: str = "points"  # of the final margin; "percent" of a win if the evaluator has no margins
     alternative: Action | None = None  # the move that `text` sets the best one against
+    futures: tuple[str, ...] = ()  # how the round ends after the best move, and after the other
 
     def __repr__(self) -> str:
         return self.text
@@ -83,17 +84,24 @@ def explain(
     return explainer.explain(move, analysis, lambda won: analysis_of(won).moves[0].action)
 
 
-def reason_against(verdict: Verdict, names: Sequence[str], evaluator: Evaluator) -> Reason:
-    """Why the best move beats the one that was played."""
+def reasons_against(
+    verdict: Verdict, names: Sequence[str], evaluator: Evaluator
+) -> Iterator[Reason]:
+    """Why the best move beats the one that was played, and then why it beats some others."""
     reasoner = Explainer(verdict.state, names, evaluator).reasoner
-    return reasoner.reason(verdict.best, verdict.analysis, verdict.played)
+    return reasoner.reasons(verdict.best, verdict.analysis, verdict.played)
 
 
 class Explainer:
     """Explains the moves of one position, and remembers what they have in common."""
 
     def __init__(
-        self, state: State, names: Sequence[str], evaluator: Evaluator, searched: bool = True
+        self,
+        state: State,
+        names: Sequence[str],
+        evaluator: Evaluator,
+        searched: bool = True,
+        promises: Promises | None = None,
     ) -> None:
         """`searched` says that the analyses will be of a built-in search on this evaluator."""
         assert state.to_move is not None
@@ -102,7 +110,8 @@ class Explainer:
         self._trusts_search = searched and evaluator.source != "rollouts"
         self._state, self._seat, self._lookahead = state, state.to_move, Lookahead(leaf)
         self._differences = Differences(state, leaf)
-        self.reasoner = Reasoner(self._differences, names, self._trusts_search)
+        promises = {} if promises is None else promises
+        self.reasoner = Reasoner(self._differences, names, self._trusts_search, promises)
         self._search_without = functools.cache(
             lambda power: Expectimax(leaf, 1, ExpectimaxSettings(rounds=1, overlook=power or ""))
         )
@@ -136,6 +145,7 @@ class Explainer:
             gains,
             "points" if self._in_points else "percent",
             reason.alternative,
+            tuple(future.text for future in reason.futures),
         )
 
     def _in_unit(self, wins: Iterable[float], margins: Iterable[float]) -> list[float]:
@@ -195,7 +205,7 @@ class Explainer:
 
     def _sale_of(self, line: tuple[Action, ...]) -> Purchase | None:
         """None if everyone passes."""
-        _, won, build = self._differences.ending(line)
+        _, won, build, _ = self._differences.ending(line)
         return self._sale(won, build) if won and build else None
 
     def _favourite(self, state: State, without: str | None) -> Action:

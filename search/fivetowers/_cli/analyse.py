@@ -92,7 +92,8 @@ def _explainer(state: State, names: Sequence[str], spec: str) -> Explainer:
 def _text(state: State, names: Sequence[str], spec: str) -> str:
     analysis = analyse(state, spec)
     why = _explainer(state, names, spec).reasoner.reason(analysis.moves[0], analysis)
-    return f"{analysis}\n\nBest: {why.advice}. {why.text}"
+    futures = "".join(f"\n  {future.text}" for future in why.futures)
+    return f"{analysis}\n\nBest: {why.advice}. {why.text}{futures}"
 
 
 def _ranking(state: State, names: Sequence[str], spec: str) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""Why one move beats another: the differences, the facts about one, and then the sentences."""
+"""Why one move beats another: the differences, a fact about one, its words, and the two futures."""

@@ -5,12 +5,13 @@ One tower at a time is swapped between the two positions, which are then evaluat
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ..._evaluation.leaf import LeafEvaluator
 from ..._names import SUITS, split_card
 from ..._planning.lookahead import Lookahead
-from ..._rules.actions import Action, Bid, Build
+from ..._rules.actions import Action, Bid, Build, StepKind
 from ..._rules.state import State
 from ..._settings import MARGIN_WEIGHT
 
@@ -21,10 +22,16 @@ class Ending(NamedTuple):
     after: State
     won: State | None = None  # once the bids are made, unless everyone passes
     build: Build | None = None
+    is_sure: bool = True  # no rival has a choice on the way
 
     @property
     def buyer(self) -> int | None:
         return self.won.to_move if self.won else None
+
+    def moved(self, kind: StepKind, seat: int) -> tuple[str, ...]:
+        """The cards that this seat pays, tears down, places or recovers."""
+        steps = self.build.steps if self.build and self.buyer == seat else ()
+        return tuple(step.card for step in steps if step.kind == kind)
 
 
 class Tower(NamedTuple):
@@ -64,10 +71,16 @@ class Differences:
             while (state := ending.after).display:
                 actions = actions or self._lookahead.ranked_actions(state, BUILDS_TRIED, 0)[:1]
                 action = actions.pop(0)
-                sale = (state, action) if isinstance(action, Build) else ()
-                ending = Ending(state.apply(action), *sale)
+                won, build = (state, action) if isinstance(action, Build) else (None, None)
+                is_sure = ending.is_sure and (state.to_move == self.seat or not has_choice(state))
+                ending = Ending(state.apply(action), won, build, is_sure)
             self._endings[line] = ending
         return self._endings[line]
+
+    def favourite(self, endings: Sequence[Ending]) -> Ending:
+        """The evaluator's, for the mover."""
+        wins, margins = self._lookahead.evaluate_many(tuple(each.after for each in endings), 0)
+        return endings[int((wins + MARGIN_WEIGHT * margins)[:, self.seat].argmax())]
 
     def parts(self, one: Ending, other: Ending) -> list[Part]:
         """The one that favours `one` most comes first."""
@@ -76,7 +89,7 @@ class Differences:
             pairs = [(first, second)]
             if one.buyer != other.buyer:  # both may hold the same card, so go by way of neither
                 pairs = [(first, self.passed), (self.passed, second)]
-            swaps = [(tower, *pair) for pair in pairs for tower in _towers_that_differ(*pair)]
+            swaps = [(tower, *pair) for pair in pairs for tower in towers_that_differ(*pair)]
             order = [(None, first, second)] * (first.starter != second.starter)
             parts = self._weighed([*swaps, *order])
             self._parts[first, second] = sorted(parts, key=lambda part: -part.worth)
@@ -101,6 +114,10 @@ class Differences:
         ]
 
 
+def has_choice(state: State) -> bool:
+    return len(list(islice(state.legal_actions(), 2))) > 1
+
+
 def rubble_of(state: State, tower: Tower) -> list[str]:
     return [card for card in state.rubble(tower.seat) if split_card(card)[0] == tower.suit]
 
@@ -110,7 +127,7 @@ def cards_of(state: State, tower: Tower) -> list[str]:
     return [f"{tower.suit}{value}" for value in state.towers(tower.seat)[tower.suit]]
 
 
-def _towers_that_differ(one: State, other: State) -> list[Tower]:
+def towers_that_differ(one: State, other: State) -> list[Tower]:
     towers = (Tower(seat, suit) for seat in range(one.players) for suit in SUITS)
     return [
         tower

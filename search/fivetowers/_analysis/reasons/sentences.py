@@ -1,192 +1,216 @@
-"""Advice in a player's words: what to do, and the main reason that it beats the alternative."""
+"""Advice in a player's words. Nothing is worked out here: each claim comes from a fact."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import get_args
 
-from ..._names import SUITS
-from ..._rules.actions import Action, Bid, Build, Step
-from ..._rules.state import State
+from ..._names import card_number, counted, split_card, spoken
+from ..._rules.actions import STEP_KINDS, Action, Bid, Build, Step, StepKind
 from ..._search.results import Analysis, RankedMove
-from .differences import Differences, Ending, Part, Tower
-from .facts import Versions, cards_to_come, joined, listed, room
+from .alternatives import Choice, is_close
+from .differences import Ending, Tower, towers_that_differ
+from .facts import Fact, Gain, TearDown, without
 
-CLOSE_WIN, CLOSE_POINTS = 0.01, 0.75  # a move that loses less of both is about as good
 ORDERS = {"pay": "pay", "tear": "tear down", "place": "build", "recover": "recover"}
+CHANGED_MIND = "A longer search has changed its mind since the bid"
+NO_CHOICE = "There is no other choice"
+# How a build differs from the advised one: by a step that only it has, or only the advised one.
+_DEEDS: tuple[tuple[StepKind, bool, str], ...] = (
+    ("place", True, "taking"),
+    ("tear", True, "tearing down"),
+    ("pay", True, "paying with"),
+    ("tear", False, "keeping"),
+    ("pay", False, "keeping"),
+    ("place", False, "leaving out"),
+    ("recover", True, "recovering"),
+    ("recover", False, "not recovering"),
+)
 
 
-@dataclass(frozen=True)
-class Reason:
-    text: str
-    advice: Action
-    alternative: Action | None
-    cards: tuple[str, ...]  # that the advice moves
-    noted: tuple[str, ...]  # the other cards that the reason names
-    figures: list[list[str]]  # a table, whose first row is its head
+class Voice:
+    """It speaks to the player in `seat`."""
 
+    def __init__(self, seat: int, names: Sequence[str]) -> None:
+        self._seat = seat
+        self.names = ["your rival" if name == "You" else name for name in names]
+        self.names[seat] = "you"
 
-class Reasoner:
-    """For the moves of one position. It speaks to the player to move."""
-
-    def __init__(self, differences: Differences, names: Sequence[str], trusts_lines: bool) -> None:
-        self._differences, self._trusts_lines = differences, trusts_lines
-        self._state, self._seat = differences.state, differences.seat
-        self._names = ["your rival" if name == "You" else name for name in names]
-
-    def reason(
-        self,
-        move: RankedMove,
-        analysis: Analysis,
-        played: RankedMove | None = None,
-        choose_build: Callable[[State], Action] | None = None,
-    ) -> Reason:
-        """The best move is set against `move`, or else `played`, or else the most tempting.
-
-        `choose_build` is how the build will be advised later, so that a bid names the same one.
-        """
-        best = analysis.moves[0]
-        ours = self.ending(best)
-        if choose_build and ours.won and ours.won != self._state and ours.buyer == self._seat:
-            bids = [Bid(amount) for amount in ours.won.bids[len(self._state.bids) :]]
-            ours = self._differences.ending((*bids, choose_build(ours.won)))
-        own = next((m for m in (move, played) if m and m.action != best.action), None)
-        other = own or self._most_tempting(analysis, ours)
-        noted: tuple[str, ...] = ()
-        is_moot = other is None or self.ending(other).after == ours.after
-        if other is None or is_moot:
-            why, noted = self._no_difference(analysis, ours, other)
-        else:
-            label = _label(other.action, own is not None, self._scores_more(other, ours))
-            part = self._main_part(ours, other)
-            if part.worth > 0:
-                why, noted = self._words_for(part, label)
-            else:
-                why = _unseen_difference(best, other, label)
-        order, is_advice = self._order(best.action, ours, is_moot), move.action == best.action
-        cards = tuple(s.card for s in ours.build.steps) if ours.build else ()
-        cards = cards if ours.buyer == self._seat else ()
-        return Reason(
-            f"{_headline(order, analysis, other, is_advice)}. {why}.",
-            best.action,
-            other.action if other else None,
-            cards,
-            tuple(card for card in noted if card not in cards),
-            self._figures([(best, ours), *([(other, self.ending(other))] if other else [])]),
-        )
-
-    def ending(self, move: RankedMove) -> Ending:
-        return self._differences.ending(move.line if self._trusts_lines else (move.action,))
-
-    def _most_tempting(self, analysis: Analysis, ours: Ending) -> RankedMove | None:
-        """A move that is about as good, or else the best of those that score more at once.
-
-        One whose drawback shows on the cards comes before one where only the search finds it.
-        """
-        best, *others = analysis.moves
-        others = [move for move in others[:8] if self.ending(move).after != ours.after]
-        others.sort(key=lambda move: not (is_close(best, move) or self._scores_more(move, ours)))
-        telling = (m for m in others if is_close(best, m) or self._main_part(ours, m).worth > 0)
-        return next(telling, others[0] if others else None)
-
-    def _main_part(self, ours: Ending, other: RankedMove) -> Part:
-        return self._differences.parts(ours, self.ending(other))[0]
-
-    def _scores_more(self, move: RankedMove, ours: Ending) -> bool:
-        return self.ending(move).after.scores()[self._seat] > ours.after.scores()[self._seat]
-
-    def _order(self, action: Action, ending: Ending, is_moot: bool) -> str:
+    def order(self, advised: Choice, is_moot: bool) -> str:
         """What to do. A moot choice is expected to end as its alternative does."""
+        action, ending, _ = advised
         if isinstance(action, Build):
             return build_words(action.steps)
         assert isinstance(action, Bid)
-        if ending.won is None or ending.build is None or ending.buyer is None:
+        if ending.buyer is None or not action.amount:
             return "pass"
-        rival = self._names[ending.buyer]
-        if not action.amount:
-            return f"pass, and let {rival} build"
         if ending.buyer != self._seat:
-            aim = "in case nobody bids more" if is_moot else f"so that {rival} has to bid more"
+            price = f"so that {self.names[ending.buyer]} must bid at least {action.amount + 1}"
+            aim = "in case nobody bids more" if is_moot else f"{price} to build"
             return f"bid {action.amount}, {aim}"
-        paid, torn, taken, recovered = (_cards_in(ending.build, kind) for kind in ORDERS)
+        paid, torn, taken, recovered = (ending.moved(kind, self._seat) for kind in STEP_KINDS)
         words = [f"bid {action.amount}", *([f"for {listed(taken)}"] if taken else [])]
         words += [f"paying with {listed(paid)}"] if paid else []
         words += [f"after tearing down {listed(torn)}"] if torn else []
         return ", ".join(words + ([f"and recover {listed(recovered)}"] if recovered else []))
 
-    def _no_difference(
-        self, analysis: Analysis, ours: Ending, other: RankedMove | None
-    ) -> tuple[str, tuple[str, ...]]:
-        if len(analysis.moves) == 1:
-            return "There is no other choice", ()
-        if ours.buyer is None or ours.build is None:
-            return "Nobody is expected to bid", ()
-        if ours.buyer == self._seat:
-            return "No other move leads anywhere else", ()
-        wanted = _cards_in(ours.build, "place")
-        words = f"{_capitalised(self._names[ours.buyer])} is likely to outbid you anyway"
-        return words + (f", to get {listed(wanted)}" if wanted else ""), wanted
+    def comparison(self, fact: Fact, advised: Choice, other: Choice, gain: int) -> str:
+        """`gain` is what the tower's owner scores in the other ending, if that is a rival."""
+        is_gain, seat = fact.kind in get_args(Gain), fact.tower.seat if fact.tower else self._seat
+        words = _fact_words(fact, "your" if seat == self._seat else "their")
+        if seat != self._seat:
+            points = f"score {counted(gain, 'point')} in all, and " if is_gain and gain > 0 else ""
+            move = _noun((other if is_gain else advised).action)
+            return f"After {move}, {self.names[seat]} would probably {points}{words}"
+        if fact.strength == "forced":
+            return f"Every build for {_noun(other.action)} would {words}"
+        gap = self._gap(advised, other)
+        if is_gain:
+            rest = _gap_words(gap) + ", but miss that" * (gap > 0) if gap else "miss that"
+            return f"That way you {words}; {self._subject(advised, other)} would {rest}"
+        subject = self._subject(advised, other, fact.tower.suit if fact.tower else "")
+        points = f"{_gap_words(gap)}, {'but' if gap > 0 else 'and'} " if gap else ""
+        return f"{capitalised(subject)} would {points}{words}"
 
-    def _words_for(self, part: Part, other: str) -> tuple[str, tuple[str, ...]]:
-        """A sentence, and the cards that it names."""
-        if part.tower is None:
-            return f"Unlike {other}, it {self._order_words(part)}", ()
-        is_own = part.tower.seat == self._seat
-        better, worse = (part.first, part.second) if is_own else (part.second, part.first)
-        versions = Versions(part.tower, self._state, better, worse, "your" if is_own else "their")
-        fact = versions.main_fact(part.points)
-        who, verb = "you" if is_own else self._names[part.tower.seat], ("make", "let")[fact.is_gain]
-        if fact.is_gain == is_own:
-            return f"Unlike {other}, it {verb}s {who} {fact.words}", fact.cards
-        return f"{_capitalised(other)} would {verb} {who} {fact.words}", fact.cards
+    def plain_comparison(self, advised: Choice, other: Choice) -> str:
+        """For when no fact about a tower favours the advice."""
+        ours, theirs = advised.ending, other.ending
+        if ours.after == theirs.after and ours.buyer is not None:
+            return f"Either way, {self.outcome(ours._replace(is_sure=False))}"
+        if (gap := self._gap(advised, other)) < 0:
+            return f"{capitalised(self._subject(advised, other))} would {_gap_words(gap)}"
+        towers = towers_that_differ(ours.after, theirs.after)
+        owners = [self._towers(list(own)) for _, own in groupby(towers, lambda tower: tower.seat)]
+        return f"The two moves differ in {', and in '.join(owners) or 'no tower'}"
 
-    def _order_words(self, part: Part) -> str:
-        place, before = ((self._seat - s.starter) % s.players for s in (part.first, part.second))
-        if place == 0:
-            return "lets you bid first next round, when a bid of 5 is hard to beat"
-        if place == part.first.players - 1:
-            return "lets you bid last next round, when you know the bid to beat"
-        return f"lets you bid {'earlier' if place < before else 'later'} next round"
+    def outcome(self, ending: Ending) -> str:
+        """Who wins the bidding, and with what."""
+        would = "would" if ending.is_sure else "would probably"
+        if ending.won is None or ending.buyer is None:
+            return f"nobody {would} build"
+        return f"{self.names[ending.buyer]} {would} win the bidding with {max(ending.won.bids)}"
 
-    def _figures(self, columns: Sequence[tuple[RankedMove, Ending]]) -> list[list[str]]:
-        state, seat, coming = self._state, self._seat, cards_to_come(self._state)
-        heads = ["", "Chance to win", "Your points this round"]
-        heads += [f"Cards that fit, of {len(coming)} to come"] * bool(coming)
-        table = [heads]
-        for index, (move, (after, _, _)) in enumerate(columns):
-            name = str(move.action) if state.phase == "bid" else ("best", "other")[index] + " build"
-            points = after.scores()[seat] - state.scores()[seat]
-            fitting = sum(room(after, Tower(seat, suit), coming) for suit in SUITS)
-            table.append([name, f"{move.win:z.0%}", str(points), str(fitting)][: len(heads)])
-        return [list(row) for row in zip(*table, strict=True)]
+    def label(self, advised: Choice, other: Choice) -> str:
+        """What tells a move from the other alternatives."""
+        if isinstance(other.action, Bid):
+            return capitalised(str(other.action))
+        return capitalised(", ".join(self._deeds(advised.ending, other.ending, "")))
+
+    def _subject(self, advised: Choice, other: Choice, suit: str = "") -> str:
+        """The alternative. A bid is never named without its build, as it may have others."""
+        action, ending, _ = other
+        if action == Bid(0):
+            return "passing"
+        bidding = f"bidding {action.amount}" if isinstance(action, Bid) else ""
+        if ending.buyer is not None and ending.buyer != self._seat:
+            return f"{bidding}, if {self.names[ending.buyer]} outbids you as expected,"
+        deed = next(self._deeds(advised.ending, ending, suit))
+        return f"{bidding} and {deed}" if bidding else f"the other build, {deed},"
+
+    def _deeds(self, ours: Ending, theirs: Ending, suit: str) -> Iterator[str]:
+        is_told = False
+        for kind, is_theirs, verb in _DEEDS:
+            one, other = (theirs, ours) if is_theirs else (ours, theirs)
+            cards = without(one.moved(kind, self._seat), other.moved(kind, self._seat))
+            gone = theirs.moved("pay", self._seat) + theirs.moved("tear", self._seat)
+            cards = without(cards, gone) if verb in ("keeping", "recovering") else cards
+            if of_suit := [card for card in cards if card.startswith(suit)]:
+                is_told = True
+                if verb == "tearing down" and of_suit[0] in theirs.moved("recover", self._seat):
+                    verb += " and recovering"
+                yield f"{verb} {listed(of_suit)}"
+        if not is_told:
+            yield "stacking the cards another way"
+
+    def _gap(self, advised: Choice, other: Choice) -> int:
+        return other.ending.after.scores()[self._seat] - advised.ending.after.scores()[self._seat]
+
+    def _towers(self, towers: Sequence[Tower]) -> str:
+        whose = "your" if towers[0].seat == self._seat else f"{self.names[towers[0].seat]}'s"
+        return f"{whose} {joined(tower.suit for tower in towers)} tower{'s' * (len(towers) > 1)}"
 
 
-def is_close(best: RankedMove, other: RankedMove) -> bool:
-    return best.win - other.win < CLOSE_WIN and best.margin - other.margin < CLOSE_POINTS
-
-
-def _headline(order: str, analysis: Analysis, other: RankedMove | None, is_advice: bool) -> str:
+def headline(order: str, analysis: Analysis, other: RankedMove | None, is_advice: bool) -> str:
     best, proof = analysis.moves[0], _proven_result(analysis)
     close = other is not None and is_close(best, other)
-    if is_advice:
-        return _capitalised(order) + (proof or (", though it is a close call" if close else ""))
-    assert other is not None
+    if is_advice or other is None:
+        return capitalised(order) + (proof or (", though it is a close call" if close else ""))
     if close:
         return f"That is about as good as the best move, which is to {order}{proof}"
     gain = best.win - other.win
-    chance = f", which adds {gain:.0%} to your chance to win" if gain >= 0.005 else ""
+    chance = f": that adds {gain:.0%} to your chance to win" if gain >= 0.005 else ""
     return f"It is better to {order}{proof or chance}"
 
 
-def _unseen_difference(best: RankedMove, other: RankedMove, label: str) -> str:
-    """For when no tower favours the best move."""
-    if is_close(best, other):
-        return f"{_capitalised(label)} comes to much the same"
-    return f"It looks no better than {label} yet, but does better as the game goes on"
+def tear_down_words(tear: TearDown, tells_room: bool) -> str:
+    suit, (fitting, coming, before) = split_card(tear.card)[0], tear.room
+    does = f"uncovers {listed([tear.uncovered])}" if tear.uncovered else "empties that tower"
+    words = f"Tearing down {listed([tear.card])}"
+    words += f" is for later rounds: it {does}" if tear.is_for_later and coming else f" {does}"
+    if tear.admitted:
+        words += f", so that {listed([tear.admitted])} fits"
+    elif fitting > before:
+        room = f", and makes room for {_share(fitting, coming, suit)}, up from {before}"
+        words += room * tells_room
+    elif tear.can_return and not tear.is_recovered:
+        words += f", and a scrap card can bring {listed([tear.card])} back when it suits you"
+    return words + f", and then you recover {listed([tear.card])}" * tear.is_recovered
 
 
-def _cards_in(build: Build, kind: str) -> tuple[str, ...]:
-    return tuple(step.card for step in build.steps if step.kind == kind)
+def _fact_words(fact: Fact, whose: str) -> str:
+    """They follow "you" or "would"."""
+    suit, cards = fact.tower.suit if fact.tower else "", fact.cards
+    tower = f"{whose} {suit} tower"
+    match fact.kind, fact.figures:
+        case "caps", (height,):
+            doubled = f"its {counted(height, 'card')} for {counted(height, 'extra point')}"
+            return f"cap {tower} with {listed(cards)}, doubling {doubled}"
+        case "pairs", _:
+            return f"pair {listed(cards)} in {whose} towers, for 3 points"
+        case "unpairs", _:
+            return f"break up {whose} pair of {listed(cards)}, which is worth 3 points"
+        case "awaits", _:
+            pair = f"{listed(cards[:1])} ready to pair with {listed(cards[1:])}"
+            return f"have {pair}, which is still to come"
+        case (("recovers" | "litters"), (cost, otherwise)):
+            verb, where = ("recover", "from") if fact.kind == "recovers" else ("put", "in")
+            costs = f"which then costs {counted(cost, 'point')} instead of {otherwise}"
+            return f"{verb} {listed(cards)} {where} {whose} rubble, {costs}"
+        case (("shortens" | "spends"), (height, otherwise)):
+            use = ", leaving fewer to pay for later bids" * (fact.kind == "spends")
+            return f"cut {tower} to {counted(height, 'card')} instead of {otherwise}{use}"
+        case "tucks", _:
+            return f"add {listed(cards)} to {tower}, where the cap doubles each card"
+        case "saves", _:
+            return f"add {listed(cards)} to {tower}, whose cards can pay for later bids"
+        case "adds", figures:
+            return f"add {listed(cards)} to {tower}{_price_in_room(suit, *figures)}"
+        case "closes", (coming,):
+            return f"close {tower} with {listed(cards)}, with {_coming(coming, suit)}"
+        case "opens", (fitting, coming, *otherwise):
+            return f"open {tower} to {_share(fitting, coming, suit)}, {_against(*otherwise)}"
+        case "narrows", (fitting, coming, *otherwise):
+            few = f"room for {'only ' * (fitting > 0)}{_share(fitting, coming, suit)}"
+            if not cards:
+                return f"leave {few}, on top or beneath, {_against(*otherwise)}"
+            base = listed(cards[1:]) if cards[1:] else "an empty tower"
+            return f"leave {listed(cards[:1])} on top, with {few}, {_against(*otherwise)} on {base}"
+        case "reorders", (0,):
+            return "cost you the first bid of the next round, which others have to beat"
+        case _:
+            return "cost you the last bid of the next round, when you know the bid to beat"
+
+
+def _price_in_room(suit: str, shut_out: int | None = None, coming: int = 0) -> str:
+    if shut_out is None:
+        return ""
+    if not coming:
+        return f", with no {suit} card still to come"
+    if not shut_out:
+        return " at no cost in room"
+    if 2 * shut_out > coming:
+        return ""
+    return f", losing room for only {_share(shut_out, coming, suit)}"
 
 
 def _proven_result(analysis: Analysis) -> str:
@@ -200,13 +224,26 @@ def _proven_result(analysis: Analysis) -> str:
     return ": the game is lost against best play, but this loses by least" if not best.win else ""
 
 
-def _label(action: Action, is_own: bool, scores_more: bool) -> str:
-    """What a reason calls the alternative."""
-    if isinstance(action, Bid):
-        return f"a bid of {action.amount}" if action.amount else "a pass"
-    if is_own:
-        return "that build"
-    return "a build that scores more now" if scores_more else "the next best build"
+def _gap_words(gap: int) -> str:
+    return f"score {counted(abs(gap), 'point')} {'more' if gap > 0 else 'less'} now"
+
+
+def _coming(count: int, suit: str) -> str:
+    return f"{counted(count, f'{suit} card')} still to come"
+
+
+def _share(part: int, coming: int, suit: str) -> str:
+    return f"{part or 'none'} of the {_coming(coming, suit)}"
+
+
+def _against(part: int, coming: int) -> str:
+    """The other ending has its own count, as the cards that it leaves on display come again."""
+    return f"against {part} of {coming}"
+
+
+def _noun(bid: Action) -> str:
+    assert isinstance(bid, Bid)
+    return f"a bid of {bid.amount}" if bid.amount else "a pass"
 
 
 def build_words(steps: Sequence[Step]) -> str:
@@ -217,5 +254,15 @@ def build_words(steps: Sequence[Step]) -> str:
     return ", then ".join(runs)
 
 
-def _capitalised(words: str) -> str:
+def listed(cards: Iterable[str]) -> str:
+    """Such as "scary 15, scary 14 and scrap 1"."""
+    return joined([spoken(card_number(card)) for card in cards])
+
+
+def joined(phrases: Iterable[str]) -> str:
+    *others, last = phrases
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]

@@ -6,7 +6,9 @@ from ..._drawing.position import state_svg
 from ..._drawing.svg import escaped
 from ..._planning.evaluator import Evaluator
 from ..._rules.game import Game
-from ..explain import reason_against
+from ..explain import reasons_against
+from ..reasons.drawing import future_svg
+from ..reasons.futures import LEGEND
 from .figures import SPLIT_HEADS, PlayerReview, ReviewedMove
 from .graph import GRADE_COLOURS, graph_picture
 
@@ -20,6 +22,7 @@ th, td { padding: 3px 8px; border-bottom: 1px solid #eadfc8; text-align: left; }
 td { overflow-wrap: anywhere; } th, .note { color: #6c6780; }
 .split :is(td, th):not(:first-child) { text-align: right; overflow-wrap: normal; }
 .moves td:not(:nth-child(3), :last-child) { white-space: nowrap; }
+details svg { vertical-align: top; margin-bottom: 6px; }
 summary { cursor: pointer; font-weight: 600; } .narrow { display: none; }
 @media (max-width: 560px) {
   .wide { display: none; } .narrow { display: block; } th, td { padding: 3px 4px; }
@@ -94,12 +97,13 @@ def _splits(players: Sequence[PlayerReview]) -> str:
 
 
 def _puzzle(move: ReviewedMove, names: Sequence[str], evaluator: Evaluator) -> str:
-    why = reason_against(move, names, evaluator)
+    why = next(reasons_against(move, names, evaluator))
     question = f"{names[move.seat]} played “{move.action}”, which cost {move.cost}. What is better?"
     return (
         f"<h3>Round {move.round}: {move.grade}</h3><p>{escaped(question)}</p>"
         f"{state_svg(move.state, names)}<details><summary>Show the answer</summary>"
-        f"<p>{escaped(why.text)}</p></details>\n"
+        f"<p>{escaped(why.text)}</p>{' '.join(map(future_svg, why.futures))}"
+        f'<p class="note">{LEGEND}</p></details>\n'
     )
 
 

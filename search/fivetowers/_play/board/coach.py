@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from ..._analysis.explain import Explainer
 from ..._analysis.grades import Verdict, quick_analysis, ranking_of, verdict_on
-from ..._analysis.reasons.sentences import Reason
+from ..._analysis.reasons.futures import LEGEND, Future
+from ..._analysis.reasons.reasoner import Promises, Reason
 from ..._bots.registry import analyse
 from ..._planning.evaluator import evaluator
 from ..._rules.actions import Action
@@ -29,11 +30,21 @@ class Why:
     text: str
     cards: Sequence[str] = ()
     noted: Sequence[str] = ()
-    figures: Sequence[Sequence[str]] = ()
+    sentences: Sequence[str] = ()  # of `text`, if it is advice
+    futures: Sequence[Future] = ()
+    legend: str | None = None
+    alternative: str | None = None  # the move that the advice is set against
+    label: str | None = None  # of that move
+    others: Sequence["Why"] = ()  # the same advice, set against other moves
 
     @classmethod
-    def of(cls, reason: Reason) -> "Why":
-        return cls(reason.text, reason.cards, reason.noted, reason.figures)
+    def of(cls, reason: Reason, *others: Reason) -> "Why":
+        return cls(
+            *(reason.text, reason.cards, reason.noted, reason.sentences, reason.futures, LEGEND),
+            alternative=str(reason.alternative) if reason.alternative else None,
+            label=reason.label,
+            others=[cls.of(other) for other in others],
+        )
 
 
 class Coach:
@@ -45,6 +56,7 @@ class Coach:
         self.objection: Why | None = None  # to the held move
         self.hints: dict[State, Why] = {}  # the latest
         self._analyses: dict[State, Analysis] = {}
+        self._promises: Promises = {}
         self._chances: dict[State, list[float]] = {}  # the latest
 
     def switch(self, event: Event) -> None:
@@ -70,6 +82,10 @@ class Coach:
     def give_hint(self, state: State, names: Sequence[str]) -> None:
         self.hints = {state: self._why(state, self._analysis(state).moves[0], names)}
 
+    def keep_objection(self, held: Verdict) -> None:
+        """A move that is taken back leaves its warning as a hint, for the next try."""
+        self.hints = {held.state: self.objection} if self.objection else {}
+
     def advised(self, state: State) -> Action | None:
         """The best move, if it has been named already."""
         return self._analyses[state].moves[0].action if state in self._analyses else None
@@ -92,10 +108,11 @@ class Coach:
         return self._analyses[state]
 
     def _why(self, state: State, move: RankedMove, names: Sequence[str]) -> Why:
-        reasoner, analysis = Explainer(state, names, evaluator()).reasoner, self._analysis(state)
-        return Why.of(
-            reasoner.reason(move, analysis, None, lambda won: self._analysis(won).moves[0].action)
-        )
+        reasoner = Explainer(state, names, evaluator(), promises=self._promises).reasoner
+        return Why.of(*reasoner.reasons(move, self._analysis(state), None, self._best_move))
+
+    def _best_move(self, state: State) -> Action:
+        return self._analysis(state).moves[0].action
 
 
 def warning_prompt(held: Verdict) -> Prompt:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from ..._analysis.compare import Comparison, source_of_figures
 from ..._analysis.explain import Explainer, Explanation
 from ..._analysis.grades import ranking_of
+from ..._analysis.reasons.reasoner import Promises
 from ..._bots.base import Bot
 from ..._bots.driver import Driver
 from ..._bots.registry import analyse, bot, can_search, evaluator_of, label_of, watch
@@ -35,6 +36,7 @@ class Consultant:
         self.judge = Evaluator() if self.evaluator.source == "rollouts" else self.evaluator
         # With the others, the first explanation of a position can take seconds.
         self.is_quick = self.evaluator.source in ("network", "heuristic")
+        self.promises: Promises = {}
 
 
 class Opinion:
@@ -78,7 +80,8 @@ class Opinion:
             with self._noting_failure():
                 self._explainer = self._explainer or self._new_explainer()
                 played = ranking_of(self.played, analysis) if self.played else None
-                return Why.of(self._explainer.reasoner.reason(move, analysis, played))
+                reasons = self._explainer.reasoner.reasons(move, analysis, played)
+                return Why.of(*reasons) if move is analysis.moves[0] else Why.of(next(reasons))
         return Why("")
 
     def start(self, jobs: Jobs) -> None:
@@ -123,8 +126,10 @@ class Opinion:
                 self._explainer = explainer
 
     def _new_explainer(self) -> Explainer:
-        searched = bool(self.driver and self.driver.evaluator)
-        return Explainer(self.state, self.names, self._consultant.evaluator, searched)
+        searched, consultant = bool(self.driver and self.driver.evaluator), self._consultant
+        return Explainer(
+            self.state, self.names, consultant.evaluator, searched, consultant.promises
+        )
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:

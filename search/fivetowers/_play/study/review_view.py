@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..._analysis.explain import reason_against
+from ..._analysis.explain import reasons_against
 from ..._analysis.grades import THRESHOLDS, Verdict, quick_verdict, ranking_of
 from ..._analysis.review.figures import SPLIT_HEADS, ReviewedMove
 from ..._analysis.review.graph import WinCurve, win_curve
@@ -106,14 +106,15 @@ class Puzzle:
     evaluator: Evaluator
     attempt: Verdict | None = None
     revealed: Why | None = None
+    is_unaided: bool = True  # the attempt came before the answer was shown
 
     def reveal(self, names: Sequence[str]) -> None:
-        self.revealed = Why.of(reason_against(self.move, names, self.evaluator))
+        self.revealed = Why.of(*reasons_against(self.move, names, self.evaluator))
 
     def answer(self, action: Action) -> None:
         state, analysis = self.move.state, self.move.analysis
         state.apply(action)
-        known = ranking_of(action, analysis)
+        known, self.is_unaided = ranking_of(action, analysis), self.revealed is None
         self.attempt = (
             replace(self.move, played=known)
             if known
@@ -127,7 +128,8 @@ class Puzzle:
             reply = None
         elif solved:
             nearly = "" if attempt.grade == "best" else "close to "
-            reply = f"Solved: that is {nearly}the best move."
+            verdict = "Solved" if self.is_unaided else "With the answer shown"
+            reply = f"{verdict}: that is {nearly}the best move."
         else:
             again = "That is the move from the game" if attempt.action == move.action else "Not yet"
             reply = f"{again}: it costs {attempt.cost}."
@@ -140,7 +142,7 @@ class Puzzle:
             question=f"It cost {move.cost}. Find a better move, and play it on the board.",
             attempt=action_words(attempt.action) if attempt else None,
             reply=reply,
-            solved=solved,
+            solved=solved and self.is_unaided,
             answer=self.revealed,
             controls=[
                 Control("All moves", {"do": "by", "steps": 0}) if self.revealed else reveal,

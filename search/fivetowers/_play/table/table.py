@@ -225,7 +225,7 @@ class Table(Presenter[TableView | StudyView]):
             case {"do": "play_on"} if held:
                 referee.play(held.action)
             case {"do": "undo"} if held:
-                pass
+                self._coach.keep_objection(held)
             case {"do": "bid", "amount": int(amount)} if referee.person_to_move:
                 self._play_unless_costly(Bid(amount))
             case {"do": "step" | "take_back"} if draft:

@@ -6,7 +6,45 @@ export type Card = { suit: string; value: number };
 export type Words = (string | Card)[];
 export type Control = { label: string; message: Message; usable?: boolean; look?: string; blurb?: string };
 export type HandedText = { number: number; text: string; replaces: boolean };
-export type Why = { text: string; cards: string[]; noted: string[]; figures: string[][] };
+
+export interface FutureTower {
+  suit: string;
+  storeys: { kind: "old" | "new" | "gone" | "folded"; value: number }[];
+  room: number;
+  coming: number;
+  is_focus: boolean;
+}
+
+export interface Holding {
+  name: string;
+  score: number;
+  gain: number;
+  room: number;
+  rubble: number;
+  towers: FutureTower[];
+}
+
+export interface Future {
+  title: string;
+  outcome: string;
+  text: string;
+  is_expected: boolean;
+  is_tempting: boolean;
+  win?: number;
+  holdings: Holding[];
+}
+
+export interface Why {
+  text: string;
+  cards: string[];
+  noted: string[];
+  sentences: string[];
+  futures: Future[];
+  legend?: string;
+  alternative?: string;
+  label?: string;
+  others: Why[];
+}
 
 export type Guide = { steps: Control[]; suits: string[] };
 
@@ -109,7 +147,8 @@ export interface PuzzlePanel {
 export interface Screen {
   specs?: string[];
   offerDeclined?: boolean;
-  showsFigures?: boolean;
+  view: { revision: number };
+  compared?: { revision: number; move?: string };
   draw(): void;
   open(panel: string | null): void;
   send(message: Message, event: Event): void;

@@ -1,7 +1,7 @@
 // The bars that frame a board: the one at the top, and the prompt with its controls.
 import { h, icon } from "../dom.js";
 import { cardChip, cardName } from "./cards.js";
-import { whyElements } from "./why.js";
+import { compareWith, whyElements } from "./why.js";
 
 export function topBar(note, ...rest) {
   const logo = h("span.logo", null, icon("skyline"), h("span", null, "5 Towers"));
@@ -44,8 +44,14 @@ export function actionBar(screen, extra) {
     card
       ? cardChip(card, { zone: card.paid && "paid", hand, key: `tally ${index}` })
       : h("span.owed", { "data-key": index });
-  const control = (each) =>
-    screen.button(each, each.amount ? [h("small", null, "Bid "), `${each.amount}`] : each.label);
+  const control = (each) => {
+    const content = each.amount ? [h("small", null, "Bid "), `${each.amount}`] : each.label;
+    const button = screen.button(each, content);
+    if (hint && each.message.do === "bid") {
+      button.onpointerenter = () => compareWith(screen, each.label.toLowerCase());
+    }
+    return button;
+  };
   return h(
     "div.actions",
     { class: [prompt.yours && "yours", over && "over", warning && "warning", screen.view.kind === "table" && screen.view.leave && "guided"] },
@@ -66,8 +72,7 @@ export function actionBar(screen, extra) {
       h(
         "div.hint",
         { role: "note", "aria-label": "hint" },
-        !warning && h("b", null, "Hint: "),
-        whyElements(screen, hint),
+        whyElements(screen, hint, !warning && "Hint: "),
       ),
   );
 }

@@ -1,35 +1,66 @@
-// A reason: its sentences, its figures behind a click, and its cards lit on the board.
+// A reason: its sentences, its two futures, the moves to compare with, and its cards lit.
 import { h } from "../dom.js";
+import { futureElement } from "./futures.js";
 
 /** @import { Board, Card, Screen, Why } from "../views.js" */
 
 /**
+ * Set the advice against another move, until the next click that Python answers.
+ * @param {Screen} screen
+ * @param {string | undefined} move
+ */
+export function compareWith(screen, move) {
+  screen.compared = { revision: screen.view.revision, move };
+  screen.draw();
+}
+
+/**
+ * The reason against the move that the player has chosen to compare with.
+ * @param {Screen} screen
+ * @param {Why | undefined} why
+ */
+export function chosenWhy({ compared, view }, why) {
+  const move = compared?.revision === view.revision && compared.move;
+  return why?.others.find(({ alternative }) => alternative === move) ?? why;
+}
+
+/**
  * @param {Screen} screen
  * @param {Why} why
+ * @param {string | false} lead Words to go before the first sentence.
  */
-export function whyElements(screen, { text, figures }) {
-  const toggle = () => {
-    screen.showsFigures = !screen.showsFigures;
-    screen.draw();
-  };
-  const row = (/** @type {string[]} */ cells, /** @type {number} */ line) =>
+export function whyElements(screen, why, lead = false) {
+  const shown = chosenWhy(screen, why) ?? why;
+  if (!shown.sentences.length) return [shown.text];
+  const [order, ...reasons] = shown.sentences;
+  const choice = (/** @type {Why} */ { alternative, label }) =>
     h(
-      "div.facts-row",
-      { role: "row", "data-key": line },
-      cells.map((cell, column) => {
-        const role = column ? (line ? "cell" : "columnheader") : line ? "rowheader" : "cell";
-        return h("span", { role }, cell);
-      }),
+      "button.versus",
+      {
+        "data-key": alternative,
+        "aria-label": `Compare with: ${label}`,
+        "aria-pressed": `${alternative === shown.alternative}`,
+        onclick: () => compareWith(screen, alternative),
+      },
+      label,
     );
-  const isOpen = Boolean(screen.showsFigures);
+  const choices = [why, ...why.others];
+  if (why.futures[0].outcome) choices.sort((one, other) => amountOf(one) - amountOf(other));
   return [
-    text,
-    figures.length > 0 && [
-      " ",
-      h("button.link", { "aria-expanded": `${isOpen}`, onclick: toggle }, "Figures"),
-      isOpen && h("div.facts", { role: "table", "aria-label": "figures" }, figures.map(row)),
-    ],
+    h("div.advice", null, h("b", null, lead, order), reasons.map((each) => [" ", h("span", null, each)])),
+    h("div.futures", null, shown.futures.map(futureElement)),
+    h(
+      "div.futures-foot",
+      null,
+      why.others.length > 0 && h("div.choices", null, "Compare with", choices.map(choice)),
+      h("div.futures-legend", null, shown.legend),
+    ),
   ];
+}
+
+/** @param {Why} why It is set against a bid or a pass. */
+function amountOf({ alternative }) {
+  return Number(alternative?.split(" ")[1] ?? 0);
 }
 
 /**

@@ -7,7 +7,7 @@ import { deckElement, positionForm } from "../companion/position_form.js";
 import { reviewElements } from "./review.js";
 import { rulesDialog } from "../board/rules.js";
 import { seatsElement } from "../board/seats.js";
-import { withLights } from "../board/why.js";
+import { chosenWhy, withLights } from "../board/why.js";
 import { offerBar, shelfButton, shelfDialog } from "../shelf.js";
 import { timeline } from "./timeline.js";
 import { treeElements } from "../explorer/tree.js";
@@ -45,7 +45,7 @@ function studyBody(screen) {
   if (view.tab === "review") return [screen.notices(), reviewElements(screen, view.panel)];
   if (view.panel?.columns) return [screen.notices(), treeElements(screen, view.panel)];
   const row = view.panel?.rows?.find(({ move }) => move === screen.pointed);
-  const why = view.panel?.answer ?? view.panel?.rows?.[0]?.why;
+  const why = chosenWhy(screen, view.panel?.answer ?? view.panel?.rows?.[0]?.why);
   const board = row ? previewed(view.board, row.preview) : withLights(view.board, why);
   const hand = row ? null : screen.hand;
   const focus = board.seats.findIndex((seat) => seat.to_move);

@@ -7,7 +7,7 @@ import { guideBar } from "./guide.js";
 import { progressDialog } from "./progress.js";
 import { rulesDialog } from "../board/rules.js";
 import { seatsElement } from "../board/seats.js";
-import { withLights } from "../board/why.js";
+import { chosenWhy, withLights } from "../board/why.js";
 import { LEARN, PROGRESS, offerBar, shelfButton, shelfDialog } from "../shelf.js";
 
 const COACH_SWITCHES = {
@@ -18,7 +18,7 @@ const COACH_SWITCHES = {
 export function tablePage(screen) {
   const { view, hand } = screen;
   const { focus, log, over, levels, chances } = view;
-  const board = withLights(view.board, view.hint ?? view.lights);
+  const board = withLights(view.board, chosenWhy(screen, view.hint) ?? view.lights);
   const fillForm = () => (screen.form = blankForm(view.setup));
   const playAgain = () => {
     fillForm();

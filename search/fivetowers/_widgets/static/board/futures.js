@@ -1,0 +1,54 @@
+// One way for the round to end, as futures.py works it out: a few small towers, and their figures.
+import { h, icon, percent, points, signed } from "../dom.js";
+
+/** @import { Future, FutureTower, Holding } from "../views.js" */
+
+/**
+ * @param {Future} future
+ * @param {number} index The advised one is the first.
+ */
+export function futureElement(future, index) {
+  const { title, outcome, text, is_expected, is_tempting, win, holdings } = future;
+  return h(
+    "div.future",
+    { class: [!index && "recommended", is_expected && "expected"], role: "group", "aria-label": text, title: text },
+    h(
+      "div.future-head",
+      null,
+      h("b", null, !index && "✓ ", title),
+      is_expected && h("span.future-tag", null, "expected"),
+      is_tempting && h("span.future-tag", { title: "The build that scores most now" }, "tempting"),
+      win != null && h("span.future-win", null, `${percent(win)} to win`),
+    ),
+    outcome && h("div.future-outcome", null, `${outcome}.`),
+    h("div.holdings", null, holdings.map(holdingElement)),
+  );
+}
+
+/** @param {Holding} holding */
+function holdingElement({ name, score, gain, room, rubble, towers }) {
+  return h(
+    "div.holding",
+    null,
+    h("div.sketches", null, towers.map(towerElement)),
+    h("div", null, h("b", null, `${name}: score ${signed(score)}`), gain !== 0 && ` (${points(gain, 0)})`),
+    h("div.future-outcome", null, `room ${room}, rubble ${rubble}`),
+  );
+}
+
+/** @param {FutureTower} tower */
+function towerElement({ suit, storeys, room, coming, is_focus }) {
+  const told = storeys.map(({ kind, value }) =>
+    kind === "folded" ? `${value} more cards` : `${value}${kind === "old" ? "" : ` (${kind})`}`,
+  );
+  const label = `${suit} tower: ${told.join(", ") || "empty"}; room for ${room} of ${coming}`;
+  return h(
+    "div.sketch",
+    { class: [suit, is_focus && "telling"], role: "img", "aria-label": label, title: label },
+    h("span.sketch-room", null, h("b", null, `${room}`), `/${coming}`),
+    h("span.sketch-base", null, icon("suit")),
+    storeys.map(({ kind, value }) =>
+      h("span.brick", { class: `brick-${kind}` }, kind === "folded" ? "···" : `${value}`),
+    ),
+  );
+}

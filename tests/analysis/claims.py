@@ -1,0 +1,508 @@
+"""Reads a reason as it is printed, and checks each claim against `fivetowers.reference`.
+
+It shares no code with the writer of reasons. A sentence that it cannot read counts as false.
+"""
+
+import functools
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from fivetowers import reference
+
+SUITS = ("candy", "scary", "tree", "scrap", "sand")
+SUIT = f"(?:{'|'.join(SUITS)})"
+CARD = rf"{SUIT} \d+"
+CARDS = rf"{CARD}(?:(?:, | and ){CARD})*"
+SHARE = rf"(none|\d+) of the (\d+) ({SUIT}) cards? still to come"
+AGAINST = r"against (\d+ of \d+)"
+FEWER = ", leaving fewer to pay for later bids"
+STEP_CARD = rf"{CARD}(?: \(beneath\))?"
+RUN = rf"(pay|tear down|build|recover) ({STEP_CARD}(?:(?:, | and ){STEP_CARD})*)"
+
+
+class FalseClaim(AssertionError):
+    pass
+
+
+def require(is_true, what):
+    if not is_true:
+        raise FalseClaim(what)
+
+
+def read(pattern, words):
+    found = re.fullmatch(pattern, words)
+    require(found, f"cannot read {words!r}")
+    return found.groups()
+
+
+def cards_in(words):
+    return [card.replace(" ", "") for card in re.findall(CARD, words or "")]
+
+
+def split(card):
+    suit, value = re.fullmatch(r"([a-z]+) ?(\d+)", card).groups()
+    return suit, int(value)
+
+
+def tower(position, seat, suit):
+    return [f"{suit}{value}" for value in position["players"][seat]["towers"][suit]]
+
+
+def rubble(position, seat):
+    return position["players"][seat]["rubble"]
+
+
+def to_come(position, suit):
+    again = position["discard"] if position["cycle"] == 1 else []
+    return [card for card in reference.draw_pile(position) + again if split(card)[0] == suit]
+
+
+def takes(position, seat, card):
+    suit, value = split(card)
+    values = position["players"][seat]["towers"][suit]
+    if not values or reference.fits(value, values[-1]):
+        return True
+    slides = suit == "sand" and "sand" in position["powers"] and values[-1] != 0
+    return slides and reference.fits(values[0], value)
+
+
+def room(position, seat, suit, cards=None):
+    cards = to_come(position, suit) if cards is None else cards
+    return sum(takes(position, seat, card) for card in cards)
+
+
+def can_pay(position, seat, suit):
+    is_open = "tree0" not in tower(position, seat, suit) and reference.phase(position) != "over"
+    return suit == "tree" and "tree" in position["powers"] and is_open
+
+
+def score(position, seat, **changes):
+    """With these parts of the player replaced."""
+    player = position["players"][seat] | changes
+    return reference.scores(position | {"players": [player]})[0]
+
+
+def rubble_cost(position, seat):
+    return score(position, seat, rubble=[]) - score(position, seat)
+
+
+def pairs(position, seat, card):
+    value = split(card)[1]
+    towers = position["players"][seat]["towers"]
+    return min(towers["candy"].count(value), towers["scary"].count(value))
+
+
+@functools.lru_cache(maxsize=64)
+def _builds(won):
+    return reference.after_builds(json.loads(won))
+
+
+@dataclass
+class Future:
+    bid: int | None  # the mover's, unless the bidding is over
+    buyer: int | None
+    amount: int
+    steps: list  # of (verb, card, beneath)
+    after: dict
+    every_after: list  # of each legal build for that bid
+
+    def moved(self, verb, seat):
+        return [card for done, card, _ in self.steps if done == verb and seat == self.buyer]
+
+
+def read_steps(words):
+    runs = [read(RUN, run) for run in words.split(", then ")]
+    return [
+        (verb, cards_in(card)[0], "beneath" in card)
+        for verb, cards in runs
+        for card in re.findall(STEP_CARD, cards)
+    ]
+
+
+class Checker:
+    """`futures` are the lines that go with the reason. `figures` has the search's chance to win
+    and margin for each bid, which the rules cannot give."""
+
+    def __init__(self, position, names, futures, figures):
+        self.now, self.me, self.figures = position, reference.to_move(position), figures
+        self.seats = {name: seat for seat, name in enumerate(names) if seat != self.me}
+        self.rival = f"({'|'.join(map(re.escape, self.seats))})"
+        self.seats["you"] = self.me
+        self.futures = [self.read_future(line) for line in futures]
+        self.ours, self.theirs = self.futures[0], self.futures[-1]
+
+    def read_future(self, line):
+        title, rest = read(r"(Pass|Bid \d+|Best build|Other build): (.*)\.", line)
+        now, seats = self.now, len(self.now["players"])
+        require(title.endswith("build") == (reference.phase(now) == "build"), "the phase")
+        if title.endswith("build"):
+            return self.built(None, now, read_steps(rest))
+        bid = 0 if title == "Pass" else int(title[4:])
+        bids = [*now["bids"], bid]
+        require(not bid or bid > max(now["bids"], default=0), "the bid is too low")
+        if re.fullmatch("nobody would( probably)? build", rest):
+            require(not any(bids), "somebody has bid")
+            after = now
+            while after["display"]:
+                after = reference.after_bid(after, 0)
+            future = Future(bid, None, 0, [], after, [after])
+        else:
+            pattern = r"(.+?) would(?: probably)? win the bidding with (\d+), and (.*)"
+            name, amount, steps = read(pattern, rest)
+            turn, amount = (self.seats[name] - now["starter"]) % seats, int(amount)
+            wins = bids[turn] == amount == max(bids) if turn < len(bids) else amount > max(bids)
+            require(wins, "that bid does not win")
+            final = bids + [amount * (later == turn) for later in range(len(bids), seats)]
+            future = self.built(bid, now | {"bids": final}, read_steps(steps))
+        if "probably" not in rest:
+            require(future.buyer in (self.me, None) or len(future.every_after) == 1, "not sure")
+            for later in range(len(bids), seats):
+                waiting = now | {"bids": bids + [0] * (later - len(bids))}
+                require(reference.legal_bids(waiting) == [0], "a rival could bid")
+        return future
+
+    def built(self, bid, won, steps):
+        seat = reference.to_move(won)
+        towers = {suit: tower(won, seat, suit) for suit in SUITS}
+        pile, display = list(rubble(won, seat)), list(won["display"])
+        for verb, card, beneath in steps:
+            stack = towers[split(card)[0]]
+            if verb in ("pay", "tear down"):
+                require(stack and stack.pop() == card, f"{card} is not on top")
+                pile += [card] * (verb == "tear down")
+            else:
+                source = display if verb == "build" else pile
+                require(card in source, f"{card} does not lie there")
+                source.remove(card)
+                stack.insert(0 if beneath else len(stack), card)
+        every = _builds(json.dumps(won))
+        results = [
+            after
+            for after in every
+            if all(tower(after, seat, suit) == towers[suit] for suit in SUITS)
+            and sorted(rubble(after, seat)) == sorted(pile)
+        ]
+        met = sum(verb in ("pay", "build") for verb, _, _ in steps)
+        require(results and met == max(won["bids"]), "no legal build ends so")
+        return Future(bid, seat, met, steps, results[0], every)
+
+    def check(self, text):
+        require(text.endswith("."), "no full stop")
+        first, *rest = text[:-1].split(". ")
+        self.headline(first)
+        for sentence in rest:
+            self.sentence(sentence)
+        is_told = any(sentence.startswith("Tearing down") for sentence in rest)
+        require(is_told == bool(self.ours.moved("tear down", self.me)), "a tear-down's reason")
+
+    # What to do
+
+    def headline(self, words):
+        lead, order, tail = read(
+            r"(It is better to |That is about as good as the best move, which is to |)(.*?)"
+            r"(, though it is a close call|: .*|)",
+            words,
+        )
+        self.order(order[0].lower() + order[1:])
+        win, margin = self.figures["best"]
+        if "close" in tail or lead.startswith("That"):
+            other_win, other_margin = self.figures["other"]
+            require(win - other_win < 0.01 and margin - other_margin < 0.75, "it is not close")
+        if "adds" in tail:
+            percent = int(*read(r": that adds (\d+)% to your chance to win", tail))
+            require(abs(100 * (win - self.figures["other"][0]) - percent) <= 0.5, "the chance")
+        elif tail.startswith(":"):
+            proofs = {
+                ": that is a proven win": win > 1 - 1e-6,
+                ": that is a proven tie": 0 < win < 1 and margin == 0,
+                ": the game is lost against best play, but this loses by least": win == 0,
+            }
+            require(self.figures["proven"] and proofs.get(tail), "it is not proven")
+
+    def order(self, words):
+        ours = self.ours
+        if ours.bid is None:
+            require(read_steps(words) == ours.steps, "another build is pictured")
+        elif words == "pass":
+            require(ours.bid == 0, "a bid is pictured")
+        elif ours.buyer != self.me:
+            bid, name, least = read(
+                rf"bid (\d+), (?:in case nobody bids more|so that {self.rival} must bid at least "
+                r"(\d+) to build)",
+                words,
+            )
+            require(int(bid) == ours.bid, "another bid is pictured")
+            require(not name or (self.seats[name], int(least)) == (ours.buyer, ours.bid + 1), "who")
+        else:
+            bid, *lists = read(
+                rf"bid (\d+)(?:, for ({CARDS}))?(?:, paying with ({CARDS}))?"
+                rf"(?:, after tearing down ({CARD}))?(?:, and recover ({CARDS}))?",
+                words,
+            )
+            moved = [ours.moved(verb, self.me) for verb in ("build", "pay", "tear down", "recover")]
+            require((int(bid), [*map(cards_in, lists)]) == (ours.bid, moved), "another build")
+
+    # Why
+
+    def sentence(self, words):
+        ours, theirs, me = self.ours, self.theirs, self.me
+        subject = r"([Pp]assing|[Bb]idding \d+.*?|[Tt]he other build, .*?,)"
+        gap = r"score (\d+) points? (more|less) now"
+        if words == "There is no other choice":
+            is_bid = ours.bid is not None
+            require(len(reference.legal_bids(self.now) if is_bid else ours.every_after) == 1, words)
+        elif words.startswith("Tearing down"):
+            self.tear_down(words)
+        elif len(self.futures) < 2:
+            raise FalseClaim(f"no alternative is pictured for {words!r}")
+        elif found := re.fullmatch(r"Every build for a bid of (\d+) would (.*)", words):
+            require((theirs.buyer, theirs.bid) == (me, int(found[1])), "another bid is pictured")
+            for after in theirs.every_after:
+                self.fact(found[2], me, after, ours.after)
+        elif found := re.fullmatch(
+            rf"After a (?:pass|bid of (\d+)), {self.rival} would probably "
+            r"(?:score (\d+) points? in all, and )?(.*)",
+            words,
+        ):
+            bid, seat = int(found[1] or 0), self.seats[found[2]]
+            this, that = (ours, theirs) if ours.bid == bid else (theirs, ours)
+            require((this.bid, this.buyer) == (bid, seat), "that rival does not build")
+            gain = score(this.after, seat) - score(self.now, seat)
+            require(not found[3] or int(found[3]) == gain, "the rival's points")
+            self.fact(found[4], seat, this.after, that.after)
+        elif found := re.fullmatch(
+            rf"That way you (.*); {subject} would (?:miss that|{gap}(?:, but miss that)?)", words
+        ):
+            self.fact(found[1], me, ours.after, theirs.after)
+            self.subject(*found.groups()[1:])
+        elif found := re.fullmatch(rf"{subject} would {gap}(?:, (?:but|and) (.*))?", words):
+            self.subject(*found.groups()[:3])
+            if found[4]:
+                self.fact(found[4], me, theirs.after, ours.after)
+        elif found := re.fullmatch(rf"{subject} would (.*)", words):
+            self.subject(found[1], None, None)
+            self.fact(found[2], me, theirs.after, ours.after)
+        elif found := re.fullmatch(
+            rf"Either way, {self.rival} would probably win the bidding with (\d+)", words
+        ):
+            require(ours.buyer == theirs.buyer == self.seats[found[1]], words)
+            require(ours.amount == theirs.amount == int(found[2]), words)
+        else:
+            self.differing(*read("The two moves differ in (.*)", words))
+
+    def subject(self, words, points, way):
+        ours, theirs, me = self.ours, self.theirs, self.me
+        gap = int(points or 0) * (1 if way == "more" else -1)
+        require(score(theirs.after, me) - score(ours.after, me) == gap, "the gap in points")
+        words = words[0].lower() + words[1:]
+        if words == "passing":
+            require(theirs.bid == 0, "a bid is pictured")
+        elif found := re.fullmatch(
+            rf"bidding (\d+), if {self.rival} outbids you as expected,", words
+        ):
+            require((theirs.bid, theirs.buyer) == (int(found[1]), self.seats[found[2]]), words)
+        else:
+            bid, deed = read(r"(?:bidding (\d+) and|the other build,) (.*?),?", words)
+            require((theirs.bid, theirs.buyer) == (bid and int(bid), me), words)
+            self.deed(deed)
+
+    def deed(self, words):
+        ours, theirs, me = self.ours, self.theirs, self.me
+        if words == "stacking the cards another way":
+            require(ours.buyer == me and ours.after != theirs.after, words)
+            return
+        verb, cards = read(rf"([a-z ]+?) ({CARDS})", words)
+
+        def only(one, other, *verbs):
+            counts = [Counter(c for v in verbs for c in f.moved(v, me)) for f in (one, other)]
+            return counts[0] - counts[1]
+
+        back = Counter(theirs.moved("recover", me))
+        deeds = {
+            "taking": only(theirs, ours, "build"),
+            "leaving out": only(ours, theirs, "build"),
+            "tearing down": only(theirs, ours, "tear down"),
+            "tearing down and recovering": only(theirs, ours, "tear down") & back,
+            "paying with": only(theirs, ours, "pay"),
+            "keeping": only(ours, theirs, "pay", "tear down"),
+            "recovering": only(theirs, ours, "recover"),
+            "not recovering": only(ours, theirs, "recover"),
+        }
+        require(Counter(cards_in(cards)) <= deeds.get(verb, Counter()), words)
+
+    def differing(self, words):
+        named = set()
+        for part in words.split(", and in "):
+            name, suits = read(rf"(?:your|{self.rival}'s) (.*) towers?", part)
+            named |= {(self.seats[name or "you"], suit) for suit in re.findall(SUIT, suits)}
+
+        def cards(future, seat, suit):
+            fallen = [card for card in rubble(future.after, seat) if card.startswith(suit)]
+            return tower(future.after, seat, suit), fallen
+
+        towers = [(seat, suit) for seat in self.seats.values() for suit in SUITS]
+        differ = {each for each in towers if cards(self.ours, *each) != cards(self.theirs, *each)}
+        require(named == differ, "other towers differ")
+
+    def fact(self, words, seat, this, that):
+        """`seat` does it in the position `this`, and not in `that`."""
+        whose = "your" if seat == self.me else "their"
+        own = rf"{whose} ({SUIT}) tower"
+        facts = {
+            rf"cap {own} with \1 0, doubling its (\d+) cards? for (\d+) extra points?": self.caps,
+            rf"close {own} with \1 0, with (\d+) \1 cards? still to come": self.closes,
+            rf"pair ({CARD}) and ({CARD}) in {whose} towers, for 3 points": self.makes_pair,
+            rf"break up {whose} pair of ({CARD}) and ({CARD}), which is worth 3 points": (
+                self.breaks_pair
+            ),
+            rf"have ({CARD}) ready to pair with ({CARD}), which is still to come": self.awaits,
+            rf"(?:(recover) ({CARDS}) from|put ({CARDS}) in) {whose} rubble, which then costs "
+            r"(\d+) points? instead of (\d+)": self.changes_rubble,
+            rf"cut {own} to (\d+) cards? instead of (\d+)({FEWER})?": self.cuts,
+            rf"add ({CARDS}) to {own}(.*)": self.adds,
+            rf"open {own} to {SHARE}, {AGAINST}": self.opens,
+            rf"leave room for (?:only )?{SHARE}, on top or beneath, {AGAINST}": self.has_room,
+            rf"leave ({CARD}) on top, with room for (?:only )?{SHARE}, {AGAINST} on "
+            rf"({CARD}|an empty tower)": self.tops,
+            r"cost you the (first) bid of the next round, which others have to beat": self.reorders,
+            r"cost you the (last) bid of the next round, when you know the bid to beat": (
+                self.reorders
+            ),
+        }
+        for pattern, holds in facts.items():
+            if found := re.fullmatch(pattern, words):
+                require(holds(seat, this, that, *found.groups()), words)
+                return
+        raise FalseClaim(f"cannot read {words!r}")
+
+    def caps(self, seat, this, that, suit, height, points):
+        towers = this["players"][seat]["towers"]
+        uncapped = towers | {suit: [*towers[suit][:-1], -1]}
+        base = this | {"powers": []}
+        doubling = score(base, seat) - score(base, seat, towers=uncapped)
+        is_new = f"{suit}0" not in tower(that, seat, suit) + tower(self.now, seat, suit)
+        return is_new and (len(towers[suit]), doubling) == (int(height), int(points))
+
+    def closes(self, seat, this, that, suit, coming):
+        capped = [f"{suit}0" in tower(each, seat, suit) for each in (this, that)]
+        return capped == [True, False] and len(to_come(this, suit)) == int(coming)
+
+    def are_twins(self, one, other):
+        (suit, value), (other_suit, other_value) = split(one), split(other)
+        is_pair = {suit, other_suit} == {"candy", "scary"} and value == other_value
+        return is_pair and "pairs" in self.now["powers"]
+
+    def makes_pair(self, seat, this, that, one, other):
+        elsewhere = max(pairs(each, seat, one) for each in (that, self.now))
+        return self.are_twins(one, other) and pairs(this, seat, one) > elsewhere
+
+    def breaks_pair(self, seat, this, that, one, other):
+        elsewhere = min(pairs(each, seat, one) for each in (that, self.now))
+        return self.are_twins(one, other) and pairs(this, seat, one) < elsewhere
+
+    def awaits(self, seat, this, that, held, wanted):
+        (held,), (wanted,) = cards_in(held), cards_in(wanted)
+        has = [held in tower(each, seat, split(held)[0]) for each in (this, that)]
+        comes = wanted in to_come(this, split(wanted)[0]) and takes(this, seat, wanted)
+        return self.are_twins(held, wanted) and has == [True, False] and comes
+
+    def changes_rubble(self, seat, this, that, recovers, back, fallen, cost, otherwise):
+        now, here, there = (Counter(rubble(each, seat)) for each in (self.now, this, that))
+        moved = (now - here) & (there - here) if recovers else (here - now) & (here - there)
+        costs = rubble_cost(this, seat), rubble_cost(that, seat)
+        return Counter(cards_in(back or fallen)) <= moved and costs == (int(cost), int(otherwise))
+
+    def cuts(self, seat, this, that, suit, height, otherwise, fewer):
+        require(not fewer or can_pay(that, seat, suit), fewer)
+        now, here, there = (len(tower(each, seat, suit)) for each in (self.now, this, that))
+        return here < now and (here, there) == (int(height), int(otherwise))
+
+    def adds(self, seat, this, that, cards, suit, price):
+        now, here, there = (Counter(tower(each, seat, suit)) for each in (self.now, this, that))
+        coming = to_come(this, suit)
+        lost = room(that, seat, suit, coming) - room(this, seat, suit)
+        prices = {
+            "": True,
+            " at no cost in room": lost <= 0,
+            ", where the cap doubles each card": f"{suit}0" in here,
+            ", whose cards can pay for later bids": can_pay(this, seat, suit),
+            f", with no {suit} card still to come": not coming,
+        }
+        if found := re.fullmatch(f", losing room for only {SHARE}", price):
+            prices[price] = found.groups() == (str(lost), str(len(coming)), suit)
+        return Counter(cards_in(cards)) <= (here - now) & (here - there) and prices.get(price)
+
+    def has_room(self, seat, this, that, fitting, coming, suit, otherwise):
+        said = 0 if fitting == "none" else int(fitting), int(coming)
+        here, there = ((room(each, seat, suit), len(to_come(each, suit))) for each in (this, that))
+        return said == here and otherwise == "{} of {}".format(*there)
+
+    def opens(self, seat, this, that, suit, *share):
+        grows = room(this, seat, suit) > room(self.now, seat, suit, to_come(this, suit))
+        return grows and suit == share[2] and self.has_room(seat, this, that, *share)
+
+    def tops(self, seat, this, that, top, fitting, coming, suit, otherwise, other_top):
+        tops = [tower(each, seat, suit)[-1:] for each in (this, that)]
+        is_right = tops == [cards_in(top), cards_in(other_top)]
+        return is_right and self.has_room(seat, this, that, fitting, coming, suit, otherwise)
+
+    def reorders(self, seat, this, that, place):
+        seats = len(this["players"])
+        has = [(seat + (place == "last")) % seats == each["starter"] for each in (this, that)]
+        return has == [False, True] and reference.phase(that) != "over"
+
+    def tear_down(self, words):
+        torn, later, uncovered, rest, back = read(
+            rf"Tearing down ({CARD}) (is for later rounds: it )?"
+            rf"(?:uncovers ({CARD})|empties that tower)(.*?)(?:, and then you recover ({CARD}))?",
+            words,
+        )
+        ours, me, (suit, value) = self.ours, self.me, split(torn)
+        require(ours.moved("tear down", me) == cards_in(torn), "another card is torn down")
+        paid = len(ours.moved("pay", me)) * (suit == "tree")
+        left = tower(self.now, me, suit)[: -1 - paid]
+        require(left[-1:] == cards_in(uncovered), "another card lies beneath")
+        require(not back or (back == torn and cards_in(torn)[0] in ours.moved("recover", me)), back)
+        final, coming = tower(ours.after, me, suit), to_come(ours.after, suit)
+        require(bool(later) == (final == left and bool(coming)), "whether it is for later")
+        if found := re.fullmatch(rf", so that ({CARD}) fits", rest):
+            added = [c for verb, c, low in ours.steps if verb in ("build", "recover") and not low]
+            first = [card for card in added if card.startswith(suit)][:1]
+            require(first == cards_in(rest) and not reference.fits(split(found[1])[1], value), rest)
+        elif found := re.fullmatch(rf", and makes room for {SHARE}, up from (\d+)", rest):
+            figures = (
+                room(ours.after, me, suit),
+                len(coming),
+                suit,
+                room(self.now, me, suit, coming),
+            )
+            require(found.groups() == tuple(map(str, figures)) and figures[0] > figures[3], rest)
+        elif rest:
+            read(f", and a scrap card can bring {torn} back when it suits you", rest)
+            can = "scrap" in self.now["powers"] and room(ours.after, me, "scrap")
+            require(can and not back and takes(ours.after, me, torn), rest)
+
+    def check_pictures(self, pictures):
+        """The futures as the browser is sent them."""
+        for future, picture in zip(self.futures, pictures, strict=True):
+            after = future.after
+            require(picture["is_expected"] or "probably" not in picture["text"], "the mark")
+            for holding in picture["holdings"]:
+                seat = self.seats["you" if holding["name"] == "You" else holding["name"]]
+                points, total = score(after, seat), sum(room(after, seat, s) for s in SUITS)
+                figures = [points, points - score(self.now, seat), total, len(rubble(after, seat))]
+                require(
+                    [holding[k] for k in ("score", "gain", "room", "rubble")] == figures, "sums"
+                )
+                for each in holding["towers"]:
+                    self.check_tower(each, after, seat)
+
+    def check_tower(self, drawn, after, seat):
+        suit = drawn["suit"]
+        figures = room(after, seat, suit), len(to_come(after, suit))
+        require((drawn["room"], drawn["coming"]) == figures, "a tower's room")
+        shapes = {"folded": r"(\d+,){{{}}}", "gone": "", "old": "{},", "new": "{},"}
+        shape = "".join(shapes[each["kind"]].format(each["value"]) for each in drawn["storeys"])
+        read(shape, "".join(f"{value}," for value in after["players"][seat]["towers"][suit]))
