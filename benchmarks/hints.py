@@ -15,7 +15,7 @@ import fivetowers as ft
 
 PLAYERS = (2, 3, 2, 4, 2, 5)
 RIVALS = ("Ann", "Bo", "Cy", "Di", "Ed")
-WIDTH = 820
+WIDTH, HEIGHT = 820, 1100
 ONE_IN = 12  # decisions
 
 
@@ -37,17 +37,19 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    sys.path.append(str(Path(__file__).parents[1] / "tests" / "widgets"))
-    from bare_page import hinted_table, show
-    from jupyter_lab import blank_page
+    tests = Path(__file__).parents[1] / "tests"
+    sys.path += [str(tests / "widgets"), str(tests / "play")]
+    from scenes import hinted
+    from stage import open_stage
 
-    with blank_page() as page:
+    with open_stage() as stage:
+        stage.page.set_viewport_size({"width": WIDTH, "height": HEIGHT})
         games = itertools.islice(games_at_a_choice(arguments.seed), arguments.count)
         for number, game in enumerate(games, start=1):
             seats = [(name, "strong") for name in RIVALS[: game.state.players]]
             seats[game.state.to_move or 0] = ("You", "human")
-            table = hinted_table(dict(seats), game)
-            show(page, table, WIDTH).screenshot(path=arguments.folder / f"{number:02}.png")
+            hinted(stage, dict(seats), game)
+            stage.root.screenshot(path=arguments.folder / f"{number:02}.png")
 
 
 if __name__ == "__main__":

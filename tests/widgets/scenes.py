@@ -73,6 +73,11 @@ def building():
     return table(crowded([4, 0, 0, 0, 0]), seed=1)
 
 
+def hinted(stage, seats, start):
+    stage.show(Table(seats, start=start))
+    stage.tap("Hint")
+
+
 def card(stage, name):
     return stage.root.locator(f"button[data-card='{name}']").last
 
@@ -149,12 +154,13 @@ def hint(stage):
 
 
 @scene()
-def hint_with_figures(stage):
+def hint_against_a_pass(stage):
     bidding(stage)
-    stage.tap("Hint", "Figures")
+    stage.tap("Hint", "Compare with: Pass")
 
 
-@scene(opens=".ft-warning")
+# With its futures, a warning can be taller than a phone's window.
+@scene(opens=".ft-warning .ft-prompt")
 def warning(stage):
     blunder = max(
         (move for move in whole_review().moves if move.action == ft.Bid(0)),

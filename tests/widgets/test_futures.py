@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import pytest
-from bare_page import hinted_table, show
-from jupyter_lab import blank_page
 from playwright.sync_api import expect
+from scenes import hinted
+from stage import open_stage
 
 import fivetowers as ft
 from fivetowers._analysis.history import moves_of
@@ -16,34 +16,33 @@ STATE = moves_of(ft.Game.load(Path(__file__).parents[1] / "cases" / "study-game.
 
 
 @pytest.fixture(scope="module")
-def page():
-    with blank_page(touch=True) as page:
-        yield page
+def stage():
+    with open_stage() as stage:
+        yield stage
 
 
-def hinted():
-    return hinted_table({"Ann": "human", "Bo": "human"}, STATE)
+def at_the_table(stage):
+    hinted(stage, {"Ann": "human", "Bo": "human"}, STATE)
 
 
-def studied():
-    study = Study(STATE, "mcts:simulations=50")
-    study.jobs.run_all()
-    return study
+def on_the_study_board(stage):
+    stage.show(Study(STATE, "mcts:simulations=50"))
 
 
-@pytest.mark.parametrize("presenter", [hinted, studied])
-def test_a_tap_changes_the_alternative_and_plays_nothing(page, presenter):
-    widget = show(page, presenter(), 360)
+@pytest.mark.parametrize("scene", [at_the_table, on_the_study_board])
+def test_a_tap_changes_the_alternative_and_plays_nothing(stage, scene):
+    stage.resize(360)
+    scene(stage)
     for move in ("Pass", "Bid 1", "Bid 5"):
-        widget.get_by_role("button", name=f"Compare with: {move}").tap()
-        expect(widget.locator(".ft-future-head > b").last).to_have_text(move)
-        overflows = "all => all.filter((each) => each.scrollWidth > each.clientWidth).length"
-        assert widget.locator(".ft-futures, .ft-future").evaluate_all(overflows) == 0
-    assert page.evaluate("window.sent") == []
+        stage.button(f"Compare with: {move}").tap()
+        expect(stage.root.locator(".ft-future-head > b").last).to_have_text(move)
+        assert stage.faults() == []
+    assert stage.page.evaluate("outbox") == []
 
 
-def test_pointing_at_a_bid_makes_it_the_alternative(page):
-    widget = show(page, hinted(), 820)
+def test_pointing_at_a_bid_makes_it_the_alternative(stage):
+    stage.resize(820)
+    at_the_table(stage)
     for move in ("Pass", "Bid 5"):
-        widget.get_by_role("button", name=move, exact=True).hover()
-        expect(widget.locator(".ft-future-head > b").last).to_have_text(move)
+        stage.button(move).hover()
+        expect(stage.root.locator(".ft-future-head > b").last).to_have_text(move)

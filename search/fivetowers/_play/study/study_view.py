@@ -23,7 +23,7 @@ Panel: TypeAlias = (
 
 @dataclass
 class Tick:
-    """A place on the strip below the board."""
+    """A place on the timeline."""
 
     label: str
     seat: int | None
