@@ -1,6 +1,7 @@
 """Every screen, at its most crowded. A scene leads a `Stage` to one of them."""
 
 from functools import cache
+from pathlib import Path
 
 from play_driver import Driver, position
 
@@ -225,6 +226,7 @@ def progress(stage):
     while "Pass" in driver.controls:
         driver.press("Pass")
         driver.work()
+    Path("saved-games/a-file-with-a-long-name-that-is-no-game.json").write_text("{")
     stage.show(driver.presenter)
     stage.tap("Progress")
 
@@ -244,7 +246,7 @@ def guided_game(stage):
 @scene(opens=".ft-notice")
 def guided_game_refused(stage):
     guided_game(stage)
-    stage.tap("Pass")
+    stage.tap("Skip", "Pass")
 
 
 # The study board and the explorer
@@ -258,6 +260,12 @@ def study_bids(stage):
 @scene()
 def study_builds(stage):
     stage.show(Study(crowded([4, 0, 0, 0, 0]), ANALYST, names=NAMES))
+
+
+@scene()
+def study_previewing(stage):
+    study_builds(stage)
+    stage.tap(stage.root.locator("button.ft-candidate").nth(1))
 
 
 @scene()
@@ -326,6 +334,13 @@ def companion_bids(stage):
 def entry_refused(stage):
     companion_bids(stage)
     stage.fill("Type a move", "bid 12")
+    stage.tap("Enter")
+
+
+@scene(opens=".ft-answers")
+def companion_asks(stage):
+    stage.show(Companion(crowded([2, 0, 0, 0, 0]), ANALYST, names=NAMES))
+    stage.fill("Type a move", "candy3 sand9")
     stage.tap("Enter")
 
 

@@ -56,7 +56,6 @@ class Stage:
         self.errors = []
         self.scrolls_to = None  # an edge of the widget, to which the page moves before each tap
         page.on("pageerror", lambda error: self.errors.append(error))
-        page.emulate_media(reduced_motion="reduce")
         page.set_content(_PAGE)
         page.add_style_tag(content=assets.stylesheet("widget.css"))
         page.evaluate(_LOAD, assets.script("widget.js"))

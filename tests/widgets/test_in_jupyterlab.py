@@ -386,3 +386,18 @@ def test_a_saved_game_is_reviewed_and_resumed_from_the_list(notebook):
     button(table, "Back to table").click()
     button(table.get_by_role("dialog"), "Resume").click()
     expect(table.get_by_text("Bo, your bid")).to_be_visible()
+
+
+@pytest.mark.release
+def test_in_a_small_window_a_dialog_opens_in_view_of_the_notebook(notebook):
+    page, laptop = notebook.page, notebook.page.viewport_size
+    table = notebook.run("ft.play(5, seed=1)")
+    page.set_viewport_size({"width": 600, "height": 640})
+    try:
+        for labels in (["Discards"], ["Menu", "Rules"], ["Menu", "New game"]):
+            for label in labels:
+                button(table, label).click()
+            expect(table.get_by_role("dialog")).to_be_in_viewport(ratio=0.99)
+            button(table, "Close").click()
+    finally:
+        page.set_viewport_size(laptop)

@@ -10,6 +10,7 @@ from stage import WINDOWS, open_stage
 
 from fivetowers._analysis.review import reviewer
 from fivetowers._play.study import study
+from fivetowers._play.table import referee
 
 pytestmark = pytest.mark.browser
 QUICK_SCENES = ("build_under_way", "companion_deal")
@@ -45,6 +46,7 @@ def stage(shared_stage, tmp_path, monkeypatch):
     monkeypatch.setattr(reviewer, "PROOF_SECONDS", 0.02)
     shared_stage.scrolls_to = None
     shared_stage.errors.clear()
+    shared_stage.page.emulate_media(reduced_motion="reduce")
     shared_stage.resize(360)
     yield shared_stage
     assert shared_stage.errors == []
@@ -135,3 +137,29 @@ def test_a_tap_near_a_mark_or_a_tick_goes_to_its_move(stage):
     assert strip.get_attribute("aria-valuetext").startswith(round_and_player)
     tap_beside(stage.root.locator(".ft-tick").nth(60))
     assert int(strip.get_attribute("aria-valuenow")) == pytest.approx(60, abs=1)
+
+
+@pytest.mark.release
+def test_a_first_tap_previews_a_move_and_a_second_plays_it(stage):
+    SCENES["study_builds"](stage)
+    move, preview = stage.root.locator("button.ft-candidate").first, stage.root.locator(".ft-taken")
+    stage.tap(move)
+    expect(preview.first).to_be_visible()
+    stage.tap(stage.root.get_by_role("status"))
+    expect(preview).to_have_count(0)
+    stage.tap(move)
+    assert stage.driver.moves == []
+    wanted = move.get_attribute("data-move")
+    stage.tap(move)
+    assert stage.driver.moves[0] == wanted
+
+
+@pytest.mark.release
+def test_five_seats_play_to_the_end_by_touch_while_the_cards_fly(stage, monkeypatch):
+    monkeypatch.setattr(referee, "ADVISER", "mcts:simulations=10")
+    SCENES["bidding"](stage)
+    stage.page.emulate_media(reduced_motion="no-preference")
+    while not stage.driver.view.over:
+        usable = stage.driver.controls
+        stage.tap(next(name for name in ("Confirm", "Suggest", "Bid 5", "Pass") if name in usable))
+    expect(stage.root.get_by_role("table", name="score sheet")).to_be_visible()

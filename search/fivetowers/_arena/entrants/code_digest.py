@@ -86,7 +86,7 @@ class _Walk:
                 return []
             case np.ndarray() if not thing.dtype.hasobject:
                 return str(thing.dtype), thing.shape, hashlib.blake2b(thing.tobytes()).digest()
-            case _ if isinstance(thing, getattr(sys.modules.get("torch"), "Tensor", ())):
+            case _ if (torch := sys.modules.get("torch")) and torch.is_tensor(thing):
                 return _parts_of_tensor(thing.detach().cpu())
             case _ if self._is_own(type(thing)):
                 return type(thing), object.__getstate__(thing)

@@ -1,8 +1,34 @@
-// Marks that are too small for a finger share one target, which picks the nearest of them.
+// What a finger cannot do as a mouse does: hover, and hit a small mark.
+
+/** @import { Message, Screen } from "./views.js" */
 
 /**
- * The index of the element, of those in the event's target that match `selector`, that is nearest
- * to the pointer. It is -1 if there is none.
+ * Handlers for a button that shows its move when it is pointed at, and plays it when it is clicked.
+ * A finger points by a first tap.
+ * @param {Screen} screen
+ * @param {{ move: string, message: Message }} row
+ */
+export function pointThenPlay(screen, { move, message }) {
+  const hover = (/** @type {string | null} */ pointed) => (/** @type {PointerEvent} */ event) => {
+    screen.usesFinger = event.pointerType === "touch";
+    if (!screen.usesFinger) screen.point(pointed);
+  };
+  return {
+    onpointerenter: hover(move),
+    onpointerleave: hover(null),
+    onfocus: (/** @type {{ target: Element }} */ { target }) =>
+      target.matches(":focus-visible") && screen.point(move),
+    onblur: () => screen.usesFinger || screen.point(null),
+    onclick: (/** @type {Event} */ event) => {
+      if (screen.usesFinger && screen.pointed !== move) screen.point(move);
+      else screen.send(message, event);
+    },
+  };
+}
+
+/**
+ * Small marks share one target. Of those in it that match `selector`, this is the index of the one
+ * that is nearest to the pointer.
  * @param {MouseEvent} event
  * @param {string} selector
  */

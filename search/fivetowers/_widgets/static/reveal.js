@@ -15,6 +15,7 @@ const NEWS = [
   [".ft-dialog", onArrival],
   [".ft-notice", atEachAnswer],
   [".ft-actions:has(.ft-error)", atEachAnswer],
+  [".ft-actions:has(.ft-answers)", atEachAnswer],
   [".ft-warning", onArrival],
   [".ft-actions:has(.ft-hint)", onArrival],
   [".ft-side [role=status]", whenReworded],

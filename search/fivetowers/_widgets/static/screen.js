@@ -46,7 +46,7 @@ export class Screen {
     );
     this.revealer = new Revealer(this.root);
     listenToKeys(this.root, () => this.open(null));
-    this.root.addEventListener("click", this.closeMenu);
+    this.root.addEventListener("click", this.dismiss);
     el.append(this.root);
     this.draw();
     model.on("change:_view", this.receive);
@@ -145,10 +145,13 @@ export class Screen {
     (opener?.offsetWidth ? opener : this.root.querySelector(".ft-menu-button"))?.focus();
   }
 
-  closeMenu = ({ target }) => {
-    if (this.panel !== "menu" || target.closest(".ft-menu-button, .ft-levels")) return;
-    this.panel = null;
-    this.draw();
+  /** A click elsewhere closes the menu, and ends a preview that a finger began. */
+  dismiss = ({ target }) => {
+    const closes = this.panel === "menu" && !target.closest(".ft-menu-button, .ft-levels");
+    const ends = this.pointed && target.closest(".ft-board") && !target.closest(".ft-fold");
+    if (closes) this.panel = null;
+    if (ends) this.pointed = null;
+    if (closes || ends) this.draw();
   };
 
   point(move) {

@@ -149,6 +149,9 @@ export interface Screen {
   offerDeclined?: boolean;
   view: { revision: number };
   compared?: { revision: number; move?: string };
+  pointed: string | null;
+  usesFinger?: boolean;
+  showsFigures?: boolean;
   draw(): void;
   open(panel: string | null): void;
   send(message: Message, event: Event): void;

@@ -70,14 +70,14 @@ function courses({ towers }) {
   return Math.max(...towers.map(needed), 1);
 }
 
-/** `turn` is the seat's place in a list, and `fold` the button that opens it there. */
-function seatElement(seat, hand, { look, turn, fold }) {
+/** In a list of seats, `turn` is its place, `room` its courses, and `fold` its button. */
+function seatElement(seat, hand, { look, turn, room, fold }) {
   const levels = Math.max(...seat.towers.map((tower) => tower.cards.length), 1);
   return h(
     "section.seat",
     {
       class: [seat.to_move && "to-move", seat.won && "won", look],
-      style: `--turn: ${turn}`,
+      style: `--turn: ${turn}; --own-courses: ${room}`,
       "aria-label": seat.name,
     },
     h(
@@ -111,17 +111,22 @@ function foldButton(screen, { seat, name }) {
   return h("button.fold", { "aria-label": label, "aria-expanded": `${isOpen}`, onclick }, icon("fold"));
 }
 
-/** At a crowded table, seat number `focus` gets more room, and on a phone the others fold up. */
-export function seatsElement(screen, seats, focus, hand) {
+/**
+ * At a crowded table, seat number `focus` gets more room, and on a phone the others fold up.
+ * The sky keeps room for the seats in `previews`, so that pointing at a move shifts nothing.
+ */
+export function seatsElement(screen, seats, focus, hand, previews = []) {
   const isCrowded = seats.length > 2;
   const share = (seat) => (seat.seat === focus ? Math.max(1, 0.45 * seats.length - 0.35) : 1);
   const columns = seats.map((seat) => `minmax(0, ${share(seat)}fr)`).join(" ");
-  const most = Math.max(...seats.map(courses));
+  const room = (seat) => Math.max(...[seat, ...previews].filter((each) => each?.seat === seat.seat).map(courses));
+  const most = Math.max(...seats.map(room));
   const element = (seat) => {
     const folds = isCrowded && seat.seat !== focus;
     return seatElement(seat, seat.to_move ? hand : null, {
       look: seat.seat === focus ? "focus" : folds && !screen.unfolded.has(seat.seat) && "folded",
       turn: (seat.seat + seats.length - 1 - (focus ?? -1)) % seats.length,
+      room: room(seat),
       fold: folds && foldButton(screen, seat),
     });
   };

@@ -1,6 +1,7 @@
 // The panel beside the board: ranked moves, two bots' views of them, or a puzzle.
 import { h, percent, points } from "../dom.js";
 import { wordsAndCards } from "../board/cards.js";
+import { pointThenPlay } from "../pointer.js";
 import { whyElements } from "../board/why.js";
 
 /** @import { Board, Card, ComparisonPanel, Figures, MoveRow } from "../views.js" */
@@ -67,22 +68,19 @@ export function gradeTag(grade, label = grade) {
 function moveRow(screen, row, { look, win }, cells) {
   const isPoor = ["inaccuracy", "mistake", "blunder"].includes(row.played ?? "");
   const tag = row.played && gradeTag(row.played, isPoor ? `played: ${row.played}` : "played");
+  const isTapped = screen.usesFinger && screen.pointed === row.move;
   return h(
     "button.candidate",
     {
-      class: [...look, row.words.length > 1 && "long"],
+      class: [...look, row.words.length > 1 && "long", isTapped && "tapped"],
       "data-key": row.move,
       "data-move": row.move,
       style: win != null && `--win: ${win.toFixed(4)}`,
-      onclick: (/** @type {Event} */ event) => screen.send(row.message, event),
-      onpointerenter: () => screen.point(row.move),
-      onpointerleave: () => screen.point(null),
-      onfocus: (/** @type {{ target: Element }} */ { target }) =>
-        target.matches(":focus-visible") && screen.point(row.move),
-      onblur: () => screen.point(null),
+      ...pointThenPlay(screen, row),
     },
     h("span.move", null, wordsAndCards(row.words), tag),
     cells,
+    isTapped && h("span.tap-again", null, "Tap again to play it"),
   );
 }
 

@@ -49,6 +49,7 @@ function studyBody(screen) {
   const board = row ? previewed(view.board, row.preview) : withLights(view.board, why);
   const hand = row ? null : screen.hand;
   const focus = board.seats.findIndex((seat) => seat.to_move);
+  const builders = view.panel?.rows?.map(({ preview }) => preview.builder) ?? [];
   const market = view.over
     ? scoreSheet(board.seats)
     : [pilesElement(board, () => screen.open("discards")), displayElement(board.display, hand)];
@@ -58,7 +59,7 @@ function studyBody(screen) {
     h(
       "div.board",
       { class: row && "previewing" },
-      seatsElement(screen, board.seats, focus, hand),
+      seatsElement(screen, board.seats, focus, hand, [...view.board.seats, ...builders]),
       actionBar(screen, view.entry && !view.over && screen.entry.element(view.entry, Boolean(view.deck))),
       screen.notices(),
       view.deck ? deckElement(screen, view.deck) : h("div.market", null, market),
