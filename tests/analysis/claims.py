@@ -285,10 +285,14 @@ class Checker:
             self.subject(found[1], None, None)
             self.fact(found[2], me, theirs.after, ours.after)
         elif found := re.fullmatch(
-            rf"Either way, {self.rival} would probably win the bidding with (\d+)", words
+            rf"Either way, {self.rival} would probably win the bidding with (\d+)"
+            r"(?:, and the most that you can bid is (\d+))?",
+            words,
         ):
             require(ours.buyer == theirs.buyer == self.seats[found[1]], words)
             require(ours.amount == theirs.amount == int(found[2]), words)
+            highest = max(reference.legal_bids(self.now))
+            require(not found[3] or int(found[3]) == highest < ours.amount, words)
         else:
             self.differing(*read("The two moves differ in (.*)", words))
 
@@ -311,7 +315,9 @@ class Checker:
     def deed(self, words):
         ours, theirs, me = self.ours, self.theirs, self.me
         if words == "stacking the cards another way":
-            require(ours.buyer == me and ours.after != theirs.after, words)
+            stacks = [[tower(each.after, me, suit) for each in (ours, theirs)] for suit in SUITS]
+            is_restacked = any(one != two and sorted(one) == sorted(two) for one, two in stacks)
+            require(ours.buyer == me and is_restacked, words)
             return
         verb, cards = read(rf"([a-z ]+?) ({CARDS})", words)
 
@@ -332,10 +338,19 @@ class Checker:
         }
         require(Counter(cards_in(cards)) <= deeds.get(verb, Counter()), words)
 
+    def check_label(self, label):
+        """The words on the button that chooses this alternative."""
+        if (bid := self.theirs.bid) is not None:
+            require(label == (f"Bid {bid}" if bid else "Pass"), label)
+        else:
+            for words in re.split(rf", (?!{CARD})", label.lower()):
+                self.deed(words)
+
     def differing(self, words):
         named = set()
         for part in words.split(", and in "):
-            name, suits = read(rf"(?:your|{self.rival}'s) (.*) towers?", part)
+            listed = rf"{SUIT}(?:(?:, | and ){SUIT})*"
+            name, suits = read(rf"(?:your|{self.rival}'s) ({listed}) towers?", part)
             named |= {(self.seats[name or "you"], suit) for suit in re.findall(SUIT, suits)}
 
         def cards(future, seat, suit):
@@ -479,8 +494,14 @@ class Checker:
                 room(self.now, me, suit, coming),
             )
             require(found.groups() == tuple(map(str, figures)) and figures[0] > figures[3], rest)
+        elif found := re.fullmatch(
+            rf", which another tear-down can remove to reach ({CARD})", rest
+        ):
+            require(final == left and left[-2:-1] == cards_in(rest), rest)
         elif rest:
-            read(f", and a scrap card can bring {torn} back when it suits you", rest)
+            bases = {"any higher card": range(value + 1, 16), "any card but a 0": range(1, 16)}
+            (base,) = read(f", and a later scrap card can bring {torn} back, on top of (.*)", rest)
+            require(bases.get(base) and all(reference.fits(value, b) for b in bases[base]), rest)
             can = "scrap" in self.now["powers"] and room(ours.after, me, "scrap")
             require(can and not back and takes(ours.after, me, torn), rest)
 

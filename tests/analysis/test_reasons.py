@@ -52,6 +52,8 @@ def checked(state, analysis, move=None):
     try:
         checker = checker_of(state, analysis, reason)
         checker.check(reason.text)
+        if reason.alternative:
+            checker.check_label(reason.label)
         checker.check_pictures(map(dataclasses.asdict, reason.futures))
     except FalseClaim as error:
         lines = [reason.text, *(future.text for future in reason.futures), state.to_dict()]
@@ -83,9 +85,12 @@ def quoted(game, index):
     return moves_of(ft.Game.load(path))[index].before
 
 
-def told(game, index, advice, alternative=None):
+def told(game, index, *moves):
+    return told_of(quoted(game, index), *moves)
+
+
+def told_of(state, advice, alternative=None):
     """The checked reason for this advice, however the search happens to rank it."""
-    state = quoted(game, index)
     analysis = ft.analyse(state, "mcts:simulations=50")
     moves = {move.action: move for move in analysis.moves}
     best = moves.pop(state.parse(advice))
@@ -128,7 +133,7 @@ def test_a_tear_down_says_what_it_uncovers_and_what_then_fits():
 @pytest.mark.parametrize(
     ("index", "advice", "words"),
     [
-        (10, "bid 5", "sand 7 is for later rounds: it empties that tower, and a scrap card"),
+        (10, "bid 5", "sand 7 is for later rounds: it empties that tower, and a later scrap card"),
         (13, "bid 3", "candy 4 is for later rounds: it uncovers candy 6"),
         (17, "bid 2", "scrap 4 is for later rounds: it uncovers scrap 12, and makes room for 11"),
     ],
@@ -168,6 +173,32 @@ def test_the_checker_refuses_every_for_what_only_one_build_does():
     overstated = re.sub("Bidding 1 .* but", "Every build for a bid of 1 would", reason.text)
     with pytest.raises(FalseClaim, match="leave candy 4 on top"):
         checker.check(overstated)
+
+
+def test_the_checker_refuses_another_stacking_for_a_recovered_card():
+    you = {"towers": {"candy": [4]}}
+    position = {"powers": ["scrap"], "players": [you, {}], "display": ["candy10", "scrap5"]}
+    state = ft.State.from_dict(position | {"bids": [2, 0]})
+    steps = "tear candy4, place candy10, place scrap5"
+    reason, checker = told_of(state, steps, f"{steps}, recover candy4")
+    assert reason.label == "Recovering candy 4"
+    assert "The other build, recovering candy 4, would" in reason.text
+    with pytest.raises(FalseClaim, match="stacking"):
+        checker.check(reason.text.replace("recovering candy 4", "stacking the cards another way"))
+
+
+def test_a_tear_down_that_uncovers_a_low_card_says_what_lies_beneath():
+    you = {"towers": {"candy": [14, 2, 9]}}
+    position = {"powers": [], "players": [you, {}], "display": ["tree15"], "bids": [1, 0]}
+    reason, _ = told_of(ft.State.from_dict(position), "tear candy9, place tree15")
+    assert reason.text.endswith("candy 2, which another tear-down can remove to reach candy 14.")
+
+
+def test_a_bid_that_changes_nothing_says_that_no_higher_one_is_legal():
+    you = {"towers": {"candy": [0], "tree": [0]}}
+    display = ["candy15", "candy14", "tree15", "tree14", "sand15"]
+    state = ft.State.from_dict({"powers": [], "players": [you, {}], "display": display})
+    assert told_of(state, "bid 1")[0].text.endswith("with 5, and the most that you can bid is 1.")
 
 
 def gains_by_swapping(one, other, seat, buyer):

@@ -1,13 +1,15 @@
 """`fivetowers analyse --follow` loses nothing and guesses nothing."""
 
+import dataclasses
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 import fivetowers as ft
-from fivetowers._cli import main
+from fivetowers._cli import analyse, main
 from fivetowers._play.companion.companion import Companion
 
 QUICK = "mcts:simulations=2"
@@ -109,3 +111,18 @@ def test_a_needless_pass_is_booked_to_nobody_else(follow):
     _, said = follow("--players 3 --save game.json", DEAL, "5", "p", "p", "q/1")
     assert (said.count("Not done"), "Not entered: q / 1" in said) == (1, True)
     assert ft.Game.load("game.json").state.bids == (5, 0, 0)
+
+
+def test_a_build_is_the_one_advised_with_the_bid_or_the_advice_says_so(follow, monkeypatch):
+    def play(*lines):
+        return follow("", "c15 s15 t15 r15 c3", "p", *lines)[1]
+
+    def worst_build_first(state, spec):
+        analysis = ft.analyse(state, spec)
+        order = -1 if state.phase == "build" else 1
+        return dataclasses.replace(analysis, moves=analysis.moves[::order])
+
+    bid = re.findall(r"Best: bid (\d)", play())[-1]
+    assert "changed its mind" not in play(bid)
+    monkeypatch.setattr(analyse, "analyse", worst_build_first)
+    assert "A longer search has changed its mind since the bid." in play(bid)

@@ -10,6 +10,7 @@ from typing import Any
 
 from .._analysis.explain import Explainer
 from .._analysis.reading import read_game
+from .._analysis.reasons.reasoner import Promises
 from .._analysis.review.review import move_rows, split_rows
 from .._analysis.review.reviewer import review
 from .._bots.registry import analyse, evaluator_of, search_bot
@@ -58,7 +59,7 @@ def _analyse(arguments: argparse.Namespace) -> None:
     origin = arguments.file if arguments.game is None else None
     names = saved_names(origin) or numbered_seats(game.state.players)
     if arguments.follow:
-        follow(game, origin, partial(_text, spec=spec), arguments.save)
+        follow(game, origin, partial(_text, spec=spec, promises={}), arguments.save)
     elif arguments.html or (game.state.phase == "over" and (game.history or game.earlier)):
         _review(game, names, arguments)
     elif game.state.to_move is None:
@@ -68,7 +69,7 @@ def _analyse(arguments: argparse.Namespace) -> None:
     elif arguments.json:
         print(json.dumps(_ranking(game.state, names, spec), indent=1))
     else:
-        print(f"{with_names(str(game.state), names)}\n\n{_text(game.state, names, spec)}")
+        print(f"{with_names(str(game.state), names)}\n\n{_text(game.state, names, spec, {})}")
 
 
 def _check_flags(arguments: argparse.Namespace) -> None:
@@ -85,19 +86,19 @@ def _check_flags(arguments: argparse.Namespace) -> None:
         raise ValueError("--save goes with --follow")
 
 
-def _explainer(state: State, names: Sequence[str], spec: str) -> Explainer:
-    return Explainer(state, names, evaluator_of(search_bot(spec)))
+def _explainer(state: State, names: Sequence[str], spec: str, promises: Promises) -> Explainer:
+    return Explainer(state, names, evaluator_of(search_bot(spec)), promises=promises)
 
 
-def _text(state: State, names: Sequence[str], spec: str) -> str:
+def _text(state: State, names: Sequence[str], spec: str, promises: Promises) -> str:
     analysis = analyse(state, spec)
-    why = _explainer(state, names, spec).reasoner.reason(analysis.moves[0], analysis)
+    why = _explainer(state, names, spec, promises).reasoner.reason(analysis.moves[0], analysis)
     futures = "".join(f"\n  {future.text}" for future in why.futures)
     return f"{analysis}\n\nBest: {why.advice}. {why.text}{futures}"
 
 
 def _ranking(state: State, names: Sequence[str], spec: str) -> dict[str, Any]:
-    analysis, explainer = analyse(state, spec), _explainer(state, names, spec)
+    analysis, explainer = analyse(state, spec), _explainer(state, names, spec, {})
     moves = [
         {
             "action": str(move.action),

@@ -36,6 +36,7 @@ class Fact(NamedTuple):
 class TearDown(NamedTuple):
     card: str
     uncovered: str | None  # None if it empties the tower
+    deeper: str | None  # the card beneath that one, if it would take more than either
     admitted: str | None  # the card that takes its place, and would not have fitted on it
     is_recovered: bool
     can_return: bool  # a scrap card that is still to come could recover it
@@ -71,9 +72,14 @@ def tear_down(now: State, ending: Ending, seat: int) -> TearDown | None:
     left = cards_of(now, tower)[: len(added) - len(steps)]
     first = next((step.card for step in added if not step.beneath), torn[0])
     coming = cards_to_come(after, suit)
+    takes = [
+        sum(fits(split_card(card)[1], split_card(base)[1]) for card in coming)
+        for base in (*left[-2:], torn[0])
+    ]
     return TearDown(
         torn[0],
         uncovered=left[-1] if left else None,
+        deeper=left[-2] if len(left) > 1 and not added and takes[0] > max(takes[1:]) else None,
         admitted=None if first == torn[0] or fits(split_card(first)[1], value) else first,
         is_recovered=torn[0] in ending.moved("recover", seat),
         can_return=_can_recover(after, seat, torn[0]),

@@ -15,7 +15,8 @@ from .sentences import Voice, build_words, capitalised
 
 LEGEND = (
     "Solid cards are new, and dashed ones are removed. Below each tower is its room: "
-    "how many of that suit's cards still to come would fit. The discards of deck 1 come again."
+    "how many of that suit's cards still to come would fit. "
+    "In deck 1, cards left on display come again."
 )
 _OLD_CARDS_SHOWN = 2  # at the top of what stands already
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeAlias, get_args
 
 from ..._names import split_card
 from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
 from ..._search.results import Analysis, RankedMove
+from ..history import legal_bids
 from .alternatives import Alternatives, Choice
 from .differences import Differences, Ending, Part, Tower, cards_of, has_choice
 from .facts import Fact, Gain, Versions, about_order, tear_down
@@ -108,8 +110,12 @@ class Reasoner:
         """That reason, and then one against each other move that a player may ask about."""
         yield (first := self.reason(move, analysis, played, choose_build))
         others = [other for other in analysis.moves[1:] if other.action != first.alternative]
+        labels = {first.label}
         for other in others[: _RIVALS if self._state.phase == "bid" else _OTHER_BUILDS]:
-            yield self.reason(analysis.moves[0], analysis, other, choose_build)
+            reason = self.reason(analysis.moves[0], analysis, other, choose_build)
+            if reason.label not in labels:  # nobody could tell two such buttons apart
+                labels.add(reason.label)
+                yield reason
 
     def _advised(self, best: RankedMove, choose_build: BuildChooser | None) -> Choice:
         advised = self._alternatives.expected(best)
@@ -127,8 +133,16 @@ class Reasoner:
         """The most tempting move whose drawback shows on the cards, if any has one."""
         choices = self._alternatives.in_order(analysis.moves[1 : 1 + _RIVALS], advised)
         choices.sort(key=lambda choice: self._teaches_little(advised.ending, choice.ending))
+        fitting = (choice for choice in choices if self._shows_drawback(advised, choice))
         telling = (choice for choice in choices if self._main_fact(advised.ending, choice.ending))
-        return next(telling, choices[0] if choices else None)
+        return next(chain(fitting, telling, choices), None)
+
+    def _shows_drawback(self, advised: Choice, other: Choice) -> bool:
+        """What the advice costs a rival does not show what is wrong with a build of one's own."""
+        fact = self._main_fact(advised.ending, other.ending)
+        if fact is None or fact.tower is None:
+            return fact is not None
+        return fact.tower.seat == self._seat or other.ending.buyer != self._seat
 
     def _teaches_little(self, ours: Ending, theirs: Ending) -> bool:
         """It ends as the advice does, or is the same build after a needless tear-down."""
@@ -138,7 +152,8 @@ class Reasoner:
 
     def _comparison(self, fact: Fact | None, advised: Choice, other: Choice) -> str:
         if fact is None:
-            return self._voice.plain_comparison(advised, other)
+            bids = legal_bids(self._state) if self._state.phase == "bid" else [0]
+            return self._voice.plain_comparison(advised, other, max(bids))
         owner = fact.tower.seat if fact.tower else self._seat
         gain = other.ending.after.scores()[owner] - self._state.scores()[owner]
         return self._voice.comparison(fact, advised, other, gain)

@@ -72,11 +72,13 @@ class Voice:
         points = f"{_gap_words(gap)}, {'but' if gap > 0 else 'and'} " if gap else ""
         return f"{capitalised(subject)} would {points}{words}"
 
-    def plain_comparison(self, advised: Choice, other: Choice) -> str:
+    def plain_comparison(self, advised: Choice, other: Choice, highest_bid: int) -> str:
         """For when no fact about a tower favours the advice."""
         ours, theirs = advised.ending, other.ending
         if ours.after == theirs.after and ours.buyer is not None:
-            return f"Either way, {self.outcome(ours._replace(is_sure=False))}"
+            is_beyond = ours.won is not None and max(ours.won.bids) > highest_bid
+            limit = f", and the most that you can bid is {highest_bid}" * is_beyond
+            return f"Either way, {self.outcome(ours._replace(is_sure=False))}{limit}"
         if (gap := self._gap(advised, other)) < 0:
             return f"{capitalised(self._subject(advised, other))} would {_gap_words(gap)}"
         towers = towers_that_differ(ours.after, theirs.after)
@@ -108,19 +110,24 @@ class Voice:
         return f"{bidding} and {deed}" if bidding else f"the other build, {deed},"
 
     def _deeds(self, ours: Ending, theirs: Ending, suit: str) -> Iterator[str]:
-        is_told = False
+        seat, is_told = self._seat, False
         for kind, is_theirs, verb in _DEEDS:
             one, other = (theirs, ours) if is_theirs else (ours, theirs)
-            cards = without(one.moved(kind, self._seat), other.moved(kind, self._seat))
-            gone = theirs.moved("pay", self._seat) + theirs.moved("tear", self._seat)
-            cards = without(cards, gone) if verb in ("keeping", "recovering") else cards
+            cards = self._only(one, other, kind)
+            if verb == "keeping":
+                cards = without(cards, other.moved("pay", seat) + other.moved("tear", seat))
+            elif kind == "recover":  # a card that only one build tears down is told of already
+                cards = without(cards, self._only(one, other, "tear"))
             if of_suit := [card for card in cards if card.startswith(suit)]:
                 is_told = True
-                if verb == "tearing down" and of_suit[0] in theirs.moved("recover", self._seat):
+                if verb == "tearing down" and of_suit[0] in theirs.moved("recover", seat):
                     verb += " and recovering"
                 yield f"{verb} {listed(of_suit)}"
         if not is_told:
             yield "stacking the cards another way"
+
+    def _only(self, one: Ending, other: Ending, kind: StepKind) -> tuple[str, ...]:
+        return without(one.moved(kind, self._seat), other.moved(kind, self._seat))
 
     def _gap(self, advised: Choice, other: Choice) -> int:
         return other.ending.after.scores()[self._seat] - advised.ending.after.scores()[self._seat]
@@ -143,7 +150,7 @@ def headline(order: str, analysis: Analysis, other: RankedMove | None, is_advice
 
 
 def tear_down_words(tear: TearDown, tells_room: bool) -> str:
-    suit, (fitting, coming, before) = split_card(tear.card)[0], tear.room
+    (suit, value), (fitting, coming, before) = split_card(tear.card), tear.room
     does = f"uncovers {listed([tear.uncovered])}" if tear.uncovered else "empties that tower"
     words = f"Tearing down {listed([tear.card])}"
     words += f" is for later rounds: it {does}" if tear.is_for_later and coming else f" {does}"
@@ -153,7 +160,10 @@ def tear_down_words(tear: TearDown, tells_room: bool) -> str:
         room = f", and makes room for {_share(fitting, coming, suit)}, up from {before}"
         words += room * tells_room
     elif tear.can_return and not tear.is_recovered:
-        words += f", and a scrap card can bring {listed([tear.card])} back when it suits you"
+        base = "any card but a 0" if value == 9 else "any higher card"
+        words += f", and a later scrap card can bring {listed([tear.card])} back, on top of {base}"
+    elif tear.deeper:
+        words += f", which another tear-down can remove to reach {listed([tear.deeper])}"
     return words + f", and then you recover {listed([tear.card])}" * tear.is_recovered
 
 
