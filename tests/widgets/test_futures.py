@@ -12,7 +12,14 @@ from fivetowers._analysis.history import moves_of
 from fivetowers._play.study.study import Study
 
 pytestmark = [pytest.mark.browser, pytest.mark.release]
-STATE = moves_of(ft.Game.load(Path(__file__).parents[1] / "cases" / "study-game.json"))[13].before
+
+
+def before(game, index):
+    path = Path(__file__).parents[1] / "cases" / f"{game}-game.json"
+    return moves_of(ft.Game.load(path))[index].before
+
+
+STATE = before("study", 13)
 
 
 @pytest.fixture(scope="module")
@@ -46,3 +53,23 @@ def test_pointing_at_a_bid_makes_it_the_alternative(stage):
     for move in ("Pass", "Bid 5"):
         stage.button(move).hover()
         expect(stage.root.locator(".ft-future-head > b").last).to_have_text(move)
+
+
+@pytest.mark.parametrize("gesture", ["hover", "tap"])
+def test_a_row_of_the_study_board_becomes_the_alternative_by_mouse_or_finger(stage, gesture):
+    stage.resize(820)
+    on_the_study_board(stage)
+    for move in ("pass", "bid 5"):
+        getattr(stage.root.locator(f"[data-move='{move}']"), gesture)()
+        expect(stage.root.locator(".ft-future-head > b").last).to_have_text(move.capitalize())
+    assert stage.page.evaluate("outbox") == []
+
+
+def test_the_study_board_says_why_its_preview_and_the_picture_differ(stage):
+    stage.resize(820)
+    stage.page.mouse.move(0, 0)
+    stage.show(Study(before("table", 42), "mcts:simulations=50"))
+    note = stage.root.get_by_text("The board and the list have the search's build")
+    expect(note).to_have_count(0)
+    stage.root.locator("[data-move='bid 2']").hover()
+    expect(note).to_be_visible()

@@ -131,7 +131,8 @@ def test_a_tap_near_a_mark_or_a_tick_goes_to_its_move(stage):
         stage.answer()
 
     SCENES["review"](stage)
-    mark, strip = stage.root.locator(".ft-mark").first, stage.root.get_by_role("slider")
+    marks, strip = stage.root.locator(".ft-mark").all(), stage.root.get_by_role("slider")
+    mark = min(marks, key=lambda each: each.bounding_box()["y"])  # no other is just above it
     round_and_player = mark.get_attribute("title").split(":")[0]
     tap_beside(mark)
     assert strip.get_attribute("aria-valuetext").startswith(round_and_player)

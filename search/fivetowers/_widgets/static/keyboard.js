@@ -59,6 +59,8 @@ export function keepingFocus(root, selectors, update) {
   update();
   const now = focused(root);
   const kept = now !== root && root.contains(now) && !now.disabled && !now.closest("[inert]");
+  // A browser drops the focus from what has been hidden, such as an item of a closed menu.
+  if (kept && !now.getClientRects().length) root.focus({ preventScroll: true });
   if (!hadFocus || kept) return;
   const heir = selectors.map((selector) => root.querySelector(selector)).find(Boolean);
   (heir ?? root).focus({ preventScroll: true });

@@ -20,8 +20,9 @@ export function pointThenPlay(screen, { move, message }) {
       target.matches(":focus-visible") && screen.point(move),
     onblur: () => screen.usesFinger || screen.point(null),
     onclick: (/** @type {Event} */ event) => {
-      if (screen.usesFinger && screen.pointed !== move) screen.point(move);
-      else screen.send(message, event);
+      if (!screen.usesFinger) screen.send(message, event);
+      else if (screen.pointed !== move) screen.point(move);
+      else screen.send(message, new Event("click")); // A quick second tap is no stray double click.
     },
   };
 }

@@ -43,6 +43,9 @@ export class Revealer {
       this.shown.set(selector, edition(element, revision));
       return this.shown.get(selector) === before.get(selector) ? [] : [element];
     });
-    if (mayScroll) news[0]?.scrollIntoView({ block: "nearest" });
+    if (!mayScroll || !news.length) return;
+    news[0].scrollIntoView({ block: "nearest" });
+    // What is taller than the window is read from its top.
+    news[0].firstElementChild?.scrollIntoView({ block: "nearest" });
   }
 }

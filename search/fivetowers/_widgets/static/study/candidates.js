@@ -2,7 +2,7 @@
 import { h, percent, points } from "../dom.js";
 import { wordsAndCards } from "../board/cards.js";
 import { pointThenPlay } from "../pointer.js";
-import { whyElements } from "../board/why.js";
+import { chosenWhy, whyElements } from "../board/why.js";
 
 /** @import { Board, Card, ComparisonPanel, Figures, MoveRow } from "../views.js" */
 /** @import { Preview, PuzzlePanel, RankingPanel, Screen } from "../views.js" */
@@ -15,6 +15,7 @@ const RANKING_HEADS = {
 };
 const SEARCH_HEAD = { Visits: "Simulations that began with this move" };
 const ROLLOUT_HEAD = { Games: "Games that were played on from this move" };
+const TWO_BUILDS = "The board and the list have the search's build. The tempting one scores more now.";
 
 /**
  * The board once the round has gone as a move's preview expects.
@@ -115,6 +116,7 @@ function rankingElements(screen, { rows, effort, proven, rolled_out }, pointed) 
     return moveRow(screen, row, style, figureCells(figures, proven));
   });
   const explained = pointed ?? rows[0];
+  const shown = chosenWhy(screen, explained?.why);
   return [
     h("div.effort", null, effort),
     hasFigures && h("div.candidate.heads", null, heads),
@@ -125,6 +127,9 @@ function rankingElements(screen, { rows, effort, proven, rolled_out }, pointed) 
         { role: "note", "aria-label": "why" },
         rolled_out && h("b", null, explained === rows[0] ? "The top move. " : "This move. "),
         whyElements(screen, explained.why),
+        shown?.futures[1]?.is_tempting &&
+          shown.alternative === pointed?.move &&
+          h("div.futures-foot", null, TWO_BUILDS),
       ),
   ];
 }
