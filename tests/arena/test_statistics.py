@@ -116,3 +116,47 @@ def test_ratings_cover_the_truth_95_times_in_100(elos, players, size, deals, sha
         ratings = fit_ratings("abcdef"[: len(elos)], tables)
         covered += [r.low <= elo <= r.high for r, elo in zip(ratings[1:], elos[1:], strict=True)]
     assert 0.92 < np.mean(covered) < 0.995
+
+
+# Lesson 2's five bots, on 600 deals a pair: how often the first won neither game, one, and both.
+# Bots 0 and 1 are about equal, yet bot 2 beats 1 far more often than 0, so no one scale fits.
+UNEVEN = {
+    (0, 1): (193, 284, 123),
+    (0, 2): (496, 97, 7),
+    (0, 3): (548, 52, 0),
+    (0, 4): (592, 8, 0),
+    (1, 2): (592, 1, 7),
+    (1, 3): (593, 3, 4),
+    (1, 4): (600, 0, 0),
+    (2, 3): (402, 12, 186),
+    (2, 4): (502, 42, 56),
+    (3, 4): (448, 55, 97),
+}
+
+
+def uneven_ratings(counts):
+    def shares(lost, split, won):
+        return Samples(lost + split + won, split / 2 + won, split / 4 + won)
+
+    tables = [Table(pair, 2, [shares(*n), shares(*n[::-1])]) for pair, n in counts.items()]
+    return fit_ratings("abcde", tables)
+
+
+def test_a_rating_depends_on_the_field_where_no_one_scale_fits():
+    among = uneven_ratings(UNEVEN)[2]
+    alone = uneven_ratings({(0, 2): UNEVEN[0, 2]})[2]
+    assert (alone.elo, among.elo) == pytest.approx((395, 480), abs=5)
+    assert alone.high < among.low
+
+
+@pytest.mark.release
+@pytest.mark.parametrize("deals", [60, 600])
+def test_intervals_cover_the_fields_own_ratings_even_where_no_one_scale_fits(deals):
+    truth = uneven_ratings({pair: 1000 * np.array(n) for pair, n in UNEVEN.items()})
+    rng, covered = np.random.default_rng(deals), []
+    for _ in range(400):
+        found = uneven_ratings(
+            {pair: rng.multinomial(deals, np.array(n) / 600) for pair, n in UNEVEN.items()}
+        )
+        covered += [r.low <= t.elo <= r.high for r, t in zip(found[1:], truth[1:], strict=True)]
+    assert 0.92 < np.mean(covered) < 0.98

@@ -117,7 +117,7 @@ def test_a_notebook_runs_every_cell_and_names_what_failed_or_was_left_out(run):
 
 
 def test_the_final_project_gives_its_script_without_playing_its_test_games(run):
-    project = (Path(__file__).parents[2] / "tutorials" / "11-final-project.ipynb").read_bytes()
+    project = (Path(__file__).parents[2] / "tutorials" / "12-final-project.ipynb").read_bytes()
     project = project.replace(b"class MyBot:", b"ANSWER = 7\\nclass MyBot:")
     answer, failures, not_run, _ = run({"a.ipynb": project})
     assert (answer, failures) == (7, [])

@@ -25,6 +25,7 @@ def launches(monkeypatch, tmp_path, tmp_path_factory):
     calls = []
     monkeypatch.setattr(LabApp, "launch_instance", lambda argv: calls.append(argv))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", os.defpath)
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path_factory.mktemp("jupyter")))
     return calls
 
@@ -57,6 +58,13 @@ def test_older_lessons_are_kept_and_the_newer_ones_are_put_beside_them(launches,
     assert capsys.readouterr().err == ""
 
 
+@pytest.mark.posix
+def test_the_terminal_finds_our_commands_though_no_environment_is_active(launches):
+    assert main(["play"]) == 0
+    assert Path(shutil.which("fivetowers")).parent == Path(sys.executable).parent
+    assert os.environ["PATH"].endswith(os.defpath)
+
+
 def test_other_flags_go_to_jupyterlab(launches, tmp_path):
     flags = ["--no-browser", "--port", "8890", "--ip=localhost", "--ServerApp.port_retries=0"]
     assert main(["play", *flags[:3], "--dir", "my games/new", *flags[3:]]) == 0
@@ -64,6 +72,7 @@ def test_other_flags_go_to_jupyterlab(launches, tmp_path):
         f"--ServerApp.root_dir={tmp_path / 'my games' / 'new'}",
         "--LabApp.default_url=/lab/tree/play.ipynb",
         "--LabApp.expose_app_in_browser=True",
+        "--TerminalsExtensionApp.terminal_manager_class=fivetowers._cli.terminal.Terminals",
         *flags,
     ]
 

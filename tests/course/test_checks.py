@@ -54,6 +54,8 @@ WRONG = [
     ("careful_bot", "return max(state", "return min(state", "needs 42"),
     ("careful_bot", "me = state.to_move\n", "return ft.Bid(9)\n", "illegal"),
     ("first_bid", "3", "2", "only if it stands"),
+    ("first_bid", "3", "2.5", "a number from 0 to 3"),
+    ("first_bid", "3", "math.nan", "a number from 0 to 3"),
     ("first_bid", "3", "'3'", "a number from 0 to 3"),
     ("fewest_leaves", " - 1", "", "counts once"),
     ("fewest_leaves", "(depth + 1)", "depth", "odd depth"),
@@ -73,6 +75,7 @@ WRONG = [
     ("principal_line", ".visits", ".wins[0]", "not wins"),
     ("principal_line", ", *principal_line(child)", "", "Go on until"),
     ("principal_line", "max(", "min(", NO_HINT),
+    ("principal_line", "[action,", "[child,", r"gives \[<a node with \d+ visits>\].*their actions"),
     ("by_margin", "scores[:seat] + scores[seat + 1 :]", "scores", "other seats"),
     (
         "by_margin",
@@ -115,6 +118,15 @@ WRONG = [
     ("relu_backward", "sums > 0", "sums < 0", NO_HINT),
     ("puct", "c * ", "", "does not use `c`"),
     ("puct", "1 + visits", "2 + visits", NO_HINT),
+    ("visit_policy", "1 / temperature", "temperature", "The power is"),
+    ("visit_policy", " / weights.sum()", "", "add up to 1"),
+    ("visit_policy", "weights.sum()", "weights.max()", NO_HINT),
+    ("improved_policy", "priors * ", "", "does not use `priors`"),
+    ("improved_policy", "priors * np.exp(", "np.exp(priors + ", "not logits"),
+    ("improved_policy", "trust * values", "-trust * values", NO_HINT),
+    ("cross_entropy", "return -", "return ", "minus sign"),
+    ("cross_entropy", ".sum()", ".mean()", "not the mean"),
+    ("cross_entropy", "> 0", ">= 0", "gives nan.*adds nothing"),
 ]
 RIGHT = [
     (
@@ -123,7 +135,19 @@ RIGHT = [
         "    if node.state.phase == 'over' or not node.children:",
     ),
     ("games_needed", "(1.96 * 0.5 / edge) ** 2", "math.ceil(1 / edge**2)"),
+    ("games_needed", "(1.96 * 0.5 / edge) ** 2", "1.96**2 * (0.5 + edge) * (0.5 - edge) / edge**2"),
+    ("games_needed", "(1.96 * 0.5 / edge) ** 2", "int(4 * (0.25 - edge**2) / edge**2)"),
+    (
+        "careful_bot",
+        "class Careful:",
+        "class Careful:\n    def __init__(self, seed, move_limit): np.random.default_rng(seed)",
+    ),
     ("first_bid", "3", "ft.Bid(3)"),
+    ("first_bid", "3", "3.0"),
+    ("first_bid", "3", "np.float32(3)"),
+    ("fewest_leaves", "- 1", "- 1.0"),
+    ("epsilon_greedy", "np.argmax(wins / pulls)", "float(np.argmax(wins / pulls))"),
+    ("cross_entropy", "(target[used] * np.log(policy[used]))", "(target * np.log(policy + 1e-12))"),
     (
         "by_margin",
         "1 / (1 + np.exp(-np.array(leads) / 10))",
@@ -164,6 +188,13 @@ def test_a_wrong_answer_is_refused(exercise, old, new, message):
 def test_another_right_answer_is_accepted(exercise, old, new, capsys):
     check(exercise, edited(exercise, old, new))
     assert capsys.readouterr().out == "✓ Correct.\n"
+
+
+def test_the_first_exercises_example_is_legal_but_not_the_answer():
+    text = " ".join(cell.source for cell in nbformat.read(LESSONS[0], as_version=4).cells)
+    [example] = re.findall(r'For example, `"(.*?)"`', text)
+    with pytest.raises(WrongAnswer, match=r"That scores \d+, and"):
+        check("best_build", example)
 
 
 def test_a_build_object_is_as_good_as_its_text(capsys):

@@ -1,8 +1,6 @@
 """Every lesson runs, shows its pictures, uses the textbook's words, and makes true claims."""
 
 import re
-import subprocess
-import sys
 
 import nbformat
 import pytest
@@ -21,10 +19,14 @@ from lessons import (
 from fivetowers._course.exercises import EXERCISES
 
 NOTEBOOKS = {path.name: nbformat.read(path, as_version=4) for path in FOLDER.glob("*.ipynb")}
+FENCED = re.compile(r"```python\n(.*?)\n```", re.DOTALL)
+COMPILED = ("9-", "12-")
 each_lesson = pytest.mark.parametrize(
     "lesson",
     [
-        pytest.param(path, id=path.stem, marks=[pytest.mark.compiler] * ("cython" in path.stem))
+        pytest.param(
+            path, id=path.stem, marks=[pytest.mark.compiler] * path.name.startswith(COMPILED)
+        )
         for path in LESSONS
     ],
 )
@@ -49,6 +51,22 @@ def test_the_first_lesson_runs_and_accepts_its_solutions():
     run_with_solutions(LESSONS[0])
 
 
+def offered_code(lesson):
+    """What its text tells the reader to run in a new cell, or to save as a file."""
+    cells = NOTEBOOKS[lesson.name].cells
+    text = "\n".join(c.source for c in cells if c.cell_type == "markdown" and not c.metadata)
+    blocks = [code for code in re.findall(FENCED, text) if "network.npz" not in code]
+    if lesson.name.startswith("10-"):  # the project's example needs the file that it saves
+        text = "\n".join(c.source for c in NOTEBOOKS[LESSONS[-1].name].cells)
+        blocks += [code for code in re.findall(FENCED, text) if "network.npz" in code]
+    for code in blocks:
+        name = re.match(r"# (\w+\.pyx?)\n", code)
+        yield f"%%writefile {name[1]}\n{code}" if name else code.replace("deals=20", "deals=2")
+        if name and name[1].endswith(".py"):
+            checking = f"check_hand_in({name[1]!r}, move_limit=60, deals=1, own_work=True)"
+            yield f"from fivetowers.course import check_hand_in\n{checking}"
+
+
 def run_with_solutions(lesson):
     notebook, trials = read(lesson, effort=0.05), []
     cells = list(notebook.cells)
@@ -58,9 +76,7 @@ def run_with_solutions(lesson):
             assert solution.metadata.tags == ["solution"]
             notebook.cells += map(nbformat.v4.new_code_cell, [solution_in(solution), check.source])
             trials.append((check, notebook.cells[-1]))
-    if lesson.name.startswith("9-"):  # its text ends with a bot that needs the last solution
-        [offered] = [cell for cell in cells if "class OneDealAhead" in cell.source]
-        notebook.cells.append(nbformat.v4.new_code_cell(solution_in(offered).replace("=20", "=2")))
+    notebook.cells += map(nbformat.v4.new_code_cell, offered_code(lesson))
     run(notebook)
     for untouched, accepted in trials:
         assert "Waiting" in said(untouched)
@@ -111,16 +127,9 @@ def test_each_term_is_in_bold_in_the_lesson_that_the_index_names():
         assert re.search(rf"\*\*{re.escape(term)}s?\*\*", prose(lesson), re.IGNORECASE), term
 
 
-@pytest.mark.release
-def test_the_teachers_command_takes_out_every_solution_and_nothing_else(tmp_path):
-    [flags] = re.findall(r'jupyter nbconvert (.*?) "\*.ipynb"', prose("for-teachers.ipynb"))
-    command = [sys.executable, "-m", "nbconvert", *flags.split(), FOLDER / "*.ipynb"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    for name, notebook in NOTEBOOKS.items():
-        copy = nbformat.read(tmp_path / "students" / name, as_version=4)
-        kept = [cell.source for cell in notebook.cells if "Show a solution" not in cell.source]
-        assert [cell.source for cell in copy.cells] == kept
-        assert copy.metadata.fivetowers == notebook.metadata.fivetowers
+def test_alphazero_builds_on_the_very_search_of_lesson_5():
+    searches = [c.source for n in NOTEBOOKS.values() for c in n.cells if "class MCTS" in c.source]
+    assert searches == [searches[0]] * 2
 
 
 @pytest.mark.release

@@ -8,6 +8,7 @@ from typing import Any
 
 from .._checks import real_number, whole_number
 from .._names import DEFAULT_POWERS
+from .._own_work import exempt
 from .._planning.evaluator import EvaluatorLike
 from .._rules.state import State
 from .._storage.files import FilePath
@@ -20,6 +21,7 @@ from .results.match_result import MOST_DEALS, MatchResult
 TOO_FEW = "name at least 2 bots, as in ('mcts:seconds=0.01', 'greedy')"
 
 
+@exempt()
 def match(
     *bots: Any,
     deals: int = 100,

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .._environments.model import model_name
+from .._own_work import refuse_if_barred
 from .._planning.evaluator import Evaluator, source_of
 from .._rules.actions import Action
 from .._rules.requirements import require_decision
@@ -32,6 +33,7 @@ class BuiltInBot:
     """What `fivetowers.bot` makes of a spec. Threads that share it take turns."""
 
     def __init__(self, name: str, options: Mapping[str, Any]) -> None:
+        refuse_if_barred(f"the library's bots, such as {name}", "write a search of your own")
         self.options = MappingProxyType(read_options(name, options))
         self.name, self.kind = name, BOTS[name]
         self.settings = dataclasses.replace(self.kind.defaults, **self.options)

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from . import analyse, grade, match, play, sweep, tournament, train
+from . import analyse, grade, handout, match, play, sweep, tournament, train
 
 _COMMANDS = {
     "play": (play, "Open the game in JupyterLab."),
@@ -18,6 +18,7 @@ _COMMANDS = {
     "match": (match, "Play a match between bots."),
     "tournament": (tournament, "Rate many bots, such as a folder of hand-ins."),
     "sweep": (sweep, "Measure a bot at each setting of its options."),
+    "handout": (handout, "Make students' copies of the notebooks, without the solutions."),
     "grade": (grade, "Mark the exercises in a folder of students' notebooks."),
     "train": (train, "Train the evaluator by self-play."),
 }

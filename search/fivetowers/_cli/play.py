@@ -27,9 +27,12 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def _play(arguments: argparse.Namespace) -> None:
     from jupyterlab.labapp import LabApp  # slow to import, and no other command needs it
 
+    from .terminal import put_commands_on_path
+
     folder = Path(os.path.abspath(users_path(arguments.dir)))
     flags = _jupyter_flags(folder, arguments.other_flags)
     copy_notebooks(folder)
+    put_commands_on_path()
     try:
         LabApp.launch_instance(argv=flags)  # type: ignore[no-untyped-call]
     except SystemExit as stop:
@@ -50,6 +53,9 @@ def _jupyter_flags(folder: Path, given: list[str]) -> list[str]:
         "ip": "--ServerApp.ip=127.0.0.1",  # even where Jupyter's own configuration opens it wider
         # Lets the table save its notebook when it appears, so that a reloaded page still has it.
         "expose_app_in_browser": "--LabApp.expose_app_in_browser=True",
+        "terminal_manager_class": (
+            f"--TerminalsExtensionApp.terminal_manager_class={__package__}.terminal.Terminals"
+        ),
     }
     return [flag for setting, flag in ours.items() if setting not in settings] + given
 

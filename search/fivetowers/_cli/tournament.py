@@ -25,6 +25,11 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--anchor", metavar="NAME", help="the bot at 0 Elo (default: the first spec)"
     )
+    parser.add_argument(
+        "--own-work",
+        action="store_true",
+        help="bar the library's bots and its network from the hand-ins",
+    )
     declare_games(parser)
     parser.add_argument(
         "--out",
@@ -53,6 +58,7 @@ def _tournament(arguments: argparse.Namespace) -> None:
             against=levels or None,
             mixed=arguments.mixed,
             anchor=arguments.anchor,
+            own_work=arguments.own_work,
             **game_options(arguments),
         )
     if arguments.json:  # the table has them otherwise

@@ -14,16 +14,29 @@ from .checks import WrongAnswer
 
 
 def check_hand_in(
-    path: FilePath, move_limit: float = 1, deals: int = 10, against: str = "greedy"
+    path: FilePath,
+    move_limit: float = 1,
+    deals: int = 10,
+    against: str = "greedy",
+    *,
+    own_work: bool = False,
 ) -> TournamentResult | None:
     """Play a script, a notebook, a folder or a zip as a tournament will, on fresh deals.
 
-    Raise `WrongAnswer` if it fails. Inside a hand-in that is being run, do nothing.
+    Raise `WrongAnswer` if it fails. With `own_work`, using the library's bots or its network is a
+    failure. Inside a hand-in that is being run, do nothing.
     """
     if depth():
         return None
     seed = secrets.randbits(63)
-    result = tournament(Path(path), against=against, deals=deals, move_limit=move_limit, seed=seed)
+    result = tournament(
+        Path(path),
+        against=against,
+        deals=deals,
+        move_limit=move_limit,
+        seed=seed,
+        own_work=own_work,
+    )
     entrants = result.standings[:-1]
     # Of a folder's files, one with a bot is enough.
     bots = {row: each for row, each in enumerate(entrants) if not _has_no_bot(each)}

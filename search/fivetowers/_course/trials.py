@@ -6,6 +6,7 @@ import math
 import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,6 +83,11 @@ def is_close(found: Any, right: Any) -> bool:
     except ValueError:  # a ragged list
         return False
     return is_numeric and bool(np.allclose(numbers, right, 1e-3, 1e-6))
+
+
+def whole(value: Any) -> int | None:
+    """The whole number that it equals, so that 3.0 is as good as 3."""
+    return int(float(value)) if isinstance(value, Real) and float(value).is_integer() else None
 
 
 def call_text(arguments: Iterable[Any]) -> str:

@@ -13,6 +13,7 @@ from .._evaluation.network.weights import Weights, shipped_weights, users_weight
 from .._evaluation.rollouts import Rollouts
 from .._evaluation.users import UsersEvaluator
 from .._names import unknown
+from .._own_work import refuse_if_barred
 
 NAMES = ("network", "heuristic", "rollouts")
 STEADY_PLAYOUTS = 400  # their mean margin is right to about a point
@@ -47,6 +48,9 @@ class Source:
     def weights(self, players: int) -> Weights | None:
         if self.name != "network":
             return None
+        refuse_if_barred(
+            "the library's network", 'give an evaluator of your own, or evaluator="heuristic"'
+        )
         weights = self._own_weights or shipped_weights(players)
         if weights.players != players:
             raise ValueError(

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..._bots.base import Bot
 from ..._classwork.own_code import described
+from ..._own_work import IS_EXEMPT
 from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
 from ..results.effort import NO_EFFORT, Effort, Meter
@@ -83,7 +84,7 @@ class Contestant:
         return action
 
     def _guarded(self, call: Callable[..., Any], *arguments: object) -> Any:
-        token = CURRENT.set(self._observer)
+        token, exemption = CURRENT.set(self._observer), IS_EXEMPT.set(not self._is_users)
         try:
             return call(*arguments)
         except self._passed_on:
@@ -92,6 +93,7 @@ class Contestant:
             raise Fault(f"raised {described(error)}") from None
         finally:
             CURRENT.reset(token)
+            IS_EXEMPT.reset(exemption)
 
 
 class LoneContestant(Contestant):

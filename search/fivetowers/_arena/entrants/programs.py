@@ -17,6 +17,7 @@ from ..._classwork.copies import Copies
 from ..._classwork.finding import SUFFIXES, HandIn, is_environment, is_ordinary
 from ..._classwork.report import Ran
 from ..._classwork.running import run, run_script
+from ..._own_work import require_own_work
 from .choosing import choose_bot, last_tried
 from .code_digest import code_digest
 from .generators import GENERATORS
@@ -95,6 +96,7 @@ class Submission(Program):
 
     hand_in: HandIn
     content: bytes | None = field(repr=False)
+    own_work: bool = False  # whether the library's bots and its network are barred
 
     @classmethod
     def read(cls, hand_in: HandIn) -> Self:
@@ -113,7 +115,7 @@ class Submission(Program):
         folder = self.hand_in.folder
         names = () if self.hand_in.shared else sorted(_data_files(folder))
         data = [(name, present_digest(name, folder)) for name in names]
-        return code_digest([self.content, data, dict(self.arguments)])
+        return code_digest([self.content, data, dict(self.arguments), self.own_work])
 
     def in_a_copy(self, copies: Copies) -> Self:
         """The file may have been edited since, or be on another machine."""
@@ -128,6 +130,8 @@ class Submission(Program):
         sys.stdout = sys.stderr = io.TextIOWrapper(
             _FirstBytes(2, "w", closefd=False), errors="backslashreplace", write_through=True
         )
+        if self.own_work:
+            require_own_work()
         whole = run(self.hand_in)
         for ran in self._runs(whole):
             is_script = ran is not whole or self.path.suffix.lower() == ".py"

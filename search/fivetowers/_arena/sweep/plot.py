@@ -1,5 +1,6 @@
 """A sweep's figures against one option, or against time."""
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -48,11 +49,10 @@ def sweep_figure(
             colour, words = SEAT_COLOURS[number % len(SEAT_COLOURS)], _text(words)
             axes.errorbar(xs, ys, reaches, fmt=look, color=colour, capsize=3, label=f" {words}")
         if is_timed and len(lines) == 1 and along in options[0]:
+            offsets = itertools.cycle([(6, -12), (6, 6)])  # neighbours may take the same time
             for place, setting, row in zip(places, options, figures, strict=True):
-                words = _text(f"{along}={setting[along]}")
-                axes.annotate(
-                    words, (place, row[keys[0]]), (6, -12), textcoords="offset points", size=8
-                )
+                words, point = _text(f"{along}={setting[along]}"), (place, row[keys[0]])
+                axes.annotate(words, point, next(offsets), textcoords="offset points", size=8)
             axes.margins(x=0.25)
         axes.axhline(0, color=FAINT, linestyle="--", linewidth=1)
         axes.set_ylabel(label, parse_math=False)

@@ -10,6 +10,7 @@ from typing import Any
 from ..._bots.built_in import BuiltInBot
 from ..._checks import whole_number
 from ..._names import DEFAULT_POWERS
+from ..._own_work import exempt
 from ..._planning.evaluator import EvaluatorLike
 from ..._rules.state import State
 from ..._storage.files import FilePath
@@ -26,6 +27,7 @@ MOST_SETTINGS = 10_000
 Grid = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Any]]
 
 
+@exempt()
 def sweep(
     bot: Any,
     grid: Grid,

@@ -1,10 +1,12 @@
 """A tournament: many matches, and one Elo scale."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..._checks import whole_number
 from ..._names import DEFAULT_POWERS, unknown
+from ..._own_work import exempt
 from ..._planning.evaluator import EvaluatorLike
 from ..._rules.deck import derived_seed
 from ..._rules.state import State
@@ -26,6 +28,7 @@ from .steward import TournamentSteward
 Played = dict[tuple[int, ...], Match]
 
 
+@exempt()
 def tournament(
     *bots: Any,
     deals: int = 100,
@@ -33,6 +36,7 @@ def tournament(
     against: Any = None,
     mixed: bool = False,
     anchor: str | None = None,
+    own_work: bool = False,
     powers: Iterable[str] = DEFAULT_POWERS,
     house: Iterable[str] = (),
     seed: int | None = None,
@@ -53,11 +57,15 @@ def tournament(
         mixed: With 3 to 5 players, seat different bots together in place of pairs.
         anchor: The name of the bot at 0 Elo. The default is the first of `against`, or else the
             first that is not a file.
+        own_work: Whether it is an error for a hand-in among `bots` to use the library's bots or
+            its network.
         out: A folder, with a file for each match. The same call resumes from it, and plays only
             the games of bots that are new or have changed.
     """
     reader = Reader()
     own = list(reader.read(bots))
+    if own_work:
+        own = _held_to_own_work(own)
     entrants = with_distinct_labels([*own, *reader.read([] if against is None else [against])])
     levels = range(len(own), len(entrants))
     if len(entrants) < 2 or not own:
@@ -101,6 +109,15 @@ def tournament(
         _is_kept=out is not None,
         _adjusted=sum(table.is_adjusted for table in tables) / max(len(tables), 1),
     )
+
+
+def _held_to_own_work(entrants: Sequence[Entrant]) -> list[Entrant]:
+    if not any(each.is_hand_in for each in entrants):
+        raise ValueError("only a script or a notebook can be held to its own work, and none plays")
+    return [
+        replace(each, source=replace(each.source, own_work=True)) if each.is_hand_in else each
+        for each in entrants
+    ]
 
 
 class _Event:

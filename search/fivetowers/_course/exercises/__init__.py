@@ -1,7 +1,7 @@
 """The exercises. Each tries an answer, and yields what is wrong with it."""
 
 from ..trials import Exercise
-from . import compiled, first_steps, learning, sampling, trees
+from . import compiled, first_steps, learning, policies, sampling, trees
 
 EXERCISES = {
     faults.__name__: Exercise(lesson, answer, faults)
@@ -29,5 +29,8 @@ EXERCISES = {
         (9, "sampled_value", compiled.sampled_value),
         (10, "relu_backward", learning.relu_backward),
         (10, "puct", learning.puct),
+        (11, "visit_policy", policies.visit_policy),
+        (11, "improved_policy", policies.improved_policy),
+        (11, "cross_entropy", policies.cross_entropy),
     ]
 }

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ..._arena.entrants.entrant import Entrant
+from ..._arena.play.conditions import MOVE_LIMIT
 from ..._names import split_card
 from ..._rules.actions import Bid, Build
 from ..._rules.errors import IllegalAction
@@ -71,8 +73,9 @@ def room(answer: Any) -> Faults:
 
 def games_needed(answer: Any) -> Faults:
     def agree(found: Any, right: float) -> bool:
-        """It may be rounded, or have 2 for 1.96."""
-        return isinstance(found, Real) and 0.99 * right - 1 <= float(found) <= 1.05 * right + 1
+        """It may be rounded, have 2 for 1.96, or have the exact variance p (1 - p) for 0.25."""
+        least = right - 1.96**2  # with that variance, whatever the edge
+        return isinstance(found, Real) and 0.99 * least - 1 <= float(found) <= 1.05 * right + 1
 
     edges = [(0.1,), (0.05,), *((edge / 1000,) for edge in range(3, 200, 7))]
     mistakes = {
@@ -86,7 +89,7 @@ def careful_bot(answer: Any) -> Faults:
     wins = 0
     for number in range(60):
         game, seat = Game(2, seed=number // 2), number % 2
-        mine = call(answer, given="As the bot was made") if isinstance(answer, type) else answer
+        mine = call(_made, answer, number, given="As the bot was made")
         while (mover := (state := game.state).to_move) is not None:
             if mover != seat:
                 game.play(_grab(state))
@@ -101,6 +104,12 @@ def careful_bot(answer: Any) -> Faults:
         wins += game.state.winners() == [seat]
     if wins < 42:
         yield f"It won {wins} of 60 games against Grabber, and needs 42."
+
+
+def _made(answer: Any, seed: int) -> Any:
+    """As a match makes it: a class or a function gets the `seed` and `move_limit` it asks for."""
+    entrant = Entrant.of(answer)
+    return entrant.fresh(seed, MOVE_LIMIT) if entrant.is_factory else answer
 
 
 def _grab(state: State) -> Bid | Build:

@@ -3,19 +3,21 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._drawing.svg import clipped
+from ..._names import counted
 from ..._rules.actions import Action, Deal
 from ..._rules.game import Game
 from ..._rules.state import State
-from ..trials import Faults, call, compare, shown
+from ..trials import Faults, call, compare, shown, whole
 from .first_steps import random_game
 
 PULLS = 2000
+_NOT_NODES = "Those are the right nodes: give their actions, which are the keys of `children`."
 
 
 def regret(answer: Any) -> Faults:
@@ -39,10 +41,10 @@ def epsilon_greedy(answer: Any) -> Faults:
             for _ in range(PULLS if epsilon else 200)
         ]
         for pick in picks:
-            if not isinstance(pick, Integral) or pick not in range(arms):
+            if whole(pick) not in range(arms):
                 yield f"{given}, it gives {shown(pick)}, which is not the index of an arm."
                 return
-        shares = np.bincount(picks, minlength=arms) / len(picks)
+        shares = np.bincount(np.array(picks, int), minlength=arms) / len(picks)
         right = epsilon / arms + (1 - epsilon) * np.eye(arms)[np.argmax(np.divide(wins, pulls))]
         if (abs(shares - right) > 4.5 * np.sqrt(right * (1 - right) / len(picks)) + 1e-9).any():
             by_wins = not epsilon and shares[np.argmax(wins)] == 1
@@ -65,7 +67,13 @@ class _Node:
     untried: list[Action]
 
     def __repr__(self) -> str:
-        parts = (f"{a}: {child.visits} visits{child!r}" for a, child in self.children.items())
+        return f"<a node with {counted(self.visits, 'visit')}>"
+
+    def outline(self) -> str:
+        parts = (
+            f"{action}: {counted(child.visits, 'visit')}{child.outline()}"
+            for action, child in self.children.items()
+        )
         return f" ({'; '.join(parts)})" if self.children else ""
 
 
@@ -94,11 +102,22 @@ def principal_line(answer: Any) -> Faults:
 
         return line
 
-    def agree(found: Any, right: list[Action]) -> bool:
-        return isinstance(found, list | tuple) and list(found) == right
+    def agree(found: Any, right: list[Any]) -> bool:
+        def plain(line: Iterable[Any]) -> list[Any]:
+            return [each.state if isinstance(each, _Node) else each for each in line]
+
+        return isinstance(found, list | tuple) and plain(found) == plain(right)
 
     def describe(node: _Node) -> str:
-        return f"For a tree with the children{shown(node)}" if node.children else "For a leaf"
+        outline = clipped(node.outline(), 400)
+        return f"For a tree with the children{outline}" if node.children else "For a leaf"
+
+    def nodes(node: _Node) -> list[_Node]:
+        """Those of the right line, with its root."""
+        line = [node]
+        for action in right(node):
+            line.append(line[-1].children[action])
+        return line
 
     rng, right = np.random.default_rng(0), following(lambda _, child: child.visits)
     inputs = [(_random_tree(Game(2, 0).state, depth, rng),) for depth in (1, 2, 0, 3, 4) * 5]
@@ -106,6 +125,8 @@ def principal_line(answer: Any) -> Faults:
         "Follow visits, not wins.": following(lambda _, child: child.wins[0]),
         "Go on until a node has no children.": lambda node: right(node)[:1],
         "That line is backwards.": lambda node: right(node)[::-1],
+        _NOT_NODES: lambda node: nodes(node)[1:],
+        f"{_NOT_NODES} The root has none.": nodes,
     }
     yield from compare(answer, right, inputs, mistakes, agree=agree, describe=describe)
 
@@ -150,10 +171,10 @@ def shared_deal(answer: Any) -> Faults:
         cards = found.cards if isinstance(found, Deal) else found
         return sorted(map(str, cards)) if isinstance(cards, Iterable) else found
 
-    whole, rng = State().draw_pile, np.random.default_rng(0)
-    deals = [deal(whole, sample) for sample in range(40)]
+    deck, rng = State().draw_pile, np.random.default_rng(0)
+    deals = [deal(deck, sample) for sample in range(40)]
     for sample, cards in enumerate(deals):
-        if not isinstance(cards, list) or not len(cards) == len(set(cards) & set(whole)) == 5:
+        if not isinstance(cards, list) or not len(cards) == len(set(cards) & set(deck)) == 5:
             yield f"Sample {sample} gives {shown(cards)}, but a deal is five cards of the pile."
             return
     if len({tuple(cards) for cards in deals}) == 1:
@@ -161,14 +182,14 @@ def shared_deal(answer: Any) -> Faults:
     if (count := len({card for cards in deals for card in cards})) < 60:
         yield f"Forty samples dealt only {count} different cards, where chance would deal about 74."
     for sample, cards in enumerate(deals):
-        if deal(whole, sample) != cards:
+        if deal(deck, sample) != cards:
             yield f"Sample {sample} gave two different deals from the same pile."
-        smaller = [card for card in reversed(whole) if card in cards or rng.random() < 0.6]
+        smaller = [card for card in reversed(deck) if card in cards or rng.random() < 0.6]
         if (other := deal(smaller, sample)) != cards:
             yield (
                 f"Sample {sample} gives {cards}. With other cards taken out, and the pile in "
                 f"another order, it gives {other}. A card's luck must not depend on the pile."
             )
-        rest = [card for card in whole if card not in cards]
+        rest = [card for card in deck if card not in cards]
         if not set(other := deal(rest, sample)) <= set(rest):
             yield f"Sample {sample} gives {other}, even from a pile that lacks some of those cards."

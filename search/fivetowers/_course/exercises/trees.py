@@ -2,13 +2,12 @@
 
 import statistics
 from collections.abc import Callable, Sequence
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from ..._rules.actions import Bid
-from ..trials import Faults, compare
+from ..trials import Faults, compare, whole
 
 Rule = Callable[[list[Any]], Any]
 
@@ -19,11 +18,11 @@ def first_bid(answer: Any) -> Faults:
         1: "Seat 1 would still take its favourite, 2 cards.",
         2: "That is best for seat 0 only if it stands, and seat 1 would rather bid 3 than let it.",
     }
-    amount = answer.amount if isinstance(answer, Bid) else answer
-    if not isinstance(amount, Integral) or amount not in range(4):
+    amount = answer.amount if isinstance(answer, Bid) else whole(answer)
+    if amount is None or amount not in range(4):
         yield "Answer with a number from 0 to 3."
     elif amount != 3:
-        yield reasons[int(amount)]
+        yield reasons[amount]
 
 
 def fewest_leaves(answer: Any) -> Faults:
