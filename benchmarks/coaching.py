@@ -57,7 +57,7 @@ def first_analysis() -> None:
 
 STEP_THROUGH = """async (board) => {
   const frame = () => new Promise(requestAnimationFrame);
-  const here = () => board.querySelector("[aria-current]").dataset.key;
+  const here = () => board.querySelector("[role=slider]").ariaValueNow;
   const waits = [];
   while (board.querySelector("button.ft-candidate")) {
     await new Promise((done) => setTimeout(done, 100));

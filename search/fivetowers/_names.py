@@ -1,6 +1,7 @@
 """The names of suits, powers and cards, and the numbers that the compiled core uses for them."""
 
 import difflib
+import functools
 import itertools
 import re
 import reprlib
@@ -44,6 +45,7 @@ def card_number(name: object) -> int:
     )
 
 
+@functools.lru_cache(256)
 def split_card(card: str) -> tuple[str, int]:
     """A card's suit and value."""
     suit, value = divmod(card_number(card), 16)

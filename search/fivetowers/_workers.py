@@ -1,22 +1,36 @@
-"""Where long work runs: on this machine's threads, or on a Dask cluster."""
+"""Where long work runs: in slices on this thread, on other threads, or on a Dask cluster."""
 
 import contextlib
 import pickle
 import reprlib
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from ._checks import whole_number
 
 Result = TypeVar("Result")
+# Work that yields every so often, so that its caller can answer a click, or abandon it.
+Slices: TypeAlias = Generator[None, None, Result]
 
 MOST_JOBS = 1024
 CONNECTION_SECONDS = 10
 _NO_WORKERS = "The Dask scheduler has no workers. Waiting for one: start it with `dask worker {}`."
 _LOST = "the Dask scheduler was lost; what was saved so far is kept, and the same call resumes it"
+
+
+def to_the_end(slices: Slices[Result], after_each: Callable[[], object] = lambda: None) -> Result:
+    """`after_each` may raise, to abandon the work."""
+    with contextlib.closing(slices):
+        while True:
+            try:
+                next(slices)
+            except StopIteration as end:
+                result: Result = end.value
+                return result
+            after_each()
 
 
 class Workers:
@@ -163,6 +177,8 @@ def refuse_both(jobs: object, scheduler: object) -> None:
 
 
 def count_jobs(jobs: object) -> int:
+    if jobs is None and sys.platform == "emscripten":
+        return 1  # a browser's Python has no threads
     if jobs is None:
         import joblib  # it knows of the limits that a container sets
 

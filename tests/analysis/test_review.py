@@ -2,7 +2,6 @@
 
 import pickle
 import threading
-from concurrent.futures import CancelledError
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -158,13 +157,13 @@ def test_the_page_stands_alone_and_names_stay_text(tmp_path):
 
 
 def test_progress_runs_to_the_end_and_a_review_can_be_stopped():
-    game, shares, stop = played("greedy", "greedy"), [], threading.Event()
-    reviewer.review_game(game, QUICK, on_progress=shares.append)
+    game, shares = played("greedy", "greedy"), []
+    list(reviewer.review_game(game, QUICK, on_progress=shares.append))
     assert shares == sorted(shares)
     assert shares[-1] == 1
-    stop.set()
-    with pytest.raises(CancelledError):
-        reviewer.review_game(game, "mcts:seconds=1000", stop=stop)
+    next(endless := reviewer.review_game(game, "mcts:seconds=1000"))
+    endless.close()
+    assert not [each for each in threading.enumerate() if each.name.startswith("fivetowers-work")]
 
 
 def test_what_cannot_be_reviewed():

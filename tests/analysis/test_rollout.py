@@ -74,7 +74,7 @@ def test_a_lead_is_the_difference_of_two_moves_and_narrows_with_more_games():
     won = START.apply(ft.Bid(1)).apply(ft.Bid(0))
     rollout, radii = Rollout(won, 0, 2, 3, "mcts:simulations=30"), []
     for games in (50, 200):
-        rollout.run(games, 1, lambda: None)
+        list(rollout.run(games, 1))
         one, other = rollout.analysis().moves
         lead = rollout.lead(one.action, other.action)
         assert lead.size == pytest.approx(one.win - other.win)

@@ -1,6 +1,7 @@
 """The exact solver, against brute force on the pure-Python rules."""
 
 import itertools
+import math
 from fractions import Fraction
 
 import pytest
@@ -8,7 +9,8 @@ from situations import HEAVY, POWERS, decisions, endgames, ending, first_bid
 
 import fivetowers as ft
 from fivetowers import reference
-from fivetowers._search.endgame import solve_within
+from fivetowers._search.endgame import solve_in_slices
+from fivetowers._workers import to_the_end
 
 
 def brute_force(position):
@@ -127,7 +129,7 @@ def test_a_ranking_that_is_cut_short_says_so():
 def test_a_played_build_below_the_top_comes_after_it():
     state = as_last_round(HEAVY[1])
     played = next(state.legal_actions())
-    analysis = solve_within(state, 600, played=played)
+    analysis = to_the_end(solve_in_slices(state, 600, 0.02, played=played))
     assert (analysis.true_top, [move.action for move in analysis.moves[100:]]) == (100, [played])
     scores = state.apply(played).scores()
     assert analysis.moves[100].margin == scores[0] - scores[1]
@@ -161,3 +163,25 @@ def test_mcts_plays_proven_endings_and_says_so():
         assert analysis.moves[0] == ft.solve(state, seconds=600).moves[0]
         assert repr(analysis).startswith("proven")
     assert {state.phase for state in states} == {"bid", "build"}
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_pausing_after_every_step_changes_neither_the_answer_nor_the_steps(players):
+    def answer(state, slice_seconds):
+        slices = solve_in_slices(state, 600, slice_seconds, steps=400)
+        try:
+            return to_the_end(slices, lambda: pauses.append(slice_seconds)).moves
+        except ft.Unsolvable:
+            return None
+
+    pauses, answers = [], []
+    for seed in range(4):
+        game, bot = ft.Game(players, seed), ft.bot("greedy")
+        while (state := game.state).phase != "over":
+            if state.cycle == 2 and len(state.draw_pile) <= 12:
+                answers.append(answer(state, math.inf))
+                assert answer(state, 0) == answers[-1]
+            game.play(bot.choose(state))
+    assert None in answers
+    assert len(pauses) > 1000
+    assert math.inf not in pauses

@@ -95,14 +95,12 @@ def test_stop_and_think_longer():
 def test_news_from_a_search_leaves_clicks_on_the_last_view_good():
     board, efforts = Driver(Study(START, ENDLESS)), []
 
-    def click_after_two_slices():
-        efforts.append(board.presenter.view().panel.effort)
-        if len(efforts) == 2:
-            board.press("Bid 1")
-
     [job] = board.presenter.jobs.take()
-    job.run(click_after_two_slices)
-    assert len(set(efforts)) == len(efforts) == 2
+    while len(set(efforts)) < 2:
+        assert job.step()
+        efforts.append(board.presenter.view().panel.effort)
+    board.press("Bid 1")
+    assert not job.step()
     assert board.moves == ["bid 1"]
 
 

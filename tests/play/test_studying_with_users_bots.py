@@ -163,7 +163,8 @@ def test_an_analysis_with_an_illegal_line_is_refused():
 def test_an_answer_about_the_last_position_is_not_shown_at_the_next():
     board = Driver(Study(START, Simple(lambda: board.press("Bid 1"))))
     [job] = board.presenter.jobs.take()
-    job.run()
+    while job.step():
+        pass
     assert (board.moves, board.presenter.view().panel.rows) == (["bid 1"], [])
 
 

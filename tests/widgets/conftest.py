@@ -13,9 +13,9 @@ def notebook(shared_notebook):
     """`play.ipynb` in JupyterLab, with the pauses and the motion off, and `ft` imported."""
     shared_notebook.page.emulate_media(reduced_motion="reduce")
     shared_notebook.execute(
-        "import shutil, fivetowers as ft, fivetowers._widgets.screen as screen\n"
+        "import shutil, fivetowers as ft, fivetowers._play.common.jobs as jobs\n"
         "import ipywidgets; ipywidgets.Widget.close_all()\n"
-        "screen.PACE_SECONDS = 0\n"
+        "jobs.PACE_SECONDS = 0\n"
         "shutil.rmtree('saved-games', ignore_errors=True)"
     )
     shared_notebook.errors.clear()

@@ -9,10 +9,10 @@ from play_driver import PAIRS, SAND, SCRAP, TREE, position
 from playwright.sync_api import expect
 
 PEOPLE = {"Ann": "human", "Bo": "human"}
-QUICK = """import fivetowers._widgets.screen as screen
+QUICK = """from fivetowers._play.common import jobs
 from fivetowers._play.study import study
 from fivetowers._play.table import referee
-screen.PACE_SECONDS, referee.ADVISER = 0, "mcts:seconds=0.02"
+jobs.PACE_SECONDS, referee.ADVISER = 0, "mcts:seconds=0.02"
 study.REVIEWER = "mcts:simulations=10"
 """
 # It reads all the buttons at once, since a bot's move could come between two looks.

@@ -10,6 +10,7 @@ import pytest
 from play_driver import PEOPLE, Simple, short_game
 
 import fivetowers as ft
+from fivetowers._play.common import jobs
 from fivetowers._widgets import assets, screen
 
 PATIENCE_SECONDS = 60
@@ -21,7 +22,7 @@ START = ft.Game(seed=3).state
 @pytest.fixture(autouse=True)
 def _own_folder_and_no_pauses(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(screen, "PACE_SECONDS", 0)
+    monkeypatch.setattr(jobs, "PACE_SECONDS", 0)
     yield
     ipywidgets.Widget.close_all()
 

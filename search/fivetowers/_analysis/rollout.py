@@ -6,7 +6,7 @@ import math
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import closing
 from typing import NamedTuple, cast
@@ -30,13 +30,13 @@ from .._search.guided import Guided
 from .._search.results import Analysis, RankedMove, ranked_move
 from .._search.running import SLICE_SECONDS
 from .._settings import MctsSettings
-from .._workers import Threads, Workers, count_jobs
+from .._workers import Slices, Threads, Workers, count_jobs, to_the_end
 from .anytime import anytime_radius
 
 SCOUT = "mcts:simulations=1000"
 MOST_GAMES = 10**7
 TO_THE_END = 10**6  # rounds
-GAMES_A_TASK = 16  # few, so that Ctrl-C is heard soon
+GAMES_A_TASK = 8  # few, so that Ctrl-C or a click is heard soon
 GOLDEN_STEP = (math.sqrt(5) - 1) / 2  # its multiples fill the range from 0 to 1 evenly
 FALSE_ALARMS = 0.05  # the chance, at most, that any `Lead` of a rollout is ever outside its radius
 
@@ -105,7 +105,7 @@ def rollout(
     with progress_bar(
         None, "Rolling out", games, leave=False, unit="game", disable=not progress
     ) as bar:
-        rolling.run(games, jobs, lambda: bar.update(rolling.games - bar.n))
+        to_the_end(rolling.run(games, jobs), lambda: bar.update(rolling.games - bar.n))
     return rolling.analysis()
 
 
@@ -134,8 +134,10 @@ class Rollout:
         assert isinstance(driver.settings, MctsSettings)
         assert driver.evaluator
         self._source, self._settings = source_of(driver.evaluator), driver.settings
-        self._lines = _expected_lines(driver, moves, played)
-        self._planners, self._running = threading.local(), threading.Lock()
+        self._scout, self._played = driver, played
+        self._moves = _checked_moves(state, moves)
+        self._lines: list[_Lines] = []
+        self._planners = threading.local()
         self._sums = _Sums(0, np.zeros(1), np.zeros(1), 1)
         self._seconds = time.perf_counter() - started
 
@@ -144,22 +146,29 @@ class Rollout:
         """For each move."""
         return self._sums.games
 
-    def run(self, games: int, jobs: int | None, after_step: Callable[[], object]) -> None:
-        """Go on until each move has had `games`. `after_step` may raise, to stop sooner."""
+    def run(self, games: int, jobs: int | None) -> Slices[None]:
+        """Go on until each move has had `games`."""
         count = count_jobs(jobs or (self._settings.threads if self._source.model else None))
-        with self._running, closing(Threads(count) if count > 1 else Workers()) as workers:
+        while not self._lines:
+            started = time.perf_counter()
+            if self._scout.think(SLICE_SECONDS):
+                self._lines = _expected_lines(self._scout, self._moves, self._played)
+            self._seconds += time.perf_counter() - started
+            yield
+        ahead = 4 * count if count > 1 else 1  # a lone thread does each task as it is submitted
+        with closing(Threads(count) if count > 1 else Workers()) as workers:
             starts = iter(range(self.games, games, GAMES_A_TASK))
             tasks: list[Future[_Sums]] = []
             while self.games < games:
                 started = time.perf_counter()
-                for _, start in zip(range(4 * workers.count - len(tasks)), starts, strict=False):
+                for start in itertools.islice(starts, ahead - len(tasks)):
                     numbers = range(start, min(start + GAMES_A_TASK, games))
                     tasks.append(workers.submit(self._play, numbers, count))
                 # Adding them in order makes the sums the same on any number of threads.
                 if wait(tasks[:1], SLICE_SECONDS).done:
                     self._sums = self._sums.plus(tasks.pop(0).result())
                 self._seconds += time.perf_counter() - started
-                after_step()
+                yield
 
     def _play(self, numbers: range, threads: int) -> _Sums:
         """Moves that end the round alike share their games."""
@@ -226,23 +235,22 @@ class _Lines:
         return self._endings[int(self._bounds.searchsorted(share))]
 
 
+def _checked_moves(state: State, moves: int | Iterable[Action]) -> int | list[Action]:
+    if not isinstance(moves, Iterable) or isinstance(moves, str):
+        return whole_number("moves, unless it is a list of actions,", moves, 1, 10**6)
+    if not (given := list(moves)):
+        raise ValueError("moves is empty: name a move, or say how many")
+    for action in given:
+        state.apply(action)
+    return list(dict.fromkeys(state.parse(str(action)) for action in given))
+
+
 def _expected_lines(
-    driver: Driver, moves: int | Iterable[Action], played: Action | None
+    scout: Driver, moves: int | list[Action], played: Action | None
 ) -> list[_Lines]:
-    state, search = driver.state, driver.searches[0]
+    search = scout.searches[0]
     assert isinstance(search, Guided)
-    if isinstance(moves, Iterable) and not isinstance(moves, str):
-        given = list(moves)
-        if not given:
-            raise ValueError("moves is empty: name a move, or say how many")
-        for action in given:
-            state.apply(action)
-        actions = list(dict.fromkeys(state.parse(str(action)) for action in given))
-        driver.think()
-    else:
-        count = whole_number("moves, unless it is a list of actions,", moves, 1, 10**6)
-        driver.think()
-        actions = [move.action for move in driver.analysis().moves[:count]]
-    if played is not None and played not in actions:
-        actions.append(played)
-    return [_Lines(state, search.lines(action)) for action in actions]
+    if isinstance(moves, int):
+        moves = [move.action for move in scout.analysis().moves[:moves]]
+    actions = dict.fromkeys(moves if played is None else [*moves, played])
+    return [_Lines(scout.state, search.lines(action)) for action in actions]

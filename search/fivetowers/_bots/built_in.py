@@ -3,6 +3,7 @@
 import contextvars
 import dataclasses
 import itertools
+import math
 import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -19,6 +20,7 @@ from .._rules.requirements import require_decision
 from .._rules.state import State
 from .._search.results import Analysis, analysis_of_choice
 from .._settings import PuctSettings, SearchSettings
+from .._workers import Slices, to_the_end
 from .driver import Driver, decision_key
 from .kinds import BOTS, read_options
 from .ladder import chances_of
@@ -53,7 +55,7 @@ class BuiltInBot:
 
     def choose(self, state: State) -> Action:
         """The bid or build that this bot makes."""
-        return contextvars.copy_context().run(self._in_turn, self._choose, state)
+        return contextvars.copy_context().run(self._in_turn, self.choose_in_slices, state)
 
     def analyse(self, state: State) -> Analysis:
         """The moves as this bot ranks them."""
@@ -65,30 +67,33 @@ class BuiltInBot:
         assert isinstance(self.settings, SearchSettings)
         return Driver(repr(self), self.kind.search, self.settings, self.evaluator)
 
-    def _in_turn(self, method: Callable[[State], Answer], state: State) -> Answer:
+    def _in_turn(self, method: Callable[[State, float], Slices[Answer]], state: State) -> Answer:
         require_decision(state)
         if self in _THINKERS.get():
             raise RuntimeError("a bot's evaluator cannot call the same bot")
         _THINKERS.set((*_THINKERS.get(), self))
         with self._lock:
-            return method(state)
+            return to_the_end(method(state, math.inf))
 
-    def _choose(self, state: State) -> Action:
+    def choose_in_slices(self, state: State, slice_seconds: float) -> Slices[Action]:
+        """As `choose`, for a caller who has the bot to itself."""
         if self._driver is None:
             return state.random_action(self._rng)
         first, *others = itertools.islice(state.legal_actions(), 2)
         if not others:
             return first
-        moves = self._analyse(state, best_only=True).moves
+        moves = (yield from self._analyse(state, slice_seconds, best_only=True)).moves
         if not self.kind.temperature:
             return moves[0].action
         rng = np.random.default_rng(decision_key(self.settings.seed, state, "choice"))
         return moves[rng.choice(len(moves), p=chances_of(moves, self.kind.temperature))].action
 
-    def _analyse(self, state: State, best_only: bool = False) -> Analysis:
+    def _analyse(
+        self, state: State, slice_seconds: float, best_only: bool = False
+    ) -> Slices[Analysis]:
         if self._driver is None:
-            return analysis_of_choice(state, self._choose(state))
-        analysis = self._driver.decide(state, best_only)
+            return analysis_of_choice(state, state.random_action(self._rng))
+        analysis = yield from self._driver.decide(state, best_only, slice_seconds)
         self.simulations += analysis.simulations
         self.last_analysis = analysis
         return analysis

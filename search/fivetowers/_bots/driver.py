@@ -13,7 +13,7 @@ from .._planning.evaluator import Evaluator, source_of
 from .._rules.actions import Action
 from .._rules.deck import derived_seed
 from .._rules.state import State
-from .._search.endgame import solve_within
+from .._search.endgame import solve_in_slices
 from .._search.expectimax import Expectimax
 from .._search.guided import Guided
 from .._search.mcts import NO_LIMIT, Search
@@ -21,6 +21,7 @@ from .._search.results import Analysis, Unsolvable
 from .._search.running import pooled_moves, run_searches
 from .._search.steps import StepSearch
 from .._settings import MctsSettings, PuctSettings, SearchSettings
+from .._workers import Slices, to_the_end
 
 LONGEST_PROOF_SECONDS = 1.5
 
@@ -53,17 +54,23 @@ class Driver:
         self._simulations = 0  # the budget for each thread
         self.proof: Analysis | None = None  # the solver's answer, which overrules the trees
 
-    def decide(self, state: State, best_only: bool = False) -> Analysis:
+    def decide(self, state: State, best_only: bool, slice_seconds: float) -> Slices[Analysis]:
         """Spend one budget on `state`. The solver has a share of it first.
 
         With `best_only`, a search that is on a clock stops as soon as its best move is settled.
         """
         self.begin(state)
         if isinstance(settings := self.settings, MctsSettings):
+            seconds = settings.solver_share * self._seconds
             steps = settings.solver_steps * (settings.simulations or 10**12)
-            with self._on_the_clock():
-                self.prove(settings.solver_share * self._seconds, steps=steps, best_only=best_only)
-        self.think(until_settled=best_only and self._seconds < math.inf)
+            started = time.perf_counter()
+            for _ in self.prove(seconds, slice_seconds, steps=steps, best_only=best_only):
+                self._spent += time.perf_counter() - started
+                yield
+                started = time.perf_counter()
+            self._spent += time.perf_counter() - started
+        while not self.think(slice_seconds, until_settled=best_only and self._seconds < math.inf):
+            yield
         return self.analysis(best_only)
 
     def begin(self, state: State, played: Action | None = None) -> None:
@@ -90,24 +97,27 @@ class Driver:
         is_late = self._spent >= self._seconds and done > 0  # a move needs one simulation
         return is_late or done >= self._simulations or self.proof is not None
 
-    def think(self, seconds: float = math.inf, until_settled: bool = False) -> None:
-        """Search for this long, or for what is left of the budget."""
-        if not self.finished:
-            deadline = time.perf_counter() + min(seconds, self._seconds - self._spent)
-            with self._on_the_clock():
-                run_searches(self.searches, self._simulations, deadline, until_settled)
+    def think(self, seconds: float = math.inf, until_settled: bool = False) -> bool:
+        """Search for this long, or for what is left of the budget. Returns whether it is done."""
+        if self.finished:
+            return True
+        deadline = time.perf_counter() + min(seconds, self._seconds - self._spent)
+        with self._on_the_clock():
+            is_done = run_searches(self.searches, self._simulations, deadline, until_settled)
+        return is_done or self.finished
 
-    def prove(self, seconds: float = LONGEST_PROOF_SECONDS, **limits: Any) -> None:
+    def prove(self, seconds: float, slice_seconds: float, **limits: Any) -> Slices[None]:
         """Let the exact solver answer, if this search has one and it can. It touches no tree."""
         if isinstance(self.settings, MctsSettings) and self.settings.solver and not self.proof:
+            limits |= {"played": self._played, "rounds": self.settings.rounds}
             with suppress(Unsolvable):
-                self.proof = solve_within(
-                    self.state, seconds, played=self._played, rounds=self.settings.rounds, **limits
+                self.proof = yield from solve_in_slices(
+                    self.state, seconds, slice_seconds, **limits
                 )
 
     def conclude(self, proof_seconds: float = LONGEST_PROOF_SECONDS) -> Analysis:
         """A proof if there is one, and else the search's whole budget."""
-        self.prove(proof_seconds)
+        to_the_end(self.prove(proof_seconds, math.inf))
         self.think()
         return self.analysis()
 

@@ -1,13 +1,13 @@
 """The exact solver, for Python."""
 
-import time
-from threading import Event
+import math
 
 from .._checks import real_number
 from .._rules.actions import Action
 from .._rules.requirements import require_decision
 from .._rules.state import State
 from .._settings import MOST_ROUNDS
+from .._workers import Slices, to_the_end
 from .results import Analysis
 from .solver import solve_moves
 
@@ -20,27 +20,25 @@ def solve(state: State, *, seconds: float = 1.5) -> Analysis:
     """
     require_decision(state)
     seconds = real_number("seconds", seconds, 0.000001, 1_000_000)
-    return solve_within(state, seconds)
+    return to_the_end(solve_in_slices(state, seconds, math.inf))
 
 
-def solve_within(
+def solve_in_slices(
     state: State,
     seconds: float,
+    slice_seconds: float,
     *,
     steps: int = 2**62,
     rounds: int = MOST_ROUNDS,
     best_only: bool = False,
     played: Action | None = None,
-    halt: Event | None = None,
-) -> Analysis:
-    """As `solve`, but it also gives up after `steps`, beyond `rounds`, or once `halt` is set.
+) -> Slices[Analysis]:
+    """As `solve`, but it also gives up after `steps`, or beyond `rounds`.
 
     With `best_only` it ranks no other builds, and with `played` it values that legal move too.
     """
-
-    started = time.perf_counter()
-    top, valued, legal, depth = solve_moves(
-        state, seconds, steps, rounds, best_only, played, halt or Event()
+    top, valued, legal, depth, used = yield from solve_moves(
+        state, seconds, steps, rounds, best_only, played, slice_seconds
     )
     # Rounding keeps the order of moves that differ only in the last bits of a sum.
     top.sort(key=lambda move: (round(move.win, 12), round(move.margin, 9)), reverse=True)
@@ -48,7 +46,7 @@ def solve_within(
         moves=(*top, valued) if valued and valued not in top else tuple(top),
         rounds=depth,
         proven=True,
-        seconds=time.perf_counter() - started,
+        seconds=used,
         mean_rounds=depth,
         evaluations=0,
         true_top=len(top),

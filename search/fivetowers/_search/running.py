@@ -19,26 +19,33 @@ SLICE_SECONDS = 0.02
 
 def run_searches(
     searches: Sequence[Search], simulations: int, deadline: float, until_settled: bool = False
-) -> None:
-    """Give each search `simulations`, or until `deadline` on `time.perf_counter`."""
+) -> bool:
+    """Give each search `simulations`, or until `deadline` on `time.perf_counter`.
+
+    Returns whether all have finished, with their simulations or with their best move settled.
+    """
     stop = threading.Event()
 
-    def run(search: Search) -> None:
+    def run(search: Search) -> bool:
         while not stop.is_set():
             seconds = min(SLICE_SECONDS, deadline - time.perf_counter())
-            if search.run(simulations, seconds, until_settled) or time.perf_counter() >= deadline:
-                return
+            if search.run(simulations, seconds, until_settled):
+                return True
+            if time.perf_counter() >= deadline:
+                break
+        return False
 
     if len(searches) == 1:
-        run(searches[0])
-        return
+        return run(searches[0])
     with ThreadPoolExecutor(len(searches), "fivetowers-search") as pool:
         try:
-            jobs = {pool.submit(copy_context().run, run, search) for search in searches}
-            while jobs:
-                done, jobs = wait(jobs, SLICE_SECONDS)  # with no timeout, Windows misses Ctrl-C
+            waiting = jobs = {pool.submit(copy_context().run, run, each) for each in searches}
+            while waiting:
+                # With no timeout, Windows misses Ctrl-C.
+                done, waiting = wait(waiting, SLICE_SECONDS)
                 for job in done:
                     job.result()
+            return all(job.result() for job in jobs)
         finally:
             stop.set()
 

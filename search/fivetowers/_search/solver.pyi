@@ -1,7 +1,6 @@
-from threading import Event
-
 from .._rules.actions import Action
 from .._rules.state import State
+from .._workers import Slices
 from .results import RankedMove
 
 def solve_moves(
@@ -11,5 +10,5 @@ def solve_moves(
     rounds: int,
     best_only: bool,
     played: Action | None,
-    halt: Event,
-) -> tuple[list[RankedMove], RankedMove | None, int | None, int]: ...
+    slice_seconds: float,
+) -> Slices[tuple[list[RankedMove], RankedMove | None, int | None, int, float]]: ...

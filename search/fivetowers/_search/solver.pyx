@@ -5,7 +5,9 @@ Each player plays to win and, of moves that win equally often, for the largest m
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t
+from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memset
 
 from .._evaluation.value cimport Value, value_of_scores
@@ -24,6 +26,7 @@ from .._rules.reach cimport highest_bid
 from .._rules.state cimport State
 from .._rules.tower cimport Player, score
 from .last_round cimport BestBuilds, LastRound
+from .trail cimport Exact, Trail, recall, remember
 
 from .results import Unsolvable, ranked_move
 
@@ -40,12 +43,6 @@ cdef enum:
     LAST_BUILDS_A_LOOK = 1024
 
 cdef double TIE_BREAK = 1e-9  # for a point: too little to outweigh a difference in winning chances
-
-
-# A Value in double precision, so that equal chances stay equal when deals are added up.
-cdef struct Exact:
-    double win[<int>MAX_SEATS]
-    double margin[<int>MAX_SEATS]
 
 
 cdef struct SolvedRound:
@@ -87,32 +84,33 @@ cdef int count_to_come(const Position* position) noexcept nogil:
     )
 
 
+class Paused(Exception):
+    """A slice's time is up."""
+
+
 def solve_moves(
-    State state not None, double seconds, int64_t steps, int rounds, bint best_only, played, halt
+    State state not None, double seconds, int64_t steps, int rounds, bint best_only, played,
+    double slice_seconds,
 ):
-    """Every bid, or the best builds, with their exact values.
+    """Every bid, or the best builds, with their exact values. It yields between slices of time.
 
     Returns those moves, the value of the build `played` if there is one, how many moves are legal
-    if they were counted, and the number of rounds seen. Raises `Unsolvable` past `seconds`, past
-    `steps` builds and deals, past a depth of `rounds`, or once the event `halt` is set; never in
-    the last round.
+    if they were counted, the number of rounds seen, and the seconds used. Raises `Unsolvable` past
+    `seconds`, past `steps` builds and deals, or past a depth of `rounds`; never in the last round.
     """
-    cdef const Position* position = &state.position
-    if phase_of(position) not in (BIDDING, BUILDING):
+    if phase_of(&state.position) not in (BIDDING, BUILDING):
         raise ValueError("the solver begins with a bid or a build")
-    require_few_cards(count_to_come(position))
-    cdef Solver solver = Solver(seconds, steps, rounds, halt)
-    cdef SolvedRound solved
-    if phase_of(position) == BIDDING:
-        with nogil:
-            solver.solve_round(position, &solved, 1)
-        bids = ranked_bids(position, &solved)
-        return bids, None, len(bids), solver.rounds
-    builds, legal = solver.ranked_builds(position, best_only)
-    valued = next((move for move in builds if move.action == played), None)
-    if played is not None and valued is None:
-        valued = solver.value_build(state, played)
-    return builds, valued, legal, solver.rounds
+    require_few_cards(count_to_come(&state.position))
+    cdef Solver solver = Solver(steps, rounds)
+    cdef double started, used = 0
+    while True:
+        started = now()
+        solver.deadline, solver.pause = started + seconds - used, started + slice_seconds
+        try:
+            return (*solver.answer(state, best_only, played), solver.rounds, used + now() - started)
+        except Paused:
+            used += now() - started
+        yield
 
 
 cdef int require_few_cards(int count) except -1 nogil:
@@ -129,14 +127,33 @@ cdef int require_few_cards(int count) except -1 nogil:
 cdef class Solver:
     cdef LastRound last_round
     cdef Memo memos[<int>MAX_SEATS]
-    cdef double deadline
+    cdef Trail trail
+    cdef double deadline, pause
     cdef int64_t steps_left
     cdef int rounds, most_rounds
-    cdef object halt
 
-    def __cinit__(self, double seconds, int64_t steps, int most_rounds, halt):
-        self.rounds, self.most_rounds, self.halt = 1, most_rounds, halt
-        self.last_round, self.deadline, self.steps_left = LastRound(), now() + seconds, steps
+    def __cinit__(self, int64_t steps, int most_rounds):
+        self.rounds, self.most_rounds = 1, most_rounds
+        self.last_round, self.steps_left = LastRound(), steps
+
+    def __dealloc__(self):
+        free(self.trail.finished)
+
+    cdef tuple answer(self, State state, bint best_only, object played):
+        cdef const Position* position = &state.position
+        cdef SolvedRound solved
+        self.trail.place = 0
+        if phase_of(position) == BIDDING:
+            with nogil:
+                self.solve_round(position, &solved, 1)
+            bids = ranked_bids(position, &solved)
+            return bids, None, len(bids)
+        builds, legal = self.ranked_builds(position, best_only)
+        valued = None
+        if played is not None:
+            valued = {move.action: move for move in builds}.get(played)
+            valued = valued or self.value_build(state, played)
+        return builds, valued, legal
 
     cdef int solve_round(
         self, const Position* position, SolvedRound* solved, int depth
@@ -176,15 +193,16 @@ cdef class Solver:
         cdef uint8_t cards[128]
         cdef int chosen[5]
         cdef int scores[<int>MAX_SEATS]
-        cdef SolvedRound solved
-        cdef Position after
+        cdef Exact value
         cdef Move deal
-        cdef Sale sale
+        cdef size_t start = self.trail.place
         cdef int index, deals = 0, count = list_pile(next_pile(position), cards)
         cdef int size = cards_drawn(position), certain = 0
         if phase_of(position) == OVER:
             write_scores(scores, position)
             write_final(mean, scores, position.seats)
+            return 0
+        if recall(&self.trail, 2 * depth, mean):
             return 0
         require_few_cards(count)  # paid tree cards may have swollen the pile
         memset(mean, 0, sizeof(Exact))
@@ -195,23 +213,34 @@ cdef class Solver:
         for index in range(size):
             chosen[index] = index
         while True:
-            self.spend_step()
             for index in range(size):
                 deal.cards[certain + index] = cards[chosen[index]]
-            copy_position(&after, position)
-            play_deal(&after, &deal)
-            self.solve_round(&after, &solved, depth + 1)
-            sale = solve(&solved.auction, 0, Sale(0, 0)).ending
+            self.solve_deal(position, &deal, &value, depth)
             for index in range(position.seats):
-                mean.win[index] += solved.values[sale.seat][sale.bid].win[index]
-                mean.margin[index] += solved.values[sale.seat][sale.bid].margin[index]
+                mean.win[index] += value.win[index]
+                mean.margin[index] += value.margin[index]
             deals += 1
             if not next_choice(chosen, size, count):
                 break
         for index in range(position.seats):
             mean.win[index] /= deals
             mean.margin[index] /= deals
-        return 0
+        return self.finish_step(start, 2 * depth, mean)
+
+    cdef int solve_deal(
+        self, const Position* position, const Move* deal, Exact* value, int depth
+    ) except -1 nogil:
+        cdef SolvedRound solved
+        cdef Position after
+        cdef size_t start = self.trail.place
+        if recall(&self.trail, 2 * depth + 1, value):
+            return 0
+        copy_position(&after, position)
+        play_deal(&after, deal)
+        self.solve_round(&after, &solved, depth + 1)
+        cdef Sale sale = solve(&solved.auction, 0, Sale(0, 0)).ending
+        value[0] = solved.values[sale.seat][sale.bid]
+        return self.finish_step(start, 2 * depth + 1, value)
 
     cdef int try_every_build(
         self, const Position* position, int seat, int bid, SolvedRound* solved, int depth
@@ -226,7 +255,6 @@ cdef class Solver:
         won.high_bidder, won.high_bid = seat, bid
         begin_listing(&lister, &won)
         while next_build(&lister, &build):
-            self.spend_step()
             copy_position(&after, &won)
             play_build(&after, seat, &build)
             self.solve_deals(&after, &value, depth)
@@ -286,12 +314,9 @@ cdef class Solver:
         cdef ValuedBuild valued
         begin_listing(&lister, position)
         while next_build(&lister, &valued.build):
-            if not is_last_round(position):
-                self.spend_step()
-            elif ranking.offered >= MOST_LAST_BUILDS:
-                return False
-            elif (ranking.offered + 1) % LAST_BUILDS_A_LOOK == 0 and self.must_stop():
-                return False
+            if is_last_round(position) and (ranking.offered + 1) % LAST_BUILDS_A_LOOK == 0:
+                if ranking.offered >= MOST_LAST_BUILDS or self.must_stop():
+                    return False
             copy_position(&after, position)
             play_build(&after, position.high_bidder, &valued.build)
             self.solve_deals(&after, &valued.value, 1)
@@ -305,19 +330,26 @@ cdef class Solver:
             self.solve_deals(&after.position, &value, 1)
         return exact_move([build], &state.position, &value)
 
-    cdef int spend_step(self) except -1 nogil:
+    cdef int finish_step(self, size_t start, int ply, const Exact* value) except -1 nogil:
+        cdef double time = now()
+        if self.pause < INFINITY:
+            remember(&self.trail, start, ply, value)
         self.steps_left -= 1
-        if self.steps_left >= 0 and now() < self.deadline and self.steps_left % STEPS_A_LOOK:
-            return 0
+        if self.steps_left % STEPS_A_LOOK and self.steps_left > 0:
+            if time < min(self.deadline, self.pause):
+                return 0
         if self.must_stop():
             with gil:
                 raise Unsolvable("too many builds and deals to try them all in the time allowed")
+        if time >= self.pause:
+            with gil:
+                raise Paused
         return 0
 
     cdef bint must_stop(self) except -1 nogil:
         with gil:
             PyErr_CheckSignals()
-            return self.steps_left < 0 or now() >= self.deadline or self.halt.is_set()
+            return self.steps_left < 0 or now() >= self.deadline
 
 
 cdef inline double exact_utility(const Exact* value, int seat) noexcept nogil:

@@ -4,18 +4,18 @@ import json
 import threading
 import time
 import weakref
+from contextlib import AbstractContextManager
 from typing import Any
 
 import anywidget
 import traitlets
 from IPython.display import DisplayHandle, display
 
-from .._play.common.jobs import Job
+from .._play.common.jobs import SECONDS_A_VIEW, Aside, Job
 from .._play.common.presenter import Presenter, View
 from .assets import script, stylesheet
 
-PACE_SECONDS = 0.7  # the least time that a move nobody clicked takes, so that a person can follow
-SECONDS_A_VIEW = 0.25  # while a job runs
+_BREATH_SECONDS = 0.001  # between slices, so that a waiting event gets the lock first
 _PICTURE = "image/svg+xml"
 # Reopened with no kernel, a widget is an empty output that says "model not found". This hides it.
 _DEAD = ".jp-OutputArea-child:has(> .jupyter-widgets):not(:has(> .jupyter-widgets *))"
@@ -43,6 +43,7 @@ class Screen(anywidget.AnyWidget):
         self._still: DisplayHandle | None = None
         self._still_picture = ""
         self._is_open = True
+        self._subjects = weakref.WeakValueDictionary[int, threading.Lock]()
         super().__init__()
         self.on_msg(self._receive)
         self._publish()
@@ -98,12 +99,20 @@ class Screen(anywidget.AnyWidget):
         threading.Thread(target=self._run, args=[job], name=name, daemon=True).start()
 
     def _run(self, job: Job) -> None:
-        def show_news() -> None:
-            if job.ended.is_set() or time.monotonic() - self._published > SECONDS_A_VIEW:
+        has_more = True
+        while has_more:
+            time.sleep(job.delay or _BREATH_SECONDS)
+            with self._lock_for(job):
+                has_more = job.step()
+            if not has_more or time.monotonic() - self._published > SECONDS_A_VIEW:
                 self._publish()
 
-        job.run(show_news, PACE_SECONDS)
-        self._publish()
+    def _lock_for(self, job: Job) -> AbstractContextManager[object]:
+        """A bot may still be thinking for a cancelled job when the next one asks it."""
+        if not isinstance(job.awaits, Aside):
+            return self._lock
+        with self._lock:
+            return self._subjects.setdefault(id(job.awaits.subject), threading.Lock())
 
     def _ipython_display_(self) -> None:
         """The widget, and then a picture that the style sheet hides while the widget lives."""

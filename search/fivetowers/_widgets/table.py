@@ -18,7 +18,8 @@ class TableWidget(Screen):
     @property
     def game(self) -> Game:
         """A copy of the game as it stands."""
-        return self._presenter.game
+        with self._lock:
+            return self._presenter.game
 
 
 def play(

@@ -4,11 +4,9 @@ import dataclasses
 import itertools
 import reprlib
 import threading
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, wait
 from contextlib import closing
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,10 +22,10 @@ from ..._progress import progress_bar
 from ..._rules.actions import Deal
 from ..._rules.deck import derived_seed
 from ..._rules.game import Game
-from ..._search.endgame import solve_within
+from ..._search.endgame import solve_in_slices
 from ..._search.results import Analysis, RankedMove, Unsolvable
 from ..._search.running import SLICE_SECONDS
-from ..._workers import Threads, count_jobs
+from ..._workers import Slices, Threads, count_jobs, to_the_end
 from ..grades import verdict_on
 from ..history import Transition, copy_game, moves_of, played_parts, round_number
 from ..reading import read_names
@@ -63,7 +61,7 @@ def review(
 
     form = "Reviewing {percentage:3.0f}%|{bar}|"
     with progress_bar(total=1, bar_format=form, leave=False, disable=not progress) as bar:
-        return review_game(game, spec, names, lambda share: bar.update(share - bar.n))
+        return to_the_end(review_game(game, spec, names, lambda share: bar.update(share - bar.n)))
 
 
 def review_game(
@@ -71,9 +69,7 @@ def review_game(
     spec: str | Bot = REVIEWER,
     names: Sequence[str] | None = None,
     on_progress: Callable[[float], object] = lambda share: None,
-    stop: threading.Event | None = None,
-) -> Review:
-    """Raises CancelledError soon after `stop` is set."""
+) -> Slices[Review]:
     if not isinstance(game, Game):
         raise TypeError(f"a review needs a Game, not {reprlib.repr(game)}: Game.load reads a file")
     judge = mcts_bot(spec, "a review")
@@ -86,21 +82,17 @@ def review_game(
         on_progress((len(reviews) + share) / len(parts))
 
     for part in parts:
-        reviews.append(_review_part(part, judge, names, report, stop or threading.Event()))
+        reviews.append((yield from _review_part(part, judge, names, report)))
     return joined_review(game, reviews)
 
 
 def _review_part(
-    game: Game,
-    judge: BuiltInBot,
-    names: Sequence[str],
-    on_progress: Callable[[float], object],
-    stop: threading.Event,
-) -> Review:
+    game: Game, judge: BuiltInBot, names: Sequence[str], on_progress: Callable[[float], object]
+) -> Slices[Review]:
     """Of the moves in its own history, which no edit interrupts."""
     evaluator = evaluator_of(judge)
     decisions = {i: m for i, m in enumerate(moves_of(game)) if not isinstance(m.action, Deal)}
-    analyses, luck = _analyse_all(game, decisions, judge, on_progress, stop)
+    analyses, luck = yield from _analyse_all(game, decisions, judge, on_progress)
     moves = []
     for index, (state, action, _) in decisions.items():
         verdict = verdict_on(state, action, analyses[index], evaluator)
@@ -115,72 +107,67 @@ def _review_part(
 
 
 def _analyse_all(
-    game: Game,
-    decisions: Decisions,
-    judge: BuiltInBot,
-    on_progress: Callable[[float], object],
-    stop: threading.Event,
-) -> tuple[dict[int, Analysis], NDArray[np.float64]]:
+    game: Game, decisions: Decisions, judge: BuiltInBot, on_progress: Callable[[float], object]
+) -> Slices[tuple[dict[int, Analysis], NDArray[np.float64]]]:
     """Each decision's analysis, and the luck of the deals that a move has followed."""
     rounds = itertools.groupby(decisions.items(), lambda item: round_number(game, item[0]))
     deals = [m for m in moves_of(game)[: max(decisions)] if isinstance(m.action, Deal)]
-    in_turn = source_of(evaluator_of(judge)).model and judge.options.get("threads", 1) == 1
-    halt = stop if in_turn else threading.Event()
-    tasks: list[Callable[[], Any]] = [
-        partial(_prove_the_end, decisions, halt),
-        *(partial(_search_round, dict(moves), judge, halt) for _, moves in rounds),
-        *(partial(_luck_of, deal, judge) for deal in deals),
+    one_thread_only = source_of(evaluator_of(judge)).model and judge.options.get("threads", 1) == 1
+    run = _in_turn if one_thread_only or count_jobs(None) == 1 else _on_all_cores
+    tasks: list[Slices[Any]] = [
+        _prove_the_end(decisions),
+        *(_search_round(dict(moves), judge) for _, moves in rounds),
+        *(_luck_of(deal, judge) for deal in deals),
     ]
-
-    def report(done: int) -> None:
-        on_progress(done / len(tasks))
-        if stop.is_set():
-            raise CancelledError
-
-    proofs, *results = _in_turn(tasks, report) if in_turn else _on_all_cores(tasks, report, halt)
+    proofs, *results = yield from run(tasks, lambda done: on_progress(done / len(tasks)))
     searches, lucks = results[: len(results) - len(deals)], results[len(results) - len(deals) :]
     estimates = {index: analysis for search in searches for index, analysis in search.items()}
     return estimates | proofs, sum(lucks, np.zeros((2, game.state.players)))
 
 
-def _in_turn(tasks: Sequence[Callable[[], Any]], report: Callable[[int], None]) -> list[Any]:
+def _in_turn(tasks: Sequence[Slices[Any]], report: Callable[[int], object]) -> Slices[list[Any]]:
     results = []
     for task in tasks:
-        results.append(task())
+        results.append((yield from task))
         report(len(results))
     return results
 
 
 def _on_all_cores(
-    tasks: Sequence[Callable[[], Any]], report: Callable[[int], None], halt: threading.Event
-) -> list[Any]:
+    tasks: Sequence[Slices[Any]], report: Callable[[int], object]
+) -> Slices[list[Any]]:
+    abandoned = threading.Event()
+
+    def check() -> None:
+        if abandoned.is_set():
+            raise CancelledError
+
     with closing(Threads(count_jobs(None))) as pool:
         try:
-            jobs = [pool.submit(task) for task in tasks]
+            jobs = [pool.submit(to_the_end, task, check) for task in tasks]
             while waiting := wait(jobs, 5 * SLICE_SECONDS).not_done:
                 report(len(jobs) - len(waiting))
+                yield
         finally:
-            halt.set()
+            abandoned.set()
     report(len(jobs))
     return [job.result() for job in jobs]
 
 
-def _luck_of(deal: Transition, judge: BuiltInBot) -> NDArray[np.float64]:
+def _luck_of(deal: Transition, judge: BuiltInBot) -> Slices[NDArray[np.float64]]:
+    yield
     samples = min(LUCK_SAMPLES, judge.options.get("simulations", LUCK_SAMPLES))
     key = derived_seed("luck", str(deal.before.to_dict()))
     return np.array(luck_of_deals(evaluator_of(judge), [(deal.before, deal.after)], samples, key))
 
 
-def _search_round(
-    decisions: Decisions, judge: BuiltInBot, halt: threading.Event
-) -> dict[int, Analysis]:
+def _search_round(decisions: Decisions, judge: BuiltInBot) -> Slices[dict[int, Analysis]]:
     """One tree serves the round, and is read at the end, so that its decisions agree."""
     driver = watch(next(iter(decisions.values())).before, judge)
     for state, action, _ in decisions.values():
         driver.turn_to(state, action)
         while not driver.finished:
-            if halt.is_set():
-                return {}
+            yield
             driver.think(SLICE_SECONDS)
     analyses = {}
     for index, (state, action, _) in decisions.items():
@@ -191,15 +178,17 @@ def _search_round(
     return analyses
 
 
-def _prove_the_end(decisions: Decisions, halt: threading.Event) -> dict[int, Analysis]:
+def _prove_the_end(decisions: Decisions) -> Slices[dict[int, Analysis]]:
     """From the last move backwards. Each is harder than the one after it."""
-    deadline, proofs = time.perf_counter() + PROOF_SECONDS, {}
+    left, proofs = PROOF_SECONDS, {}
     for index, (state, action, _) in reversed(decisions.items()):
-        seconds = min(LONGEST_PROOF_SECONDS, deadline - time.perf_counter())
+        seconds = min(LONGEST_PROOF_SECONDS, left)
         try:
-            proofs[index] = solve_within(state, seconds, played=action, halt=halt)
+            proofs[index] = yield from solve_in_slices(state, seconds, SLICE_SECONDS, played=action)
         except Unsolvable:
             break
+        left -= proofs[index].seconds
+        yield
     return proofs
 
 

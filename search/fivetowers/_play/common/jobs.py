@@ -1,77 +1,118 @@
-"""Slow work, which a presenter hands out. A widget runs it on threads, and a test inline."""
+"""Slow work, which a presenter hands out as generators. What lies between two yields is a slice.
+
+No event comes during a slice, so a job may use its presenter freely. A notebook runs the slices on
+a thread, the page between its messages, and a test inline.
+"""
 
 import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
-from typing import Literal, TypeAlias
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypeVar
 
+from ..._workers import Slices
+
+Result = TypeVar("Result")
 JobKind: TypeAlias = Literal["move", "search", "review"]
+
+PACE_SECONDS = 0.7  # the least time that a move nobody clicked takes, so that a person can follow
+SECONDS_A_VIEW = 0.25  # while a job runs
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A job yields this if its next slice works on `subject`, and not on the presenter.
+
+    Such a slice may take any time, as a user's bot may. Where there are threads, events go on
+    meanwhile, and only other slices on the same subject wait.
+    """
+
+    subject: object
+
+
+@dataclass(frozen=True)
+class Paced:
+    """A job yields this before it makes a move that nobody clicked."""
+
+
+Steps: TypeAlias = Generator[Aside | Paced | None, None, Result]
+
+
+def aside(subject: object, slices: Slices[Result]) -> Steps[Result]:
+    """Run all of `slices` away from the presenter."""
+    with closing(slices):
+        try:
+            while True:
+                yield Aside(subject)
+                next(slices)
+        except StopIteration as end:
+            result: Result = end.value
+    yield None
+    return result
 
 
 class Job:
-    """`work` is called with the job, and may touch its presenter only inside `turn()`."""
+    def __init__(
+        self, kind: JobKind, steps: Steps[None], on_failure: Callable[[Exception], None]
+    ) -> None:
+        self.kind, self._steps, self._on_failure = kind, steps, on_failure
+        self.is_over = False  # by finishing, or by being cancelled
+        self.awaits: Aside | Paced | None = None
+        self._begun = time.monotonic()
 
-    def __init__(self, kind: JobKind, work: Callable[["Job"], None], jobs: "Jobs") -> None:
-        self.kind, self._work, self._jobs = kind, work, jobs
-        self.ended = threading.Event()  # by finishing, or by being cancelled
+    @property
+    def delay(self) -> float:
+        """The seconds for which a shell that people watch holds back the next slice."""
+        is_paced = isinstance(self.awaits, Paced) and not self.is_over
+        return max(self._begun + PACE_SECONDS - time.monotonic(), 0) if is_paced else 0
 
-    def run(self, after_turn: Callable[[], None] = lambda: None, pace: float = 0) -> None:
-        """`pace` is the least time, in seconds, that a move which nobody clicked takes."""
-        self._after_turn, self._due = after_turn, time.monotonic() + pace
-        with suppress(CancelledError):
-            try:
-                if not self.ended.is_set():
-                    self._work(self)
-            except Exception as error:  # a user's evaluator can raise anything
-                with self.turn():
-                    self._jobs.on_failure(error)
-            finally:
-                self.ended.set()
-
-    def keep_pace(self) -> None:
-        self.ended.wait(self._due - time.monotonic())
-
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        """Hold the presenter's lock, or raise CancelledError if the job is no longer wanted."""
-        self.ended.wait(0.001)  # so that a waiting event gets the lock first
-        with self._jobs.lock:
-            if self.ended.is_set():
-                raise CancelledError
-            yield
-            self._after_turn()
+    def step(self) -> bool:
+        """Run one slice, unless the job is over. Returns whether there are more."""
+        try:
+            if not self.is_over:
+                self.awaits = next(self._steps)
+        except StopIteration:
+            self.is_over = True
+        except Exception as error:  # a user's evaluator can raise anything
+            if not self.is_over:
+                self._on_failure(error)
+            self.is_over = True
+        if self.is_over:
+            self._steps.close()
+            return False
+        return True
 
 
 class Jobs:
-    """A presenter's jobs, and the lock that they share with its events and views."""
+    """A presenter's jobs."""
 
     def __init__(self, on_failure: Callable[[Exception], None]) -> None:
-        self.lock, self.on_failure = threading.RLock(), on_failure
+        # A shell that has threads holds this for each event, view and slice.
+        self.lock, self._on_failure = threading.RLock(), on_failure
         self._waiting: list[Job] = []
         self._added: list[Job] = []
 
-    def add(self, kind: JobKind, work: Callable[[Job], None]) -> None:
-        self._waiting.append(job := Job(kind, work, self))
+    def add(self, kind: JobKind, steps: Steps[None]) -> None:
+        self._waiting.append(job := Job(kind, steps, self._on_failure))
         self._added = [*self._unfinished(), job]
 
     def take(self) -> list[Job]:
         """The jobs that wait to be run. Each is handed out once."""
-        with self.lock:
-            waiting, self._waiting = self._waiting, []
-        return [job for job in waiting if not job.ended.is_set()]
+        waiting, self._waiting = self._waiting, []
+        return [job for job in waiting if not job.is_over]
 
     def run_all(self) -> None:
-        """Run every job on this thread, and those that follow from them."""
+        """Run every job to its end at once, and those that follow from them."""
         while waiting := self.take():
             for job in waiting:
-                job.run()
+                while job.step():
+                    pass
 
     def cancel(self, *kinds: JobKind) -> None:
         """Those of these kinds, or all. It needs no lock."""
         for job in self._unfinished(*kinds):
-            job.ended.set()
+            job.is_over = True
 
     def are_pending(self, *kinds: JobKind) -> bool:
         """Whether one of these kinds, or of any, is waiting or running."""
@@ -79,4 +120,4 @@ class Jobs:
 
     def _unfinished(self, *kinds: JobKind) -> list[Job]:
         wanted = (job for job in self._added if job.kind in kinds or not kinds)
-        return [job for job in wanted if not job.ended.is_set()]
+        return [job for job in wanted if not job.is_over]

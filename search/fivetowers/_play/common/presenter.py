@@ -53,30 +53,28 @@ class Presenter(ABC, Generic[ViewT]):
 
     def handle(self, event: Event) -> Download | None:
         """Act on an event, unless it is stale. One that is refused becomes a notice."""
-        with self.jobs.lock:
-            kind = event.get("do")
-            is_stale = event.get("revision", self._revision) != self._revision
-            if event.get("game", self._games) != self._games:
-                return None
-            if kind == "unseen":
-                self.rest()
-            elif kind in _GOOD_ON_ANY_VIEW or not is_stale:
-                if kind != "type":  # a refusal stays while its text is being mended
-                    self._error, self._revision = None, self._revision + 1
-                try:
-                    return self.act(event)
-                except (ValueError, OSError) as error:
-                    self._error = sentence(str(error))
-                except Exception as error:  # a user's evaluator can raise anything
-                    self._report(error)
+        kind = event.get("do")
+        is_stale = event.get("revision", self._revision) != self._revision
+        if event.get("game", self._games) != self._games:
             return None
+        if kind == "unseen":
+            self.rest()
+        elif kind in _GOOD_ON_ANY_VIEW or not is_stale:
+            if kind != "type":  # a refusal stays while its text is being mended
+                self._error, self._revision = None, self._revision + 1
+            try:
+                return self.act(event)
+            except (ValueError, OSError) as error:
+                self._error = sentence(str(error))
+            except Exception as error:  # a user's evaluator can raise anything
+                self._report(error)
+        return None
 
     def view(self) -> ViewT:
-        with self.jobs.lock:
-            view = self.compose()
-            view.game, view.revision = self._games, self._revision
-            view.notices += filter(None, [self._error])
-            return view
+        view = self.compose()
+        view.game, view.revision = self._games, self._revision
+        view.notices += filter(None, [self._error])
+        return view
 
     def rest(self) -> None:
         """Stop searching and reviewing. Bots at a table play on."""

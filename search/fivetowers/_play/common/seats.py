@@ -1,10 +1,9 @@
 """Who sits at the table: people, bots by their spec, and users' own objects."""
 
 import reprlib
-import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
@@ -65,8 +64,6 @@ class Seat:
 
     player: Player
     name: str = ""
-    # A user's bot may still be thinking for one game when it is seated at the next.
-    busy: threading.Lock = field(default_factory=threading.Lock, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if isinstance(self.player, type):

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -10,14 +9,14 @@ from ..._analysis.grades import Verdict
 from ..._analysis.track_record import (
     TrackRecord,
     advice_sentence,
-    judged_moves,
+    judged,
     level_sentence,
     trend_sentence,
 )
 from ..._bots.ladder import LADDER, NAMED_RUNGS
 from ..._names import counted
 from ..common.controls import Control
-from ..common.jobs import Job, Jobs
+from ..common.jobs import Aside, Jobs, Steps
 from ..common.seats import LEVELS, level_words
 from .drills import Drills, SolvedDrills
 from .records import DRILLS_FILE, Findings
@@ -45,7 +44,7 @@ class Progress:
         self._record: TrackRecord | None = None
         self._left_out: dict[str, str] = {}
         self._status = "Reading the saved games…"  # for as long as there is no record
-        jobs.add("review", partial(self._judge, folder))
+        jobs.add("review", self._judge(folder))
 
     def view(self) -> ProgressView:
         title = "Your progress" if self._name == "You" else f"{self._name}'s progress"
@@ -80,19 +79,23 @@ class Progress:
         drills = self._record.drills if self._record else []
         return [drill for drill in drills if self._solved and drill not in self._solved]
 
-    def _judge(self, folder: Path | None, job: Job) -> None:
+    def _judge(self, folder: Path | None) -> Steps[None]:
         found, games = Findings(seat=None, name=self._name), []
+        yield Aside(self)
         if folder:
             found.add_folder(folder)
         found.keep_latest(MOST_DECISIONS)
         for number, game in enumerate(found.games, 1):
-            with job.turn():
-                self._status = f"Judging the moves of game {number} of {len(found.games)}…"
-            games.append(judged_moves(game.decisions))
-        with job.turn():
-            self._status = "Play a game, and your level will be judged from your own moves."
-            self._record = TrackRecord(tuple(games), found.advised) if games else None
-            self._left_out = found.left_out
+            self._status = f"Judging the moves of game {number} of {len(found.games)}…"
+            moves = []
+            for decision in game.decisions:
+                yield Aside(self)
+                moves.append(judged(*decision))
+            games.append(tuple(moves))
+        yield None
+        self._status = "Play a game, and your level will be judged from your own moves."
+        self._record = TrackRecord(tuple(games), found.advised) if games else None
+        self._left_out = found.left_out
 
 
 def _summary(record: TrackRecord) -> str:

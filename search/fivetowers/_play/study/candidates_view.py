@@ -70,14 +70,16 @@ class ComparisonPanel:
 
 
 def ranking_panel(opinion: Opinion, controls: list[Control], running: bool) -> RankingPanel:
-    analysis, rows = opinion.analysis, []
-    for rank, move in enumerate(analysis.moves if analysis else ()):
-        if analysis and (rank < MOST_ROWS or move.action == opinion.played):
-            rows.append(row := move_row(opinion, move, [figures_of(move, analysis)]))
-            ranked = is_ranked(analysis)
-            row.why = opinion.why(move, analysis, running) if ranked else Why(_UNRANKED)
+    report, rows = opinion.report(running), []
+    analysis = report.analysis if report else None
+    if report:
+        ranked = is_ranked(report.analysis)
+        for move in opinion.listed(report.analysis):
+            rows.append(row := move_row(opinion, move, [figures_of(move, report.analysis)]))
+            row.why = report.whys.get(move.action, Why("…")) if ranked else Why(_UNRANKED)
             if move.action == opinion.played:
-                row.played = Verdict(opinion.state, analysis, move).grade if ranked else "played"
+                verdict = Verdict(opinion.state, report.analysis, move)
+                row.played = verdict.grade if ranked else "played"
     status = _status(opinion, analysis, running)
     status = status if opinion.driver and analysis else f"{opinion.label}: {status}"
     return RankingPanel(rows, status, bool(analysis and analysis.proven), controls, running)

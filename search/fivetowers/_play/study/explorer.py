@@ -9,14 +9,14 @@ from ..._bots.base import Bot
 from ..._drawing.svg import clipped
 from ..._names import counted, numbered_seats
 from ..._rules.state import State
+from ..._search.running import SLICE_SECONDS
 from ..board.log import Words, action_words
 from ..common.controls import Control
-from ..common.jobs import Job
+from ..common.jobs import Steps
 from ..common.presenter import Event, Presenter, View, finite
 
 ROWS = 7  # of a column: the most visited
 COLUMNS_AHEAD = 5  # beyond the chosen path, along the most visited children
-SECONDS_A_TURN = 0.02  # for which a run holds the screen's lock
 SIMULATE = Control("One simulation", {"do": "simulate"}, key="O", look="primary")
 _RULES = {
     "upper bound": "has the highest value + explore",
@@ -203,9 +203,9 @@ class Explorer(Presenter[ExplorerView]):
             case {"do": "run", "simulations": int(count)}:
                 self.jobs.cancel("search")
                 self._browser.simulation, goal = None, self.tree.simulations + count
-                self.tree.run(count, SECONDS_A_TURN)
+                self.tree.run(count, SLICE_SECONDS)
                 if self.tree.simulations < goal:
-                    self.jobs.add("search", lambda job: self._run(job, goal))
+                    self.jobs.add("search", self._run(goal))
             case {"do": "stop"}:
                 self.jobs.cancel("search")
             case _:
@@ -217,12 +217,10 @@ class Explorer(Presenter[ExplorerView]):
         stop = Control("Stop", {"do": "stop"})
         return ExplorerView(tree=self._browser.panel(runs + [stop] * running, running))
 
-    def _run(self, job: Job, goal: int) -> None:
-        while True:
-            with job.turn():
-                if self.tree.simulations >= goal:
-                    return
-                self.tree.run(goal - self.tree.simulations, SECONDS_A_TURN)
+    def _run(self, goal: int) -> Steps[None]:
+        while self.tree.simulations < goal:
+            self.tree.run(goal - self.tree.simulations, SLICE_SECONDS)
+            yield None
 
     def picture(self) -> str:
         return self._browser.picture()

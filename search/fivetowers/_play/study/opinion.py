@@ -2,16 +2,18 @@
 
 import functools
 import math
-import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
+from typing import NamedTuple
 
 from ..._analysis.compare import Comparison, source_of_figures
 from ..._analysis.explain import Explainer, Explanation
 from ..._analysis.grades import ranking_of
-from ..._analysis.reasons.reasoner import Promises
+from ..._analysis.reasons.reasoner import Promises, Reason
 from ..._bots.base import Bot
-from ..._bots.driver import Driver
+from ..._bots.driver import LONGEST_PROOF_SECONDS, Driver
 from ..._bots.registry import analyse, bot, can_search, evaluator_of, label_of, watch
 from ..._planning.evaluator import Evaluator
 from ..._rules.actions import Action
@@ -19,18 +21,27 @@ from ..._rules.errors import IllegalAction
 from ..._rules.state import State
 from ..._search.results import Analysis, RankedMove
 from ..._search.running import SLICE_SECONDS
+from ..._workers import Slices, to_the_end
 from ..board.coach import Why
-from ..common.jobs import Job, Jobs
+from ..common.jobs import SECONDS_A_VIEW, Aside, Jobs, Steps, aside
 from ..common.presenter import failure
 
 MOST_ROWS = 8  # of moves on a screen
+_FIRST_THOUGHT_SECONDS = 0.005  # before a click is answered, so that its view has figures
+
+
+class Report(NamedTuple):
+    """Figures, and the reasons that go with them."""
+
+    analysis: Analysis
+    whys: Mapping[Action, Why]
 
 
 class Consultant:
-    """A bot, which may still be thinking about one position when it is asked about the next."""
+    """A bot that is asked about one position after another."""
 
     def __init__(self, spec: str | Bot) -> None:
-        self.bot, self.busy = bot(spec), threading.Lock()
+        self.bot = bot(spec)
         self.label, self.evaluator = label_of(self.bot), evaluator_of(self.bot)
         # Rollouts, which guide uct, are too slow and too noisy to play or grade whole games.
         self.judge = Evaluator() if self.evaluator.source == "rollouts" else self.evaluator
@@ -52,6 +63,7 @@ class Opinion:
         self.driver: Driver | None = None
         self._answer: Analysis | None = None
         self._explainer: Explainer | None = None
+        self._report: Report | None = None
         if can_search(consultant.bot):
             with self._noting_failure():
                 self.driver = watch(state, consultant.bot, played)
@@ -72,58 +84,103 @@ class Opinion:
                 return self._explainer.explain(move, analysis)
         return None
 
-    def why(self, move: RankedMove, analysis: Analysis, running: bool) -> Why:
-        """The reason, unless that is slow to find and a `running` job is at work on it."""
-        if running and not (self._explainer or self._consultant.is_quick):
-            return Why("…")
-        if not self.failure:
+    def best_reason(self, analysis: Analysis) -> str:
+        """Empty if it is slow to find, and no job has found it yet."""
+        if (self._explainer or self._consultant.is_quick) and not self.failure:
             with self._noting_failure():
-                self._explainer = self._explainer or self._new_explainer()
-                played = ranking_of(self.played, analysis) if self.played else None
-                reasons = self._explainer.reasoner.reasons(move, analysis, played)
-                return Why.of(*reasons) if move is analysis.moves[0] else Why.of(next(reasons))
-        return Why("")
+                return next(self._reasons(analysis.moves[0], analysis)).text
+        return ""
 
-    def start(self, jobs: Jobs) -> None:
-        """Hand out the thinking. A search gets a slice now, so that the next view has figures."""
+    def listed(self, analysis: Analysis) -> list[RankedMove]:
+        """The best moves, and the one that was played."""
+        ranks = enumerate(analysis.moves)
+        return [move for rank, move in ranks if rank < MOST_ROWS or move.action == self.played]
+
+    def report(self, running: bool) -> Report | None:
+        """Reasons are too slow for a click to wait for, so a `running` job's latest will do."""
+        if running and self._report and not self.failure:
+            return self._report
+        if (analysis := self.analysis) is None:
+            return None
+        if running:
+            return Report(analysis, {})
+        if not self._report or self._report.analysis != analysis:
+            to_the_end(self._explain_all())
+        return self._report
+
+    def start(self, jobs: Jobs, explains: bool) -> None:
+        """Hand out the thinking."""
+        self._report = None
         if self.driver:
-            self._think(self.driver)
-            jobs.add("search", functools.partial(self._search, self.driver))
+            self._think(self.driver, _FIRST_THOUGHT_SECONDS)
+            jobs.add("search", self._search(self.driver, explains))
         elif not (self._answer or self.failure):
-            jobs.add("search", self._ask)
+            jobs.add("search", self._ask())
 
-    def _think(self, driver: Driver) -> None:
+    def _think(self, driver: Driver, seconds: float = SLICE_SECONDS) -> None:
         if not (driver.finished or self.failure):
             with self._noting_failure():
-                driver.think(SLICE_SECONDS)
+                driver.think(seconds)
 
-    def _search(self, driver: Driver, job: Job) -> None:
-        self._prepare_explainer(job)
-        driver.prove(halt=job.ended)
-        while not (driver.finished or self.failure):
-            with job.turn():
+    def _search(self, driver: Driver, explains: bool) -> Steps[None]:
+        yield from self._prepare_explainer()
+        if explains:
+            yield from self._explain_all()
+        yield from aside(driver, driver.prove(LONGEST_PROOF_SECONDS, SLICE_SECONDS))
+        is_done = False
+        while not is_done:
+            due = time.monotonic() + SECONDS_A_VIEW
+            while not (is_done := driver.finished or bool(self.failure)) and time.monotonic() < due:
                 self._think(driver)
+                yield None
+            if explains:
+                yield from self._explain_all()
 
-    def _ask(self, job: Job) -> None:
+    def _explain_all(self) -> Slices[None]:
+        """Make a new report, a reason at a time."""
+        if (analysis := self.analysis) is None:
+            return
+        whys = {move.action: Why("") for move in self.listed(analysis)}
+        for move in self.listed(analysis) if is_ranked(analysis) else ():
+            reasons: list[Reason] = []
+            with self._noting_failure():
+                found = self._reasons(move, analysis)
+                for reason in found if move is analysis.moves[0] else islice(found, 1):
+                    reasons.append(reason)
+                    yield
+                whys[move.action] = Why.of(*reasons)
+            if self.failure:
+                break
+        self._report = Report(analysis, whys)
+
+    def _reasons(self, move: RankedMove, analysis: Analysis) -> Iterator[Reason]:
+        self._explainer = self._explainer or self._new_explainer()
+        played = ranking_of(self.played, analysis) if self.played else None
+        return self._explainer.reasoner.reasons(move, analysis, played)
+
+    def _ask(self) -> Steps[None]:
         """An answer that comes after Stop is kept, since it is still about this position."""
-        with self._consultant.busy, self._noting_failure():
-            if not (job.ended.is_set() or self._answer):
-                analysis = analyse(self.state, self._consultant.bot)
+        yield Aside(self.bot)
+        with self._noting_failure():
+            if not self._answer:
+                analysis = analyse(self.state, self.bot)
                 for move in analysis.moves:
                     functools.reduce(State.apply, move.line, self.state)
                 self._answer = analysis
-        self._prepare_explainer(job)
+        yield None
+        yield from self._prepare_explainer()
 
-    def _prepare_explainer(self, job: Job) -> None:
-        """Outside the lock, fill an explainer with what all explanations of the position share."""
-        with job.turn():
-            analysis = None if self._explainer or self._consultant.is_quick else self.analysis
+    def _prepare_explainer(self) -> Steps[None]:
+        """Fill an explainer with what all explanations of the position share."""
+        analysis = None if self._explainer or self._consultant.is_quick else self.analysis
         if analysis and is_ranked(analysis):
+            yield Aside(self)
             with self._noting_failure():
                 explainer = self._new_explainer()
                 for move in analysis.moves[:MOST_ROWS]:
                     explainer.reasoner.reason(move, analysis)
                 self._explainer = explainer
+            yield None
 
     def _new_explainer(self) -> Explainer:
         searched, consultant = bool(self.driver and self.driver.evaluator), self._consultant

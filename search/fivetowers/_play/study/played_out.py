@@ -1,14 +1,12 @@
 """The study board's rollout of one position."""
 
-import functools
-
 from ..._analysis.rollout import SCOUT, Lead, Rollout
 from ..._bots.registry import bot
 from ..._rules.actions import Bid
 from ..._search.results import Analysis, RankedMove
 from ..board.coach import Why
 from ..common.controls import Control
-from ..common.jobs import Job, Jobs
+from ..common.jobs import Aside, Jobs, Steps, aside
 from .candidates_view import RankingPanel, figures_of, move_row
 from .opinion import Opinion
 
@@ -32,20 +30,15 @@ class PlayedOut:
     def start(self, jobs: Jobs, longer: bool) -> None:
         if longer and self._rollout:
             self._games = max(self._games, 2 * self._rollout.games)
-        jobs.add("search", functools.partial(self._run, self._games))
+        jobs.add("search", self._run(self._games))
 
-    def _run(self, games: int, job: Job) -> None:
+    def _run(self, games: int) -> Steps[None]:
         opinion = self._opinion
-        rollout = self._rollout or Rollout(
+        yield Aside(self)
+        self._rollout = self._rollout or Rollout(
             opinion.state, 0, MOVES, ROUNDS, bot(SCOUT, evaluator=opinion.judge), opinion.played
         )
-
-        def show() -> None:
-            with job.turn():
-                self._rollout = rollout
-
-        show()
-        rollout.run(games, None, show)
+        yield from aside(self, self._rollout.run(games, None))
 
     def panel(self, running: bool) -> RankingPanel:
         analysis, rows = self.analysis, []

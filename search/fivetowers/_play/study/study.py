@@ -1,7 +1,6 @@
 """The study board: a place in a game, what bots make of it, and the game's review."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from ..._analysis.compare import Comparison
 from ..._analysis.history import copy_game, has_begun
@@ -23,7 +22,7 @@ from ..._rules.state import PartialBuild, State
 from ..._storage.files import FilePath
 from ..board.draft import after_click
 from ..common.controls import Control
-from ..common.jobs import Job, Jobs
+from ..common.jobs import Jobs, Steps, aside
 from ..common.presenter import Download, Event, Presenter
 from ..saves.autosave import saved_names
 from .candidates_view import comparison_panel, ranking_panel
@@ -176,7 +175,7 @@ class Study(Presenter[StudyView]):
         self.jobs.cancel("search")
         if not (self.review or self.jobs.are_pending("review")):
             self._reviewed_share = 0.0
-            self.jobs.add("review", partial(self._review, copy_game(self.lines.main.game)))
+            self.jobs.add("review", self._review(copy_game(self.lines.main.game)))
 
     def compose(self) -> StudyView:
         grades = {move.index: move.grade for move in self.review.moves} if self.review else {}
@@ -204,8 +203,7 @@ class Study(Presenter[StudyView]):
         for opinion in self._shown:
             analysis = opinion.analysis
             if analysis and is_ranked(analysis):
-                running, explains = self.jobs.are_pending("search"), self.tab == "moves"
-                why = opinion.why(analysis.moves[0], analysis, running).text if explains else ""
+                why = opinion.best_reason(analysis) if self.tab == "moves" else ""
                 picture = picture.beside(analysis_picture(analysis, opinion.label, why))
             elif analysis:
                 words = clipped(f"{opinion.label}: {analysis.moves[0].action}", 48)
@@ -253,7 +251,7 @@ class Study(Presenter[StudyView]):
         for opinion in self._shown:
             if longer and opinion.driver:
                 opinion.driver.allow_more()
-            opinion.start(self.jobs)
+            opinion.start(self.jobs, explains=self.tab == "moves")
 
     def _panel(self) -> Panel | None:
         if self.tab == "review" and self.review:
@@ -281,13 +279,11 @@ class Study(Presenter[StudyView]):
         usable = any(each.driver and a and not a.proven for each, a in analyses.items())
         return Control("Think longer", {"do": "longer"}, usable, key="T")
 
-    def _review(self, game: Game, job: Job) -> None:
+    def _review(self, game: Game) -> Steps[None]:
         def show_progress(share: float) -> None:
-            with job.turn():
-                self._reviewed_share = share
+            self._reviewed_share = share
 
         reviewer = bot(REVIEWER, evaluator=self._consultant.judge)
-        review = review_game(game, reviewer, self.names, show_progress, job.ended)
-        with job.turn():
-            if game.to_dict() == self.lines.main.game.to_dict():
-                self.review = review
+        review = yield from aside(self, review_game(game, reviewer, self.names, show_progress))
+        if game.to_dict() == self.lines.main.game.to_dict():
+            self.review = review

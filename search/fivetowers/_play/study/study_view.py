@@ -91,7 +91,7 @@ def _prompt(state: State, names: Sequence[str], draft: PartialBuild | None) -> t
         winners = " and ".join(names[seat] for seat in state.winners())
         return "Game over", f"{winners} won with {counted(max(state.scores()), 'point')}."
     if draft is None:
-        return f"{names[state.to_move]} to bid", "Point at a move to see it; click it to play it."
+        return f"{names[state.to_move]} to bid", "Make a bid, or look at a ranked move first."
     return f"{names[state.to_move]} to build", next_step_hint(draft)
 
 

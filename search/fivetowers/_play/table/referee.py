@@ -1,10 +1,10 @@
 """One game at a table: people's moves come in, and the bots' are fetched by jobs."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from ..._analysis.history import moves_of, must_pass
 from ..._bots.base import Bot
+from ..._bots.built_in import BuiltInBot
 from ..._bots.registry import make_bot
 from ..._names import counted, unknown
 from ..._rules.actions import Action, Bid, Build
@@ -12,7 +12,9 @@ from ..._rules.deck import derived_seed
 from ..._rules.errors import IllegalAction
 from ..._rules.game import Game
 from ..._rules.state import PartialBuild, State, partial_build_from_steps
-from ..common.jobs import Job, Jobs
+from ..._search.running import SLICE_SECONDS
+from ..._workers import Slices
+from ..common.jobs import Jobs, Paced, Steps, aside
 from ..common.presenter import failure
 from ..common.seats import ADVISER, DEFAULT_BOT, HUMAN, NAMED_LEVELS, Player, Seat, seat_names
 
@@ -110,7 +112,7 @@ class Referee:
         if seat is None or self.failure or not is_waiting or self._jobs.are_pending("move"):
             return
         bot = self._make_bot(ADVISER, seat) if self.suggesting else self._bots[seat]
-        self._jobs.add("move", partial(self._fetch_move, state, seat, bot))
+        self._jobs.add("move", self._fetch_move(state, seat, bot))
 
     def _make_bot(self, player: Player, seat: int) -> Bot:
         return make_bot(player, derived_seed("table", self.game.seed, seat))
@@ -140,31 +142,33 @@ class Referee:
         self.suggesting = False
         self.failure = None
 
-    def _fetch_move(self, state: State, seat: int, bot: Bot | None, job: Job) -> None:
-        with job.turn():
-            name = "The adviser" if self.suggesting else seat_names(self.seats)[seat]
-            busy, suggesting = self.seats[seat].busy, self.suggesting
-        with busy:
-            if job.ended.is_set():
-                return
-            answer = Bid(0) if bot is None or must_pass(state) else _ask(bot, name, state)
-        if not suggesting:
-            job.keep_pace()
-        with job.turn():
-            if isinstance(answer, str):
-                self._withdraw_question()
-                self.failure = answer
-            elif suggesting and isinstance(answer, Build):
-                self.revise(partial_build_from_steps(state, answer.steps))
-            else:
-                self.play(answer)
-            self._on_answer()
+    def _fetch_move(self, state: State, seat: int, bot: Bot | None) -> Steps[None]:
+        name = "The adviser" if self.suggesting else seat_names(self.seats)[seat]
+        answer: Action | str = Bid(0)
+        if bot is not None and not must_pass(state):
+            is_ours = bot is not self.seats[seat].player
+            answer = yield from aside(bot, _ask(bot, name, state, is_ours))
+        if not self.suggesting:
+            yield Paced()
+        if isinstance(answer, str):
+            self._withdraw_question()
+            self.failure = answer
+        elif self.suggesting and isinstance(answer, Build):
+            self.revise(partial_build_from_steps(state, answer.steps))
+        else:
+            self.play(answer)
+        self._on_answer()
 
 
-def _ask(bot: Bot, name: str, state: State) -> Action | str:
-    """A legal move, or else what went wrong."""
+def _ask(bot: Bot, name: str, state: State, is_ours: bool) -> Slices[Action | str]:
+    """A legal move, or else what went wrong. A user's object is asked in one slice."""
     try:
-        action = bot.choose(state)
+        if is_ours and isinstance(bot, BuiltInBot):
+            action = yield from bot.choose_in_slices(state, SLICE_SECONDS)
+        else:
+            action = bot.choose(state)
+    except GeneratorExit:
+        raise
     except BaseException as error:  # even SystemExit: on a thread nobody else would see it
         return failure(name, error)
     try:
