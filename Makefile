@@ -26,14 +26,15 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 RELEASE_CHECKS := lint lint-js test check-wheel check-binaries check-installs check-colab
 RELEASE_CHECKS += check-arm check-windows check-long check-sanitizers
 
-.PHONY: help play lessons wheel check-native check-tools check-release $(RELEASE_CHECKS)
+.PHONY: help play site lessons wheel check-native check-site check-tools check-release $(RELEASE_CHECKS)
 .NOTPARALLEL:
 
 help:
 	@echo "make play           build, and open the game in JupyterLab"
+	@echo "make site           write the game as a web page, in site/"
 	@echo "make test           build, and run the tests"
 	@echo "make lint           check style, imports and types"
-	@echo "make lint-js        check the scripts, with ESLint and tsc; only this needs Node"
+	@echo "make lint-js        check the scripts, with ESLint and tsc; this needs Node"
 	@echo "make lessons        run the lessons, and store them with fresh pictures"
 	@echo "make wheel          build a binary wheel for Linux in dist/"
 	@echo "make check-release  every check; docs/checks.md says how to run each by itself"
@@ -41,6 +42,9 @@ help:
 play: $(VENV)/.built
 	@mkdir -p $(NOTEBOOKS) && echo '*' > $(NOTEBOOKS)/.gitignore
 	$(BIN)/python -m fivetowers play --dir $(NOTEBOOKS) $(AS_ROOT) $(ARGS)
+
+site: $(VENV)/.built
+	PYTHONPATH=web $(BIN)/python -m builder
 
 test: $(VENV)/.built $(VENV)/.group-test
 	$(PYTEST) $(ARGS)
@@ -54,9 +58,9 @@ lint: $(VENV)/.built $(VENV)/.group-dev
 	$(BIN)/mypy
 	$(BIN)/stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist $(STUBBED)
 
-lint-js: $(JS)/node_modules/.package-lock.json
-	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js --max-warnings 0 search
-	$(JS)/node_modules/.bin/tsc --build --force $(JS)
+lint-js: $(JS)/node_modules/.package-lock.json web/node_modules/.package-lock.json
+	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js --max-warnings 0 search web/page
+	$(JS)/node_modules/.bin/tsc --build --force $(JS) $(JS)/service-worker.json
 
 lessons: $(VENV)/.built $(VENV)/.group-test
 	$(BIN)/python tests/course/lessons.py $(ARGS)
@@ -92,11 +96,14 @@ check-arm: $(VENV)/.built $(VENV)/.group-wheel
 check-windows: $(VENV)/.built $(VENV)/.group-wheel
 	bash .ci/check-platform $(BIN)/python windows --timeout=600
 
-check-long: $(VENV)/.built $(VENV)/.group-dev $(VENV)/.group-front-ends $(VENV)/.group-learning lint-js
+check-long: $(VENV)/.built $(VENV)/.group-dev $(VENV)/.group-front-ends $(VENV)/.group-learning lint-js site
 	@.ci/need chromium firefox geckodriver aarch64-linux-gnu-gcc qemu-aarch64
 	$(PYTEST) -m release
 	$(BIN)/python benchmarks/depth_study.py --quick --out "$$(mktemp -d)"
 	$(BIN)/python benchmarks/game_study.py --quick --out "$$(mktemp -d)"
+
+check-site: site $(VENV)/.group-test
+	$(BIN)/python -m pytest -m 'site and not release' tests/site
 
 check-native: $(VENV)/.built $(VENV)/.group-test
 	bash .ci/sanitize $(BIN)/python address tests/safety
@@ -112,9 +119,9 @@ check-tools:
 
 check-release: check-tools $(RELEASE_CHECKS)
 
-$(JS)/node_modules/.package-lock.json: $(JS)/package.json $(JS)/package-lock.json
+%/node_modules/.package-lock.json: %/package.json %/package-lock.json
 	@.ci/need npm
-	npm ci --prefix $(JS) --ignore-scripts --no-audit --no-fund
+	npm ci --prefix $* --ignore-scripts --no-audit --no-fund
 
 $(VENV)/.created:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \

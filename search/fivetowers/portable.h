@@ -37,7 +37,7 @@ static inline int ft_count_bits_64(uint64_t bits) { return __builtin_popcountll(
 static inline int ft_highest_bit_64(uint64_t bits) { return 63 - __builtin_clzll(bits); }
 #endif
 
-/* Numbers that are added and multiplied side by side: 16 bytes fill a register of SSE2 or of NEON.
+/* Numbers that are added and multiplied side by side: 16 bytes fill a register of SSE2, NEON or Wasm.
  * A lane of `pairs` holds two 16-bit integers, or the sum of two of their products. */
 #if defined(__GNUC__) && !defined(FT_NO_VECTORS)
 #define FT_ALWAYS_INLINE inline __attribute__((always_inline))
@@ -57,6 +57,9 @@ static FT_ALWAYS_INLINE ft_narrow_pairs ft_multiply_narrow(ft_narrow_pairs a, ft
     int32x4_t low = vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b));
     return (ft_narrow_pairs)vpaddq_s32(low, vmull_high_s16((int16x8_t)a, (int16x8_t)b));
 }
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define ft_multiply_narrow(a, b) ((ft_narrow_pairs)wasm_i32x4_dot_i16x8((v128_t)(a), (v128_t)(b)))
 #else
 typedef int32_t ft_narrow_ints FT_VECTOR_OF(16);
 static FT_ALWAYS_INLINE ft_narrow_pairs ft_multiply_narrow(ft_narrow_pairs a, ft_narrow_pairs b) {

@@ -91,7 +91,8 @@ def test_any_game_of_the_list_is_resumed_with_its_coach_or_reviewed(open_table):
     table.send(table.view.shelf.more.message)
     oldest = table.view.shelf.rows[-1]
     assert (oldest.players, "with the coach" in oldest.details) == ("Ann 0: 0, Bo: 0", True)
-    again, review = oldest.controls
+    again, review, download = oldest.controls
+    assert ft.Game.from_dict(json.loads(table.send(download.message).text)).seed == 0
     table.send(review.message)
     table.work()
     assert [move.name for move in table.view.panel.moves] == ["Ann 0"]

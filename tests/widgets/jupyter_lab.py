@@ -86,7 +86,7 @@ def serve(home):
 
 
 @contextmanager
-def _chromium():
+def chromium():
     """Playwright cannot be started twice at once, so pages that overlap share one browser."""
     if _running_browsers:
         yield _running_browsers[0]
@@ -108,7 +108,7 @@ def blank_page(touch=False):
     """Chromium on a laptop's screen."""
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     screen = {"viewport": {"width": 1366, "height": 768}, "has_touch": touch}
-    with _chromium() as browser, closing(browser.new_page(**screen)) as page:
+    with chromium() as browser, closing(browser.new_page(**screen)) as page:
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         yield page
 

@@ -10,7 +10,7 @@ from fivetowers._widgets import assets
 
 WINDOWS = {360: 640, 390: 750, 820: 1100}  # heights by width, less a browser's own bars
 LEAST_PIXELS = {"leastTarget": 24, "leastText": 10, "leastNumber": 11, "leastFace": 52}
-_AUDIT = Path(__file__).with_name("layout_audit.js").read_text().rstrip().removesuffix(";")
+AUDIT = Path(__file__).with_name("layout_audit.js").read_text().rstrip().removesuffix(";")
 # There is more of the page above the widget and below it.
 _PAGE = '<!doctype html><body style="margin: 0; padding: 2000px 0"><main></main>'
 _LOAD = """async source => {
@@ -108,7 +108,7 @@ class Stage:
             tag.evaluate("tag => tag.remove()")
 
     def faults(self):
-        return self.root.evaluate(_AUDIT, LEAST_PIXELS)
+        return self.root.evaluate(AUDIT, LEAST_PIXELS)
 
     def is_in_view(self, selector):
         """Whether it is in the window from top to bottom, with nothing over it."""

@@ -76,6 +76,7 @@ cdef extern from "_evaluation/network/kernels.h" nogil:
         float (*short_dot)(const int16_t* one, const int16_t* other, int size) noexcept nogil
 
     const Kernels* choose_kernels "ft_choose_kernels"(bint vectorised)
+    const Kernels* chosen "ft_chosen"(const Kernels* kernels)
 
 
 cdef enum:

@@ -91,4 +91,14 @@ static inline const ft_kernels *ft_choose_kernels(int vectorised) {
     return &ft_portable_kernels;
 }
 
+/* Where there is no choice, the compiler may know so. In WebAssembly that saves 5% of a search. */
+static inline const ft_kernels *ft_chosen(const ft_kernels *kernels) {
+#ifdef FT_AVX2
+    return kernels;
+#else
+    (void)kernels;
+    return &ft_portable_kernels;
+#endif
+}
+
 #endif

@@ -9,7 +9,9 @@ from ..._rules.position cimport copy_position
 from ..._rules.tower cimport PAIRS_POWER, score
 from ..candidates cimport Candidate, Candidates
 from ..value cimport Value, value_of_forecast
-from .architecture cimport POINTS_A_UNIT, UNITS, WIDE, choose_kernels, expert_for, read_outputs
+from .architecture cimport (
+    POINTS_A_UNIT, UNITS, WIDE, choose_kernels, chosen, expert_for, read_outputs,
+)
 from .features cimport (
     STAGES, Features, look_around, player_features, player_rows, set_scene, set_suit,
     tower_features, tower_rows, view_of,
@@ -70,10 +72,10 @@ cdef class Network(LeafEvaluator):
             for suit in range(SUITS):
                 view = view_of(position, &self.scene, seat, suit)
                 towers[suit] = self.tower_units(&view, suit)
-            self.kernels.short_player(
+            chosen(self.kernels).short_player(
                 &self.layers[seat], self.expert, towers, features.rows, features.count
             )
-        self.kernels.heads(self.layers, position.seats, self.head)
+        chosen(self.kernels).heads(self.layers, position.seats, self.head)
         read_outputs(self.layers, scores, position.seats, forecast)
 
     cdef inline const int16_t* tower_units(self, const TowerView* view, int suit) noexcept nogil:
@@ -85,7 +87,7 @@ cdef class Network(LeafEvaluator):
         if not is_same(self.cached_keys[slot], key):
             self.cached_keys[slot] = key
             tower_features(&features, view)
-            self.kernels.short_tower(units, self.expert, features.rows, features.count)
+            chosen(self.kernels).short_tower(units, self.expert, features.rows, features.count)
         return units
 
     # Move ordering, by a first-order Taylor expansion of the layers above the towers.
@@ -99,7 +101,7 @@ cdef class Network(LeafEvaluator):
         cdef int other, suit, index
         if not self.is_expanded(passed):  # a round asks for each seat in turn
             self.expand_about(passed)
-        self.kernels.short_lead(&self.lead, self.partials, passed.seats, seat)
+        chosen(self.kernels).short_lead(&self.lead, self.partials, passed.seats, seat)
         memset(&self.row_potentials[0], 255, player_rows() * sizeof(float))
         copy_position(&changed, passed)
         for suit in range(SUITS):
@@ -126,7 +128,7 @@ cdef class Network(LeafEvaluator):
         self.forecast(passed, &self.expanded_forecast)
         copy_position(&self.expanded, passed)
         for seat in range(passed.seats):
-            self.kernels.short_backward(
+            chosen(self.kernels).short_backward(
                 &self.partials[seat], self.expert, &self.layers[seat], self.head
             )
 
@@ -170,11 +172,13 @@ cdef class Network(LeafEvaluator):
     cdef inline float tower_potential(
         self, const TowerView* view, int seat, int suit
     ) noexcept nogil:
-        return self.kernels.short_dot(self.lead.towers[seat], self.tower_units(view, suit), UNITS)
+        return chosen(self.kernels).short_dot(
+            self.lead.towers[seat], self.tower_units(view, suit), UNITS
+        )
 
     cdef inline float row_potential(self, int row) noexcept nogil:
         if isnan(self.row_potentials[row]):
-            self.row_potentials[row] = self.kernels.short_dot(
+            self.row_potentials[row] = chosen(self.kernels).short_dot(
                 self.lead.input, self.expert.players + row * WIDE, WIDE
             )
         return self.row_potentials[row]

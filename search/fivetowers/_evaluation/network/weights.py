@@ -6,6 +6,7 @@ import json
 import os
 import reprlib
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -22,6 +23,8 @@ Matrix: TypeAlias = NDArray[np.float32]
 FORMAT_VERSION = 2  # version 1 has a single expert
 LARGEST_WEIGHT = 31  # as much as the compact form holds; trained weights are far smaller
 SHIPPED = Path(__file__).parent / "shipped"
+# The web page leaves these files out, and sets this to download one when it is first wanted.
+fetch_shipped: Callable[[Path], object] | None = None
 _MAGIC = b"fivetowers weights "
 # How the numbers are stored, and what they are multiplied by first.
 _PRECISIONS = {"compact": ("<i2", 1024), "exact": ("<f4", 1)}
@@ -81,7 +84,10 @@ def load_weights(path: FilePath) -> Weights:
 
 @functools.cache
 def shipped_weights(players: int) -> Weights:
-    return load_weights(SHIPPED / f"{players}-players.weights")
+    path = SHIPPED / f"{players}-players.weights"
+    if fetch_shipped:
+        fetch_shipped(path)
+    return load_weights(path)
 
 
 def users_weights(path: str) -> Weights:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from ..._analysis.history import must_pass
@@ -74,8 +75,17 @@ class Companion(Presenter[CompanionView]):
     def __repr__(self) -> str:
         return f"<Companion of {self.board.lines.line.game!r}>"
 
+    @property
+    def file(self) -> Path | None:
+        return self._autosave.file
+
+    def saved_content(self) -> dict[str, object]:
+        return self._autosave.content(self._scribe.ledger, _people(self._scribe.names), {})
+
     def act(self, event: Event) -> Download | None:
         match event:
+            case {"do": "export", "file": str(name)}:
+                return self._shelf.download(name)
             case {"do": "shelf"}:
                 self._shelf.act(event)
             case {"do": "resume" | "review" as wish, "file": str(name)}:

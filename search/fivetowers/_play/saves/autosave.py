@@ -58,17 +58,23 @@ class Autosave:
             "continues_at": origin and origin.checksum,
         }
         self.advice = Advice(origin.advice.turns if origin else {})
+        self._origin = origin.path if origin else None
         self._written: object = None
         self.has_file = False
         self.failure: str | None = None
 
+    @property
+    def file(self) -> Path | None:
+        """The one that holds the game as it stands."""
+        return self._path if self.has_file else self._origin
+
     def skip(self, ledger: Ledger, seats: Sequence[Seat], coach: Mapping[str, bool]) -> None:
         """Write nothing until something has changed from this."""
-        self._written = self._content(ledger, seats, coach)
+        self._written = self.content(ledger, seats, coach)
 
     def update(self, ledger: Ledger, seats: Sequence[Seat], coach: Mapping[str, bool]) -> None:
         """Replace the file whole if something has changed, or else set `failure`."""
-        content = self._content(ledger, seats, coach)
+        content = self.content(ledger, seats, coach)
         if self._path is None or (content == self._written and not self.failure):
             return
         with suppress(OSError, ValueError):
@@ -82,7 +88,7 @@ class Autosave:
         else:
             self._written, self.has_file, self.failure = content, True, None
 
-    def _content(
+    def content(
         self, ledger: Ledger, seats: Sequence[Seat], coach: Mapping[str, bool]
     ) -> dict[str, object]:
         table = {

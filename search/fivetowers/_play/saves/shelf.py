@@ -9,7 +9,7 @@ from pathlib import Path
 from ..._analysis.history import has_begun, round_number
 from ..._rules.state import State
 from ..common.controls import Control
-from ..common.presenter import Event
+from ..common.presenter import Download, Event
 from ..common.seats import seat_names
 from .autosave import SavedGame, has_persons_move, present_notebook, read_saved
 
@@ -79,6 +79,9 @@ class Shelf:
                 return read_saved(path)
         raise ValueError("that saved game is no longer in the folder")
 
+    def download(self, name: str) -> Download:
+        return Download(name, self.take(name).path.read_text(encoding="utf-8-sig"))
+
     def close(self) -> None:
         self.offer = self.view = None
 
@@ -131,5 +134,6 @@ def _row(saved: SavedGame) -> SavedRow:
     controls = [
         Control("Resume", {"do": "resume", "file": name}, game.state.phase != "over"),
         Control("Review", {"do": "review", "file": name}, has_begun(game)),
+        Control("Download", {"do": "export", "file": name}, look="quiet"),
     ]
     return SavedRow(name, _scores(saved), " · ".join(details), controls)

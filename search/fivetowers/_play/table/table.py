@@ -4,6 +4,7 @@ import os
 import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ..._analysis.history import copy_game
 from ..._bots.ladder import RUNGS
@@ -30,7 +31,7 @@ from .referee import Referee
 from .setup_view import read_form
 from .table_view import TableView, table_view
 
-_SAVED_EVENTS = ("level", "coach", "bid", "confirm", "play_on", "undo", "hint", "suggest")
+_SAVED_EVENTS = ("level", "coach", "bid", "confirm", "play_on", "undo")
 
 
 class Table(Presenter[TableView | StudyView]):
@@ -83,8 +84,30 @@ class Table(Presenter[TableView | StudyView]):
     @property
     def game(self) -> Game:
         """A copy of the game as it stands."""
-        with self.jobs.lock:
-            return copy_game(self._referee.game)
+        return copy_game(self._referee.game)
+
+    @property
+    def seats(self) -> Sequence[Seat]:
+        return tuple(self._referee.seats)
+
+    @property
+    def board(self) -> Study | None:
+        """The study board that a review or a drill shows in the game's place."""
+        shown = self._visit.board if isinstance(self._visit, Drills) else self._visit
+        return shown if isinstance(shown, Study) else None
+
+    @property
+    def file(self) -> Path | None:
+        return self._autosave.file
+
+    def saved_content(self) -> dict[str, object]:
+        return self._autosave.content(Ledger(self.game), self.seats, self._coach.switches)
+
+    def note_advice(self) -> None:
+        """A person who is to move has been advised, here or on another screen."""
+        if self._referee.person_to_move:
+            self._autosave.advice.note(self._referee.game)
+            self._is_touched = True
 
     def __repr__(self) -> str:
         return f"<Table with {self._referee.game!r}>"
@@ -105,6 +128,8 @@ class Table(Presenter[TableView | StudyView]):
                 self._show_progress(is_wanted)
             case {"do": "drill"} if self._progress:
                 self._visit = self._progress.drills()
+            case {"do": "export", "file": str(name)}:
+                return self._shelf.download(name)
             case {"do": "shelf"}:
                 self._shelf.act(event)
             case {"do": "review", "file": str(name)}:
@@ -163,8 +188,8 @@ class Table(Presenter[TableView | StudyView]):
         return self._referee.game.state.phase == "over" and super().is_worth_a_picture
 
     def picture(self) -> str:
-        if isinstance(self._visit, Study | Drills):
-            return self._visit.picture()
+        if self.board:
+            return self.board.picture()
         return state_svg(self._referee.game.state, seat_names(self._referee.seats))
 
     def _seat(self, game: Game, seats: Sequence[Seat], origin: SavedGame | None = None) -> None:
@@ -231,10 +256,10 @@ class Table(Presenter[TableView | StudyView]):
             case {"do": "step" | "take_back"} if draft:
                 referee.revise(after_click(draft, event))
             case {"do": "hint"} if referee.person_to_move:
-                self._autosave.advice.note(referee.game)
+                self.note_advice()
                 self._coach.give_hint(referee.game.state, seat_names(referee.seats))
             case {"do": "suggest"} if draft:
-                self._autosave.advice.note(referee.game)
+                self.note_advice()
                 self._suggest(draft)
             case {"do": "confirm"} if draft:
                 self._play_unless_costly(draft.finish())

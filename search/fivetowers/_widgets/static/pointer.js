@@ -2,6 +2,11 @@
 
 /** @import { Message, Screen } from "./views.js" */
 
+/** There, a text field that gets the focus raises a keyboard over half of the screen. */
+export function hasOnlyTouch() {
+  return !matchMedia("(hover: hover)").matches && matchMedia("(pointer: coarse)").matches;
+}
+
 /**
  * Handlers for a button that shows its move when it is pointed at, and plays it when it is clicked.
  * A finger points by a first tap.

@@ -18,6 +18,7 @@ const NEWS = [
   [".ft-actions:has(.ft-answers)", atEachAnswer],
   [".ft-warning", onArrival],
   [".ft-actions:has(.ft-hint)", onArrival],
+  [".ft-board > .ft-deck", onArrival],
   [".ft-side [role=status]", whenReworded],
   [".ft-column:has([aria-expanded=true]:focus) + .ft-column > .ft-topic-title", atEachAnswer],
 ];

@@ -5,6 +5,7 @@ import { keepingFocus, listenToKeys } from "./keyboard.js";
 import { locateCards, moveCards } from "./board/motion.js";
 import { EntryLine } from "./companion/entry_line.js";
 import { download, focused, hidesPicture, mayTakeFocus, saveNotebook } from "./notebook.js";
+import { hasOnlyTouch } from "./pointer.js";
 import { Revealer } from "./reveal.js";
 
 const PATIENCE_MS = 6000;
@@ -12,11 +13,11 @@ const SETTLING_MS = 300; // For the cell to finish, and its output to join the p
 const SILENCE = "The kernel is not answering. If it has stopped, run this cell again to resume.";
 // These may be clicked in quick succession, without waiting for an answer.
 const REPEATABLE = ["by", "go", "tab", "stop", "type", "pick", "coach", "enter", "undo", "shelf"];
+const FIELDS = hasOnlyTouch() ? [] : [".ft-position .ft-active", ".ft-entry-text"];
 const FOCUS_ORDER = [
   ".ft-dialog",
   ".ft-option",
-  ".ft-position .ft-active",
-  ".ft-entry-text",
+  ...FIELDS,
   ".ft-controls .ft-primary:enabled",
   ".ft-can-place",
   ".ft-bid:enabled",
@@ -61,7 +62,7 @@ export class Screen {
     if (!hidesPicture(this.root)) this.post({ do: "drop-picture" });
     const takesKeys = this.view.kind === "table" || this.view.companion;
     if (!takesKeys || this.view.revision > 1 || !mayTakeFocus(this.root)) return;
-    const field = this.root.querySelector(".ft-position .ft-active, .ft-entry-text");
+    const field = FIELDS.map((selector) => this.root.querySelector(selector)).find(Boolean);
     (field ?? this.root).focus({ preventScroll: true });
   };
 
@@ -208,7 +209,7 @@ export class Screen {
   }
 
   notices() {
-    const texts = this.silent ? [...this.view.notices, SILENCE] : this.view.notices;
+    const texts = this.silent ? [...this.view.notices, this.model.silence ?? SILENCE] : this.view.notices;
     return texts.map((text) => h("div.notice", { role: "alert" }, text));
   }
 }

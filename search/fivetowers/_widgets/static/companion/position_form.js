@@ -1,6 +1,7 @@
 // The companion's form for a position, and the deck whose cards are clicked into it.
 import { h, icon } from "../dom.js";
 import { switchBar } from "../board/bars.js";
+import { hasOnlyTouch } from "../pointer.js";
 import { cardName } from "../board/cards.js";
 import { HOUSE_NOTES, POWER_NOTES } from "../board/rules.js";
 
@@ -29,7 +30,8 @@ export function deckElement(screen, deck) {
       h("kbd.letter", { title: `Type ${letter} for ${suit}` }, letter),
       h("div.deck-cards", null, deck.filter((each) => each.suit === suit).map(card)),
     );
-  return h("div.deck", { role: "group", "aria-label": "deck" }, Object.entries(SUIT_LETTERS).map(row));
+  const onmousedown = (event) => event.preventDefault(); // The field keeps the focus.
+  return h("div.deck", { role: "group", "aria-label": "deck", onmousedown }, Object.entries(SUIT_LETTERS).map(row));
 }
 
 export function positionForm(screen, { texts, labels, names, active, choices, seat_counts, switches, deck, pile }) {
@@ -41,6 +43,7 @@ export function positionForm(screen, { texts, labels, names, active, choices, se
       placeholder,
       "aria-label": labels[name] ?? name,
       class: name === active && "active",
+      inputmode: name in labels && hasOnlyTouch() && "none", // The deck is its keypad.
     });
   const labelled = (name, placeholder) =>
     h("label.form-field", null, h("span.topic-title", null, name), field(name, placeholder));
@@ -94,7 +97,7 @@ export function positionForm(screen, { texts, labels, names, active, choices, se
     h("div.lead", null, "Type cards, or click them into ", h("b", null, labels[active]), " and out again."),
     deckElement(screen, deck),
     h(
-      "div.form-wrap",
+      "div.form-wrap.form-foot",
       null,
       h("span.lead.gap", null, `Cards left to draw: ${pile}. For a new game, leave all the cards out.`),
       screen.button({ label: "Cancel", message: { do: "cancel" }, look: "quiet" }),

@@ -1,0 +1,1 @@
+"""`make site`: the web page as a folder of static files."""
