@@ -13,8 +13,8 @@ from .guided import Guided
 from .mcts import Search
 from .results import RankedMove
 
-# The compiled search comes up for air this often, which is when Python notices Ctrl-C.
-SLICE_SECONDS = 0.02
+# The compiled search comes up for air this often, which is when Python notices Ctrl-C or a click.
+SLICE_SECONDS = 0.01
 
 
 def run_searches(

@@ -15,7 +15,7 @@ from .._play.common.jobs import SECONDS_A_VIEW, Aside, Job
 from .._play.common.presenter import Presenter, View
 from .assets import script, stylesheet
 
-_BREATH_SECONDS = 0.001  # between slices, so that a waiting event gets the lock first
+_BREATH_SECONDS = 0.0005  # between slices, so that a waiting event gets the lock first
 _PICTURE = "image/svg+xml"
 # Reopened with no kernel, a widget is an empty output that says "model not found". This hides it.
 _DEAD = ".jp-OutputArea-child:has(> .jupyter-widgets):not(:has(> .jupyter-widgets *))"
