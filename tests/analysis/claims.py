@@ -16,7 +16,10 @@ SUIT = f"(?:{'|'.join(SUITS)})"
 CARD = rf"{SUIT} \d+"
 CARDS = rf"{CARD}(?:(?:, | and ){CARD})*"
 SHARE = rf"(none|\d+) of the (\d+) ({SUIT}) cards? still to come"
-AGAINST = r"against (\d+ of \d+)"
+AGAINST = r"instead of (\d+)"
+UNOPPOSED = "if nobody bids more, "
+VERBS = ("pay", "tear down", "build", "recover")
+DEED = "taking|leaving out|tearing down|paying with|keeping|recovering|not recovering"
 FEWER = ", leaving fewer to pay for later bids"
 STEP_CARD = rf"{CARD}(?: \(beneath\))?"
 RUN = rf"(pay|tear down|build|recover) ({STEP_CARD}(?:(?:, | and ){STEP_CARD})*)"
@@ -68,11 +71,6 @@ def takes(position, seat, card):
     return slides and reference.fits(values[0], value)
 
 
-def room(position, seat, suit, cards=None):
-    cards = to_come(position, suit) if cards is None else cards
-    return sum(takes(position, seat, card) for card in cards)
-
-
 def can_pay(position, seat, suit):
     is_open = "tree0" not in tower(position, seat, suit) and reference.phase(position) != "over"
     return suit == "tree" and "tree" in position["powers"] and is_open
@@ -107,6 +105,7 @@ class Future:
     steps: list  # of (verb, card, beneath)
     after: dict
     every_after: list  # of each legal build for that bid
+    is_supposed: bool = False  # its line begins "if nobody bids more"
 
     def moved(self, verb, seat):
         return [card for done, card, _ in self.steps if done == verb and seat == self.buyer]
@@ -123,7 +122,8 @@ def read_steps(words):
 
 class Checker:
     """`futures` are the lines that go with the reason. `figures` has the search's chance to win
-    and margin for each bid, which the rules cannot give."""
+    and margin for each bid, the evaluator, and the bids that the search expects, none of which
+    the rules can give."""
 
     def __init__(self, position, names, futures, figures):
         self.now, self.me, self.figures = position, reference.to_move(position), figures
@@ -132,6 +132,22 @@ class Checker:
         self.seats["you"] = self.me
         self.futures = [self.read_future(line) for line in futures]
         self.ours, self.theirs = self.futures[0], self.futures[-1]
+
+    def room(self, position, seat, suit=None):
+        """Among the cards that were still to come before the move."""
+        cards = (card for each in ([suit] if suit else SUITS) for card in to_come(self.now, each))
+        return sum(takes(position, seat, card) for card in cards)
+
+    def prospects(self):
+        """The chance to win and the final lead of each future: all searched, or all estimated."""
+        if self.figures["estimated"]:
+            return [self.figures["evaluate"](future.after) for future in self.futures]
+        require(not any(future.is_supposed for future in self.futures), "no search has that")
+        return [self.figures[which] for which in ("best", "other")[: len(self.futures)]]
+
+    def lead_of(self, seat):
+        """What the advice scores for this seat, over the alternative."""
+        return score(self.ours.after, seat) - score(self.theirs.after, seat)
 
     def read_future(self, line):
         title, rest = read(r"(Pass|Bid \d+|Best build|Other build): (.*)\.", line)
@@ -142,6 +158,7 @@ class Checker:
         bid = 0 if title == "Pass" else int(title[4:])
         bids = [*now["bids"], bid]
         require(not bid or bid > max(now["bids"], default=0), "the bid is too low")
+        is_supposed, rest = rest.startswith(UNOPPOSED), rest.removeprefix(UNOPPOSED)
         if re.fullmatch("nobody would( probably)? build", rest):
             require(not any(bids), "somebody has bid")
             after = now
@@ -149,15 +166,18 @@ class Checker:
                 after = reference.after_bid(after, 0)
             future = Future(bid, None, 0, [], after, [after])
         else:
-            pattern = r"(.+?) would(?: probably)? win the bidding with (\d+), and (.*)"
-            name, amount, steps = read(pattern, rest)
+            pattern = r"(.+?) would(?: probably)? win the bidding with (\d+), and (probably )?(.*)"
+            name, amount, guess, steps = read(pattern, rest)
             turn, amount = (self.seats[name] - now["starter"]) % seats, int(amount)
             wins = bids[turn] == amount == max(bids) if turn < len(bids) else amount > max(bids)
             require(wins, "that bid does not win")
             final = bids + [amount * (later == turn) for later in range(len(bids), seats)]
             future = self.built(bid, now | {"bids": final}, read_steps(steps))
-        if "probably" not in rest:
-            require(future.buyer in (self.me, None) or len(future.every_after) == 1, "not sure")
+            require(name == "you" or guess or "would probably" in rest, "a rival's build is sure")
+        future.is_supposed = is_supposed
+        if is_supposed:
+            require(future.amount == max(bids), "somebody bids more")
+        elif "would probably" not in rest:
             for later in range(len(bids), seats):
                 waiting = now | {"bids": bids + [0] * (later - len(bids))}
                 require(reference.legal_bids(waiting) == [0], "a rival could bid")
@@ -207,7 +227,10 @@ class Checker:
         )
         self.order(order[0].lower() + order[1:])
         win, margin = self.figures["best"]
-        if "close" in tail or lead.startswith("That"):
+        if "close" in tail:
+            (our_win, our_lead), (their_win, their_lead) = self.prospects()
+            require(our_win - their_win < 0.015 and our_lead - their_lead < 1.5, "no close call")
+        if lead.startswith("That"):
             other_win, other_margin = self.figures["other"]
             require(win - other_win < 0.01 and margin - other_margin < 0.75, "it is not close")
         if "adds" in tail:
@@ -229,26 +252,58 @@ class Checker:
             require(ours.bid == 0, "a bid is pictured")
         elif ours.buyer != self.me:
             bid, name, least = read(
-                rf"bid (\d+), (?:in case nobody bids more|so that {self.rival} must bid at least "
-                r"(\d+) to build)",
-                words,
+                rf"bid (\d+)(?:, so that {self.rival} must bid at least (\d+))?", words
             )
             require(int(bid) == ours.bid, "another bid is pictured")
             require(not name or (self.seats[name], int(least)) == (ours.buyer, ours.bid + 1), "who")
         else:
-            bid, *lists = read(
-                rf"bid (\d+)(?:, for ({CARDS}))?(?:, paying with ({CARDS}))?"
-                rf"(?:, after tearing down ({CARD}))?(?:, and recover ({CARDS}))?",
-                words,
+            bid, cards, plan = read(r"bid (\d+), (?:for (.*)|to (.*))", words)
+            said = self.read_plan(plan or f"build {cards}")
+            steps = sorted(ours.steps, key=lambda step: VERBS.index(step[0]))
+            require((int(bid), said) == (ours.bid, steps), "another build")
+
+    def read_plan(self, words):
+        return read_steps(re.sub(r", (?:and )?(?=tear|build|recover)", ", then ", words))
+
+    def fallback(self, plan):
+        """The plan names each kind of step once, so its cards are looked for in any order."""
+        now, steps = self.now, self.read_plan(plan)
+        bids = [*now["bids"], self.ours.bid]
+        won = now | {"bids": bids + [0] * (len(now["players"]) - len(bids))}
+        require(reference.to_move(won) == self.me, "that bid does not win")
+        paid, torn, built, back = (Counter(c for v, c, _ in steps if v == verb) for verb in VERBS)
+        require(paid.total() + built.total() == self.ours.bid, "that does not meet the bid")
+
+        def held(position):
+            return Counter(card for suit in SUITS for card in tower(position, self.me, suit))
+
+        def is_so(after):
+            lows = [card for _, card, beneath in steps if beneath]
+            return (
+                held(after) + paid + torn == held(now) + built + back
+                and Counter(rubble(after, self.me)) + back == Counter(rubble(now, self.me)) + torn
+                and sorted(tower(after, self.me, "sand")[: len(lows)]) == sorted(lows)
             )
-            moved = [ours.moved(verb, self.me) for verb in ("build", "pay", "tear down", "recover")]
-            require((int(bid), [*map(cards_in, lists)]) == (ours.bid, moved), "another build")
+
+        require(any(map(is_so, _builds(json.dumps(won)))), "no legal build ends so")
 
     # Why
 
     def sentence(self, words):
+        ours, theirs = self.ours, self.theirs
+        if words.startswith("If nobody bids more, you can "):
+            return self.fallback(words.split("you can ")[1])
+        is_supposed = words.startswith(UNOPPOSED.capitalize())
+        if is_supposed:
+            words = re.sub("^you ", "That way you ", words[len(UNOPPOSED) :])
+            words = words[0].upper() + words[1:]
+        if not re.match("Tearing|Either|Your|Later", words):
+            require(is_supposed == ours.is_supposed == theirs.is_supposed, "the supposition")
+        return self.claim(words)
+
+    def claim(self, words):
         ours, theirs, me = self.ours, self.theirs, self.me
-        subject = r"([Pp]assing|[Bb]idding \d+.*?|[Tt]he other build, .*?,)"
+        subject = r"([Pp]assing|[Bb]idding \d+.*?|[Tt]he other build.*?)"
         gap = r"score (\d+) points? (more|less) now"
         if words == "There is no other choice":
             is_bid = ours.bid is not None
@@ -257,6 +312,26 @@ class Checker:
             self.tear_down(words)
         elif len(self.futures) < 2:
             raise FalseClaim(f"no alternative is pictured for {words!r}")
+        elif found := re.fullmatch(
+            r"(Your extra room is|Later rounds are) expected to earn back (.*?)"
+            r"(?:, and about (\d+) more)?",
+            words,
+        ):
+            self.payback(*found.groups())
+        elif found := re.fullmatch(
+            rf"Your bid also denies {self.rival} a likely (\d+) points", words
+        ):
+            seat = self.seats[found[1]]
+            require((ours.buyer, theirs.buyer) == (me, seat), words)
+            require(-self.lead_of(seat) == int(found[2]), words)
+        elif found := re.fullmatch(
+            rf"After a (?:pass|bid of (\d+)), {self.rival} would probably {gap}", words
+        ):
+            seat = self.seats[found[2]]
+            require(
+                (theirs.bid, theirs.buyer, found[4]) == (int(found[1] or 0), seat, "more"), words
+            )
+            require(-self.lead_of(seat) == int(found[3]), words)
         elif found := re.fullmatch(r"Every build for a bid of (\d+) would (.*)", words):
             require((theirs.buyer, theirs.bid) == (me, int(found[1])), "another bid is pictured")
             for after in theirs.every_after:
@@ -285,16 +360,44 @@ class Checker:
             self.subject(found[1], None, None)
             self.fact(found[2], me, theirs.after, ours.after)
         elif found := re.fullmatch(
-            rf"Either way, {self.rival} would probably win the bidding with (\d+)"
-            r"(?:, and the most that you can bid is (\d+))?",
+            rf"(It hardly matters: e|E)ither way, {self.rival} would probably win the bidding "
+            r"with (\d+)(, and you cannot bid more)?",
             words,
         ):
-            require(ours.buyer == theirs.buyer == self.seats[found[1]], words)
-            require(ours.amount == theirs.amount == int(found[2]), words)
-            highest = max(reference.legal_bids(self.now))
-            require(not found[3] or int(found[3]) == highest < ours.amount, words)
+            self.either_way(*found.groups())
         else:
-            self.differing(*read("The two moves differ in (.*)", words))
+            self.differing(*read("No simple reason shows: the moves differ in (.*)", words))
+
+    def either_way(self, start, name, amount, limit):
+        ours, theirs, now = self.ours, self.theirs, self.now
+        seat, amount, highest = self.seats[name], int(amount), max(reference.legal_bids(now))
+        require(not limit or ours.bid == highest, "the highest bid")
+        require(ours.is_supposed == (start == "E"), "whether it matters")
+        for future in (ours, theirs):
+            if future.is_supposed:
+                turn = (seat - now["starter"]) % len(now["players"])
+                bids = [*now["bids"], future.bid]
+                require(turn >= len(bids), "that rival has bid already")
+                waiting = now | {"bids": bids + [0] * (turn - len(bids))}
+                require(amount in reference.legal_bids(waiting), "that rival cannot bid so")
+                expected = [*now["bids"], *self.figures["bids"][future.bid]]
+                require(expected[turn : turn + 1] in ([], [amount]), "another bid is expected")
+            else:
+                require((future.buyer, future.amount) == (seat, amount), "another winner")
+                require(future.after["players"] == ours.after["players"], "it does matter")
+
+    def payback(self, source, costs, more):
+        own, gift, name = read(
+            r"(?:the (\d+) points? that you give up)?(?: and )?"
+            rf"(?:the (\d+)(?: points)? that {self.rival} gains)?",
+            costs,
+        )
+        require(costs and int(own or 0) == -self.lead_of(self.me), "the points given up")
+        require(not name or int(gift) == self.lead_of(self.seats[name]), "the rival's points")
+        rooms = [self.room(future.after, self.me) for future in self.futures]
+        require("room" not in source or rooms[0] > rooms[1], "there is no extra room")
+        ours, theirs = (round(lead) for _, lead in self.prospects())
+        require(ours - theirs == int(more or 0), "the final leads")
 
     def subject(self, words, points, way):
         ours, theirs, me = self.ours, self.theirs, self.me
@@ -308,9 +411,13 @@ class Checker:
         ):
             require((theirs.bid, theirs.buyer) == (int(found[1]), self.seats[found[2]]), words)
         else:
-            bid, deed = read(r"(?:bidding (\d+) and|the other build,) (.*?),?", words)
+            bid, deeds = read(
+                r"(?:bidding (\d+)|the other build)(?: as shown|(?: and|,) (.*?),?|)", words
+            )
             require((theirs.bid, theirs.buyer) == (bid and int(bid), me), words)
-            self.deed(deed)
+            require(deeds or not bid or words.endswith("as shown"), "a bid has many builds")
+            for deed in re.split(rf"(?<=\d) and (?={DEED})", deeds) if deeds else ():
+                self.deed(deed)
 
     def deed(self, words):
         ours, theirs, me = self.ours, self.theirs, self.me
@@ -367,7 +474,9 @@ class Checker:
         own = rf"{whose} ({SUIT}) tower"
         facts = {
             rf"cap {own} with \1 0, doubling its (\d+) cards? for (\d+) extra points?": self.caps,
-            rf"close {own} with \1 0, with (\d+) \1 cards? still to come": self.closes,
+            rf"cap {whose} ({SUIT}(?:(?:, | and ){SUIT})*) towers?, "
+            r"shutting out (\d+) cards? still to come"
+            r"(, and leaving no tree cards to pay for bids)?": self.closes,
             rf"pair ({CARD}) and ({CARD}) in {whose} towers, for 3 points": self.makes_pair,
             rf"break up {whose} pair of ({CARD}) and ({CARD}), which is worth 3 points": (
                 self.breaks_pair
@@ -379,8 +488,8 @@ class Checker:
             rf"add ({CARDS}) to {own}(.*)": self.adds,
             rf"open {own} to {SHARE}, {AGAINST}": self.opens,
             rf"leave room for (?:only )?{SHARE}, on top or beneath, {AGAINST}": self.has_room,
-            rf"leave ({CARD}) on top, with room for (?:only )?{SHARE}, {AGAINST} on "
-            rf"({CARD}|an empty tower)": self.tops,
+            rf"leave (the recovered )?({CARD}) on top, with room for (?:only )?{SHARE}, "
+            rf"{AGAINST}(?: on ({CARD}))?": self.tops,
             r"cost you the (first) bid of the next round, which others have to beat": self.reorders,
             r"cost you the (last) bid of the next round, when you know the bid to beat": (
                 self.reorders
@@ -400,9 +509,12 @@ class Checker:
         is_new = f"{suit}0" not in tower(that, seat, suit) + tower(self.now, seat, suit)
         return is_new and (len(towers[suit]), doubling) == (int(height), int(points))
 
-    def closes(self, seat, this, that, suit, coming):
-        capped = [f"{suit}0" in tower(each, seat, suit) for each in (this, that)]
-        return capped == [True, False] and len(to_come(this, suit)) == int(coming)
+    def closes(self, seat, this, that, suits, shut_out, no_funds):
+        """It has to name every tower that the move closes to a card."""
+        lost = {s: self.room(that, seat, s) for s in SUITS if f"{s}0" in tower(this, seat, s)}
+        named = re.findall(SUIT, suits)
+        require(not no_funds or ("tree" in named and can_pay(that, seat, "tree")), no_funds)
+        return named == [s for s in lost if lost[s]] and sum(lost.values()) == int(shut_out)
 
     def are_twins(self, one, other):
         (suit, value), (other_suit, other_value) = split(one), split(other)
@@ -436,31 +548,36 @@ class Checker:
 
     def adds(self, seat, this, that, cards, suit, price):
         now, here, there = (Counter(tower(each, seat, suit)) for each in (self.now, this, that))
-        coming = to_come(this, suit)
-        lost = room(that, seat, suit, coming) - room(this, seat, suit)
+        coming = to_come(self.now, suit)
+        lost = self.room(that, seat, suit) - self.room(this, seat, suit)
         prices = {
             "": True,
             " at no cost in room": lost <= 0,
             ", where the cap doubles each card": f"{suit}0" in here,
             ", whose cards can pay for later bids": can_pay(this, seat, suit),
-            f", with no {suit} card still to come": not coming,
+            f", with no {suit} card still to come": not to_come(this, suit),
         }
         if found := re.fullmatch(f", losing room for only {SHARE}", price):
             prices[price] = found.groups() == (str(lost), str(len(coming)), suit)
         return Counter(cards_in(cards)) <= (here - now) & (here - there) and prices.get(price)
 
     def has_room(self, seat, this, that, fitting, coming, suit, otherwise):
-        said = 0 if fitting == "none" else int(fitting), int(coming)
-        here, there = ((room(each, seat, suit), len(to_come(each, suit))) for each in (this, that))
-        return said == here and otherwise == "{} of {}".format(*there)
+        said = 0 if fitting == "none" else int(fitting), int(otherwise), int(coming)
+        here, there = (self.room(each, seat, suit) for each in (this, that))
+        return said == (here, there, len(to_come(self.now, suit)))
 
     def opens(self, seat, this, that, suit, *share):
-        grows = room(this, seat, suit) > room(self.now, seat, suit, to_come(this, suit))
+        grows = self.room(this, seat, suit) > self.room(self.now, seat, suit)
         return grows and suit == share[2] and self.has_room(seat, this, that, *share)
 
-    def tops(self, seat, this, that, top, fitting, coming, suit, otherwise, other_top):
-        tops = [tower(each, seat, suit)[-1:] for each in (this, that)]
-        is_right = tops == [cards_in(top), cards_in(other_top)]
+    def tops(self, seat, this, that, recovered, top, fitting, coming, suit, otherwise, base):
+        (card,) = cards_in(top)
+        doer = self.ours if this is self.ours.after else self.theirs
+        require(not recovered or card in doer.moved("recover", seat), "it is not recovered")
+        is_right = [tower(each, seat, suit)[-1:] for each in (this, that)] == [
+            [card],
+            cards_in(base),
+        ]
         return is_right and self.has_room(seat, this, that, fitting, coming, suit, otherwise)
 
     def reorders(self, seat, this, that, place):
@@ -469,6 +586,14 @@ class Checker:
         return has == [False, True] and reference.phase(that) != "over"
 
     def tear_down(self, words):
+        if re.fullmatch(
+            rf"Tearing down ({CARD}) and recovering it keeps it on top, above ({CARD})", words
+        ):
+            torn, below = cards_in(words)
+            require(self.ours.moved("tear down", self.me) == [torn], "another card is torn down")
+            require(torn in self.ours.moved("recover", self.me), "it is not recovered")
+            require(tower(self.ours.after, self.me, split(torn)[0])[-2:] == [below, torn], words)
+            return
         torn, later, uncovered, rest, back = read(
             rf"Tearing down ({CARD}) (is for later rounds: it )?"
             rf"(?:uncovers ({CARD})|empties that tower)(.*?)(?:, and then you recover ({CARD}))?",
@@ -480,7 +605,7 @@ class Checker:
         left = tower(self.now, me, suit)[: -1 - paid]
         require(left[-1:] == cards_in(uncovered), "another card lies beneath")
         require(not back or (back == torn and cards_in(torn)[0] in ours.moved("recover", me)), back)
-        final, coming = tower(ours.after, me, suit), to_come(ours.after, suit)
+        final, coming = tower(ours.after, me, suit), to_come(self.now, suit)
         require(bool(later) == (final == left and bool(coming)), "whether it is for later")
         if found := re.fullmatch(rf", so that ({CARD}) fits", rest):
             added = [c for verb, c, low in ours.steps if verb in ("build", "recover") and not low]
@@ -488,31 +613,43 @@ class Checker:
             require(first == cards_in(rest) and not reference.fits(split(found[1])[1], value), rest)
         elif found := re.fullmatch(rf", and makes room for {SHARE}, up from (\d+)", rest):
             figures = (
-                room(ours.after, me, suit),
+                self.room(ours.after, me, suit),
                 len(coming),
                 suit,
-                room(self.now, me, suit, coming),
+                self.room(self.now, me, suit),
             )
             require(found.groups() == tuple(map(str, figures)) and figures[0] > figures[3], rest)
         elif found := re.fullmatch(
             rf", which another tear-down can remove to reach ({CARD})", rest
         ):
             require(final == left and left[-2:-1] == cards_in(rest), rest)
+        elif found := re.fullmatch(
+            rf": ({CARD}) fits either way, but a later tear-down can now reach {uncovered}", rest
+        ):
+            top = split(found[1])[1]
+            require(left and final == left + cards_in(found[1]), rest)
+            require(top and reference.fits(top, value), rest)
         elif rest:
             bases = {"any higher card": range(value + 1, 16), "any card but a 0": range(1, 16)}
             (base,) = read(f", and a later scrap card can bring {torn} back, on top of (.*)", rest)
             require(bases.get(base) and all(reference.fits(value, b) for b in bases[base]), rest)
-            can = "scrap" in self.now["powers"] and room(ours.after, me, "scrap")
+            can = "scrap" in self.now["powers"] and any(
+                takes(ours.after, me, card) for card in to_come(ours.after, "scrap")
+            )
             require(can and not back and takes(ours.after, me, torn), rest)
 
     def check_pictures(self, pictures):
         """The futures as the browser is sent them."""
-        for future, picture in zip(self.futures, pictures, strict=True):
+        for future, picture, (win, lead) in zip(
+            self.futures, pictures, self.prospects(), strict=True
+        ):
             after = future.after
-            require(picture["is_expected"] or "probably" not in picture["text"], "the mark")
+            require(picture["is_estimate"] == self.figures["estimated"], "the figures' source")
+            require(abs(picture["win"] - win) < 1e-4, "the chance to win")
+            require(abs((picture["lead"] or 0) - lead) < 1e-3, "the final lead")
             for holding in picture["holdings"]:
                 seat = self.seats["you" if holding["name"] == "You" else holding["name"]]
-                points, total = score(after, seat), sum(room(after, seat, s) for s in SUITS)
+                points, total = score(after, seat), self.room(after, seat)
                 figures = [points, points - score(self.now, seat), total, len(rubble(after, seat))]
                 require(
                     [holding[k] for k in ("score", "gain", "room", "rubble")] == figures, "sums"
@@ -522,7 +659,7 @@ class Checker:
 
     def check_tower(self, drawn, after, seat):
         suit = drawn["suit"]
-        figures = room(after, seat, suit), len(to_come(after, suit))
+        figures = self.room(after, seat, suit), len(to_come(self.now, suit))
         require((drawn["room"], drawn["coming"]) == figures, "a tower's room")
         shapes = {"folded": r"(\d+,){{{}}}", "gone": "", "old": "{},", "new": "{},"}
         shape = "".join(shapes[each["kind"]].format(each["value"]) for each in drawn["storeys"])

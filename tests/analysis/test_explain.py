@@ -39,8 +39,8 @@ def test_a_build_weighs_points_against_room():
     # The card and the tallest tower score. Of 13 candy cards, only the 0 and the 9 still fit.
     assert (why.points_now, why.room_before - why.room_after) == (2, 11)
     assert why.text.endswith(
-        "The other build, taking candy 1, would score 1 point more now, but leave candy 1 on top, "
-        "with room for only 2 of the 14 candy cards still to come, against 14 of 15 on candy 14."
+        "would score 1 point more now, but leave candy 1 on top, "
+        "with room for only 2 of the 14 candy cards still to come, instead of 13 on candy 14."
     )
 
 
@@ -50,7 +50,7 @@ def test_a_power_is_set_against_the_best_build_without_it():
     start = ft.State.from_dict(start.to_dict() | {"cycle": 2, "discard": start.draw_pile})
     why = ft.explain(start, start.parse("place scrap15, recover candy13"), QUICK)
     assert why.power_gains == {"scrap": 5}  # a card, the tallest tower, and the third of rubble
-    assert "recovering tree 2, would score 1 point less now" in why.text
+    assert "not recovering candy 13, would score 5 points less now" in why.text
     paying = state({"tree": [12, 7]}, {}, "candy11 scary4 scrap15 sand2 candy1", [7, 0])
     assert ft.explain(paying, spec=QUICK).text.startswith("Pay tree 7 and tree 12, then build")
 
@@ -59,14 +59,16 @@ def test_a_power_is_set_against_the_best_build_without_it():
     ("players", "moves"),
     [(3, 20), *(pytest.param(n, 1000, marks=pytest.mark.release) for n in (2, 3, 5))],
 )
-def test_every_move_of_a_game_gets_two_sentences_and_one_for_a_tear_down(players, moves):
+def test_every_move_of_a_game_gets_two_sentences_and_at_most_one_of_each_other_kind(players, moves):
     game, rng = ft.Game(players, seed=players), np.random.default_rng(0)
     while (start := game.state).phase != "over" and len(game.history) < moves:
         action = start.random_action(rng)
         for spec in ("strong", "uct:simulations=3")[: 1 + (len(game.history) % 5 == 0)]:
             why = ft.explain(start, action, spec)
             assert why.action == action
-            assert len(re.findall(r"\.(?: |$)", why.text)) == 2 + (". Tearing" in why.text)
+            extras = ("Tearing", "Your |Later rounds", "Either way|If nobody bids more, you can")
+            count = 2 + sum(bool(re.search(rf"\. ({start})", why.text)) for start in extras)
+            assert len(re.findall(r"\.(?: |$)", why.text)) == count
             assert not re.search("nan|inf|None", why.text)
         game.play(action)
 

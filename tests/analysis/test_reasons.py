@@ -42,6 +42,17 @@ def reason_for(state, analysis, move=None):
 def checker_of(state, analysis, reason):
     ranked = {move.action: (move.win, move.margin) for move in analysis.moves}
     figures = {"best": ranked[reason.advice], "other": ranked.get(reason.alternative)}
+
+    def evaluate(position):
+        wins, margins = ft.evaluator().evaluate_many([ft.State.from_dict(position)])
+        return wins[0, state.to_move], margins[0, state.to_move]
+
+    bids = [[a.amount for a in move.line if isinstance(a, ft.Bid)] for move in analysis.moves]
+    figures |= {
+        "evaluate": evaluate,
+        "estimated": reason.futures[0].is_estimate,
+        "bids": {line[0]: line for line in bids if line},
+    }
     lines = [future.text for future in reason.futures]
     names = NAMES[: state.players]
     return Checker(state.to_dict(), names, lines, figures | {"proven": analysis.proven})
@@ -198,7 +209,41 @@ def test_a_bid_that_changes_nothing_says_that_no_higher_one_is_legal():
     you = {"towers": {"candy": [0], "tree": [0]}}
     display = ["candy15", "candy14", "tree15", "tree14", "sand15"]
     state = ft.State.from_dict({"powers": [], "players": [you, {}], "display": display})
-    assert told_of(state, "bid 1")[0].text.endswith("with 5, and the most that you can bid is 1.")
+    assert "with 5, and you cannot bid more." in told_of(state, "bid 1")[0].text
+
+
+def test_bids_that_are_both_outbid_are_shown_as_if_they_stood():
+    you = {"towers": {"candy": [0], "tree": [0], "scary": [15]}}
+    display = ["candy15", "candy14", "tree15", "scary14", "scary13"]
+    state = ft.State.from_dict({"powers": [], "players": [you, {}], "display": display})
+    reason, _ = told_of(state, "bid 2")
+    assert reason.text.startswith("Bid 2, for scary 14 and scary 13")
+    assert [future.holdings[0].gain for future in reason.futures] == [4, 2]
+    assert all(future.outcome.startswith("If nobody bids more") for future in reason.futures)
+    assert "It hardly matters" in told_of(state, "pass", "bid 2")[0].text
+
+
+def test_every_cap_is_named_with_the_cards_that_it_shuts_out():
+    you = {"towers": {"candy": [3], "scary": [2]}}
+    display = ["candy0", "scary0", "tree15", "sand15"]
+    position = {"powers": [], "players": [you, {}], "display": display, "bids": [2, 0]}
+    moves = "place tree15, place sand15", "place candy0, place scary0"
+    reason, checker = told_of(ft.State.from_dict(position), *moves)
+    assert "cap your candy and scary towers, shutting out 5 cards still to come" in reason.text
+    with pytest.raises(FalseClaim):
+        checker.check(re.sub("and scary towers(.*?) 5", r"tower\1 3", reason.text))
+
+
+def test_points_that_are_given_up_are_set_against_the_final_leads():
+    reason, _ = told("table", 42, "pass", "bid 1")
+    assert "expected to earn back the 4 points that you give up" in reason.text
+    assert reason.futures[0].lead > reason.futures[1].lead
+
+
+def test_a_pass_that_ends_the_bidding_makes_its_winner_certain():
+    position = {"powers": [], "players": [{}, {}], "display": ["tree15", "sand15"], "bids": [1]}
+    reason, _ = told_of(ft.State.from_dict(position), "pass")
+    assert reason.futures[0].text.startswith("Pass: Ann would win the bidding with 1, and probably")
 
 
 def gains_by_swapping(one, other, seat, buyer):

@@ -108,6 +108,13 @@ def test_a_hint_has_two_futures_for_each_other_bid(open_table):
     assert sorted([advised, *(why.futures[1].title for why in whys)]) == sorted(bids)
 
 
+def test_the_table_tells_passes_from_no_bids(open_table):
+    table = open_table(PEOPLE, seed=1)
+    assert table.view.prompt.detail.startswith("Nobody has bid yet.")
+    table.press("Pass")
+    assert table.view.prompt.detail.startswith("Everyone so far has passed.")
+
+
 def test_a_puzzle_is_not_solved_once_its_answer_is_shown(open_table):
     table = open_table(["human", "greedy"], start=short_game())
     table.press("Review game")

@@ -47,6 +47,16 @@ def test_a_tap_changes_the_alternative_and_plays_nothing(stage, scene):
     assert stage.page.evaluate("outbox") == []
 
 
+def test_futures_in_which_every_tower_differs_fit_a_tablet(stage):
+    you, rival = {"towers": {"tree": [11, 8]}}, {"towers": {"tree": [2]}}
+    display = ["candy4", "scary7", "scrap8", "scrap10", "sand3"]
+    position = {"powers": ["tree"], "players": [rival, you], "display": display, "bids": [6]}
+    stage.resize(820)
+    hinted(stage, {"Ann": "human", "Bo": "human"}, ft.State.from_dict(position))
+    expect(stage.root.locator(".ft-sketch")).to_have_count(20)
+    assert stage.faults() == []
+
+
 def test_pointing_at_a_bid_makes_it_the_alternative(stage):
     stage.resize(820)
     at_the_table(stage)

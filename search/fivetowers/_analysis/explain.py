@@ -205,7 +205,7 @@ class Explainer:
 
     def _sale_of(self, line: tuple[Action, ...]) -> Purchase | None:
         """None if everyone passes."""
-        _, won, build, _ = self._differences.ending(line)
+        _, won, build, *_ = self._differences.ending(line)
         return self._sale(won, build) if won and build else None
 
     def _favourite(self, state: State, without: str | None) -> Action:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
 from ..._search.results import RankedMove
-from .differences import BUILDS_TRIED, Differences, Ending
+from .differences import BUILDS_TRIED, Differences, Ending, Prospect, towers_that_differ
 
 MOST_BUILDS = 400  # that are gone through for one bid, which can have millions
 CLOSE_WIN, CLOSE_POINTS = 0.01, 0.75  # a move that loses less of both is about as good
+NEAR_WIN, NEAR_POINTS = 0.015, 1.5  # and within these, the choice is a close call
 
 
 class Choice(NamedTuple):
@@ -34,23 +35,43 @@ class Alternatives:
         line = move.line if self._trusts_lines else (move.action,)
         return Choice(move.action, self._differences.ending(line), move)
 
-    def tempting(self, move: RankedMove, advised: Choice) -> Choice:
-        """A bid comes with the build that scores most now, if that outscores the advice."""
+    def tempting(self, move: RankedMove, advised: Choice, is_proven: bool) -> Choice:
+        """A bid comes with the build that scores most now, if that is a temptation.
+
+        Beside a proof it keeps its own build, as another would have only an estimate.
+        """
         choice = self.expected(move)
-        if isinstance(move.action, Bid) and choice.ending.buyer == self._seat:
+        if isinstance(move.action, Bid) and choice.ending.buyer == self._seat and not is_proven:
             greedy = Choice(move.action, self._greediest_like(choice.ending), None)
-            return greedy if self._score(greedy) > self._score(choice, advised) else choice
+            return greedy if self._tempts(greedy, advised, choice) else choice
         return choice
 
-    def in_order(self, moves: Sequence[RankedMove], advised: Choice) -> list[Choice]:
-        """Those that outscore the advice, by their score, and then the rest, by their rank."""
-        choices = [self.tempting(move, advised) for move in moves]
-        if isinstance(advised.action, Build):
+    def in_order(
+        self, moves: Sequence[RankedMove], advised: Choice, is_proven: bool
+    ) -> list[Choice]:
+        """Those that outscore the advice come first, and the most like it first among them."""
+        choices = [self.tempting(move, advised, is_proven) for move in moves]
+        is_build = isinstance(advised.action, Build)
+        if is_build and not is_proven:
             ending = self._greediest_like(advised.ending)
             assert ending.build is not None
             greedy = Choice(ending.build, ending, None)
-            choices += [greedy] * (self._score(greedy) > self._score(advised, *choices))
-        return sorted(choices, key=lambda choice: -self._score(choice, advised))
+            choices += [greedy] * self._tempts(greedy, advised, *choices)
+
+        def place(choice: Choice) -> tuple[bool, int, int]:
+            gap = self._score(choice, advised) - self._score(advised)
+            towers = towers_that_differ(advised.ending.after, choice.ending.after)
+            own = sum(tower.seat == self._seat for tower in towers)
+            return not gap, own if gap or is_build else 0, -gap
+
+        return sorted(choices, key=place)
+
+    def prospects(self, *choices: Choice) -> list[Prospect]:
+        """From one source, so that they can be compared: the search, or else the evaluator."""
+        searched = [Prospect(move.win, move.margin) for _, _, move in choices if move]
+        if len(searched) == len(choices):
+            return searched
+        return [self._differences.estimate(choice.ending) for choice in choices]
 
     def every_build(self, ending: Ending) -> list[Ending] | None:
         """All the ways to meet this ending's bid, or None if there are too many to go through."""
@@ -77,6 +98,10 @@ class Alternatives:
             self._greediest[ending.won] = self._differences.favourite(tied)
         return self._greediest[ending.won]
 
+    def _tempts(self, greedy: Choice, advised: Choice, *others: Choice) -> bool:
+        scores_most = self._score(greedy) > self._score(advised, *others)
+        return scores_most and self._differences.prefers(advised.ending, greedy.ending)
+
     def _score(self, *choices: Choice) -> int:
         """The highest that the mover has after any of them."""
         return max(choice.ending.after.scores()[self._seat] for choice in choices)
@@ -84,3 +109,7 @@ class Alternatives:
 
 def is_close(best: RankedMove, other: RankedMove) -> bool:
     return best.win - other.win < CLOSE_WIN and best.margin - other.margin < CLOSE_POINTS
+
+
+def is_near(best: Prospect, other: Prospect) -> bool:
+    return best.win - other.win < NEAR_WIN and best.lead - other.lead < NEAR_POINTS

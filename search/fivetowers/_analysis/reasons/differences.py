@@ -22,7 +22,8 @@ class Ending(NamedTuple):
     after: State
     won: State | None = None  # once the bids are made, unless everyone passes
     build: Build | None = None
-    is_sure: bool = True  # no rival has a choice on the way
+    is_sure: bool = True  # no rival has a choice in the bidding
+    is_supposed: bool = False  # the later bidders are made to pass, though one is expected to bid
 
     @property
     def buyer(self) -> int | None:
@@ -32,6 +33,13 @@ class Ending(NamedTuple):
         """The cards that this seat pays, tears down, places or recovers."""
         steps = self.build.steps if self.build and self.buyer == seat else ()
         return tuple(step.card for step in steps if step.kind == kind)
+
+
+class Prospect(NamedTuple):
+    """What the mover can expect of the game."""
+
+    win: float
+    lead: float  # over the best rival, at the end
 
 
 class Tower(NamedTuple):
@@ -72,10 +80,25 @@ class Differences:
                 actions = actions or self._lookahead.ranked_actions(state, BUILDS_TRIED, 0)[:1]
                 action = actions.pop(0)
                 won, build = (state, action) if isinstance(action, Build) else (None, None)
-                is_sure = ending.is_sure and (state.to_move == self.seat or not has_choice(state))
-                ending = Ending(state.apply(action), won, build, is_sure)
+                is_open = not build and state.to_move != self.seat and has_choice(state)
+                ending = Ending(state.apply(action), won, build, ending.is_sure and not is_open)
             self._endings[line] = ending
         return self._endings[line]
+
+    def unopposed(self, bid: Action) -> Ending:
+        """If nobody bids more."""
+        passes = self.state.players - len(self.state.bids) - 1
+        return self.ending((bid, *[Bid(0)] * passes))._replace(is_supposed=True)
+
+    def estimate(self, ending: Ending) -> Prospect:
+        """The evaluator's, without a search."""
+        wins, margins = self._lookahead.evaluate_many((ending.after,), 0)
+        return Prospect(float(wins[0, self.seat]), float(margins[0, self.seat]))
+
+    def prefers(self, one: Ending, other: Ending) -> bool:
+        """Whether neither of the evaluator's figures speaks against `one`."""
+        ours, theirs = self.estimate(one), self.estimate(other)
+        return ours != theirs and ours.win >= theirs.win and ours.lead >= theirs.lead
 
     def favourite(self, endings: Sequence[Ending]) -> Ending:
         """The evaluator's, for the mover."""

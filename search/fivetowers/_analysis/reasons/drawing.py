@@ -8,10 +8,12 @@ _WIDTH, _PITCH, _STOREY = 330, 56, 16
 
 
 def future_svg(future: Future) -> str:
-    title = future.title + " (expected)" * future.is_expected
-    shapes, y = text(12, 22, title, 14, bold=True), 26
+    shapes, y = text(12, 22, future.title, 14, bold=True), 26
+    chance = f"{'about ' * future.is_estimate}{future.win:.0%} to win"
+    lead = "" if future.lead is None else f", final lead {round(future.lead):+}"
+    shapes += text(_WIDTH - 12, 22, chance + lead, 11, FAINT, anchor="end")
     if future.outcome:
-        shapes, y = shapes + text(12, 38, clipped(future.outcome, 56), 11, FAINT), 42
+        shapes, y = shapes + text(12, 38, clipped(future.outcome, 66), 10, FAINT), 42
     for holding in future.holdings:
         levels = max((len(tower.storeys) for tower in holding.towers), default=0)
         shapes += text(12, y + 16, _figures(holding), 12)

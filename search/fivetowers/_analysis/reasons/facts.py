@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from ..._names import split_card
+from ..._names import SUITS, split_card
 from ..._rules.state import State
 from ...reference import fits
 from .differences import Ending, Tower, cards_of, rubble_of
@@ -32,6 +32,11 @@ class Fact(NamedTuple):
     figures: tuple[int, ...] = ()
     strength: Strength = "pictured"
 
+    @property
+    def is_about_room(self) -> bool:
+        """And about nothing else: a capped tree tower cannot pay, either."""
+        return self.kind in ("narrows", "opens") or (self.kind == "closes" and not self.figures[1])
+
 
 class TearDown(NamedTuple):
     card: str
@@ -39,6 +44,9 @@ class TearDown(NamedTuple):
     deeper: str | None  # the card beneath that one, if it would take more than either
     admitted: str | None  # the card that takes its place, and would not have fitted on it
     is_recovered: bool
+    covered: str | None  # the new card that it is put back on
+    fits_anyway: str | None  # the card that takes its place, and would have fitted on it too
+    is_shallow: bool  # only one card then lies on the uncovered one
     can_return: bool  # a scrap card that is still to come could recover it
     is_for_later: bool  # the tower gets no card in this round
     room: tuple[int, int, int]  # the cards that fit afterwards, all to come, and those that did fit
@@ -61,6 +69,24 @@ def room(state: State, tower: Tower, cards: Iterable[str]) -> int:
     )
 
 
+def total_room(now: State, after: State, seat: int) -> int:
+    """Room is counted among the cards that are to come `now`, which no move changes."""
+    coming = cards_to_come(now)
+    return sum(room(after, Tower(seat, suit), coming) for suit in SUITS)
+
+
+def with_every_cap(fact: Fact, now: State, better: State, worse: State) -> Fact:
+    """A move that closes several towers is blamed for them all."""
+    if fact.kind != "closes" or fact.tower is None:
+        return fact
+    coming, towers = cards_to_come(now), [Tower(fact.tower.seat, suit) for suit in SUITS]
+    capped = (tower for tower in towers if f"{tower.suit}0" in cards_of(worse, tower))
+    lost = {f"{t.suit}0": count for t in capped if (count := room(better, t, coming))}
+    could_pay = "tree0" in lost and "tree" in now.powers
+    funds = len(better.towers(fact.tower.seat)["tree"]) * could_pay
+    return fact._replace(cards=tuple(lost), figures=(sum(lost.values()), funds))
+
+
 def tear_down(now: State, ending: Ending, seat: int) -> TearDown | None:
     """What this seat's tear-down is for, if it makes one."""
     if not (ending.build and (torn := ending.moved("tear", seat))):
@@ -71,7 +97,10 @@ def tear_down(now: State, ending: Ending, seat: int) -> TearDown | None:
     added = [step for step in steps if step.kind in ("place", "recover")]
     left = cards_of(now, tower)[: len(added) - len(steps)]
     first = next((step.card for step in added if not step.beneath), torn[0])
-    coming = cards_to_come(after, suit)
+    coming, final = cards_to_come(now, suit), cards_of(after, tower)
+    is_needed = first != torn[0] and not fits(split_card(first)[1], value)
+    is_recovered = torn[0] in ending.moved("recover", seat)
+    is_back_on_top = is_recovered and first != torn[0] == final[-1]
     takes = [
         sum(fits(split_card(card)[1], split_card(base)[1]) for card in coming)
         for base in (*left[-2:], torn[0])
@@ -80,8 +109,11 @@ def tear_down(now: State, ending: Ending, seat: int) -> TearDown | None:
         torn[0],
         uncovered=left[-1] if left else None,
         deeper=left[-2] if len(left) > 1 and not added and takes[0] > max(takes[1:]) else None,
-        admitted=None if first == torn[0] or fits(split_card(first)[1], value) else first,
-        is_recovered=torn[0] in ending.moved("recover", seat),
+        admitted=first if is_needed else None,
+        is_recovered=is_recovered,
+        covered=final[-2] if is_back_on_top else None,
+        fits_anyway=None if is_needed or first == torn[0] else first,
+        is_shallow=bool(left) and final[:-1] == left and final[-1] != f"{suit}0",
         can_return=_can_recover(after, seat, torn[0]),
         is_for_later=not added,
         room=(room(after, tower, coming), len(coming), room(now, tower, coming)),
@@ -133,20 +165,17 @@ class Versions:
                 yield Fact("awaits", self._tower, (card, twin))
 
     def _about_room(self) -> Iterator[Fact]:
-        tower, states = self._tower, (self._better, self._worse)
-        # A card that is left on display may come again, which is no merit of the tower's.
-        unseen = cards_to_come(self._now, tower.suit)
-        coming, coming_if_worse = (cards_to_come(state, tower.suit) for state in states)
-        good, bad = room(self._better, tower, coming), room(self._worse, tower, coming_if_worse)
-        if good <= bad or room(self._better, tower, unseen) <= room(self._worse, tower, unseen):
+        tower, coming = self._tower, cards_to_come(self._now, self._tower.suit)
+        good, bad = room(self._better, tower, coming), room(self._worse, tower, coming)
+        if good <= bad:
             return
-        if self._bad[-1] == self._cap and coming_if_worse:
-            yield Fact("closes", tower, (self._cap,), (len(coming_if_worse),))
-        elif coming_if_worse:
+        if self._bad[-1] == self._cap:
+            yield Fact("closes", tower, (self._cap,), (good,))
+        else:
             tops = () if _slides(self._now, tower) else (self._bad[-1], *self._good[-1:])
-            yield Fact("narrows", tower, tops, (bad, len(coming_if_worse), good, len(coming)))
+            yield Fact("narrows", tower, tops, (bad, len(coming), good))
         if good > room(self._now, tower, coming) + 1:  # one more card would convince nobody
-            yield Fact("opens", tower, (), (good, len(coming), bad, len(coming_if_worse)))
+            yield Fact("opens", tower, (), (good, len(coming), bad))
 
     def _about_height(self) -> Iterator[Fact]:
         tower, better = self._tower, self._better
@@ -159,11 +188,12 @@ class Versions:
                 "spends" if can_pay else "shortens", tower, (), (len(self._bad), len(self._good))
             )
         if added := tuple(card for card in self._more if card not in self._old):
-            coming = cards_to_come(better, tower.suit)
+            coming = cards_to_come(self._now, tower.suit)
             shut_out = room(self._worse, tower, coming) - room(better, tower, coming)
             if can_pay:
                 yield Fact("saves", tower, added)
-            price = (max(shut_out, 0), len(coming)) if goes_on else ()
+            is_counted = coming or not cards_to_come(better, tower.suit)
+            price = (max(shut_out, 0), len(coming)) if goes_on and is_counted else ()
             yield Fact("adds", tower, added, price) if is_open else Fact("tucks", tower, added)
 
     def _twin(self, card: str) -> str:

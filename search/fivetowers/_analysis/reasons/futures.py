@@ -9,14 +9,14 @@ from ..._names import SUITS, split_card
 from ..._rules.actions import Bid
 from ..._rules.state import State
 from .alternatives import Choice
-from .differences import Ending, Tower, towers_that_differ
-from .facts import cards_to_come, room, without
+from .differences import Ending, Prospect, Tower, towers_that_differ
+from .facts import cards_to_come, room, total_room, without
 from .sentences import Voice, build_words, capitalised
 
 LEGEND = (
-    "Solid cards are new, and dashed ones are removed. Below each tower is its room: "
-    "how many of that suit's cards still to come would fit. "
-    "In deck 1, cards left on display come again."
+    "Dark cards are new, and red dashed ones are removed. Below each tower is its room: "
+    "how many of that suit's cards still to come, after this display, would fit. "
+    "The final lead is the one expected over the best rival."
 )
 _OLD_CARDS_SHOWN = 2  # at the top of what stands already
 
@@ -53,38 +53,49 @@ class Future:
     title: str
     outcome: str  # of the bidding, unless that is over
     text: str  # the move, the outcome and the build
-    is_expected: bool  # a rival decides whether it comes about
     is_tempting: bool  # its build was chosen for its score, and not by the search
-    win: float | None
+    win: float
+    lead: float | None  # at the end of the game, unless the source of `win` has no margins
+    is_estimate: bool  # those two are the evaluator's, and not the search's
     holdings: list[Holding]
 
 
 def futures_of(
-    now: State, choices: Sequence[Choice], voice: Voice, named: Sequence[Tower]
+    now: State,
+    choices: Sequence[Choice],
+    prospects: Sequence[Prospect],
+    voice: Voice,
+    named: Sequence[Tower],
+    focus: Sequence[Tower],
 ) -> list[Future]:
     """The advised one comes first. Where they do not differ, they show what the round changes.
 
-    The towers that the reason has `named` are shown too, and the first of them stands out.
+    The towers that the reason has `named` are shown too, and those in `focus` stand out.
     """
     assert now.to_move is not None
     first, last = choices[0].ending.after, choices[-1].ending.after
     differing = towers_that_differ(first, last) or towers_that_differ(now, first)
-    shown, focus = {*differing, *named}, named[:1]
+    shown = {*differing, *named}
     seats = dict.fromkeys([now.to_move, *sorted(tower.seat for tower in shown)])
-    has_figures = all(choice.ranked for choice in choices)
+    has_leads = any(prospect.lead for prospect in prospects)
     futures = []
-    for (action, ending, ranked), word in zip(choices, ("Best", "Other"), strict=False):
+    for choice, (win, lead), word in zip(choices, prospects, ("Best", "Other"), strict=False):
+        action, ending, ranked = choice
         title = capitalised(str(action)) if isinstance(action, Bid) else f"{word} build"
         outcome = voice.outcome(ending) if isinstance(action, Bid) else ""
         steps = build_words(ending.build.steps) if ending.build else ""
+        is_settled = ending.is_sure or ending.is_supposed
+        is_guess = is_settled and ending.buyer not in (now.to_move, None)
+        events = filter(None, (outcome, "probably " * is_guess + steps))
         futures.append(
             Future(
                 title,
-                capitalised(outcome),
-                f"{title}: {', and '.join(filter(None, (outcome, steps)))}.",
-                not ending.is_sure,
-                ranked is None,
-                ranked.win if ranked and has_figures else None,
+                capitalised(outcome) + ", and probably build this" * is_guess,
+                f"{title}: {', and '.join(events)}.",
+                ranked is None and not ending.is_supposed,
+                win,
+                lead if has_leads else None,
+                not all(each.ranked for each in choices),
                 [_holding(now, ending, seat, voice.names[seat], shown, focus) for seat in seats],
             )
         )
@@ -94,13 +105,13 @@ def futures_of(
 def _holding(
     now: State, ending: Ending, seat: int, name: str, shown: set[Tower], focus: Sequence[Tower]
 ) -> Holding:
-    after, towers, total = ending.after, [], 0
+    after, towers = ending.after, []
     for tower in (Tower(seat, suit) for suit in SUITS):
-        coming = cards_to_come(after, tower.suit)
-        total += (fitting := room(after, tower, coming))
         if tower in shown:
-            storeys = _storeys(ending, tower)
+            coming, storeys = cards_to_come(now, tower.suit), _storeys(ending, tower)
+            fitting = room(after, tower, coming)
             towers.append(FutureTower(tower.suit, storeys, fitting, len(coming), tower in focus))
+    total = total_room(now, after, seat)
     score = after.scores()[seat]
     gain = score - now.scores()[seat]
     return Holding(capitalised(name), score, gain, total, len(after.rubble(seat)), towers)

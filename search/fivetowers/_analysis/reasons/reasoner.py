@@ -10,11 +10,30 @@ from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
 from ..._search.results import Analysis, RankedMove
 from ..history import legal_bids
-from .alternatives import Alternatives, Choice
+from .alternatives import Alternatives, Choice, is_near
 from .differences import Differences, Ending, Part, Tower, cards_of, has_choice
-from .facts import Fact, Gain, Versions, about_order, tear_down
+from .facts import (
+    Fact,
+    Gain,
+    Versions,
+    about_order,
+    cards_to_come,
+    room,
+    tear_down,
+    total_room,
+    with_every_cap,
+)
 from .futures import Future, futures_of
-from .sentences import CHANGED_MIND, NO_CHOICE, Voice, headline, tear_down_words
+from .sentences import (
+    CHANGED_MIND,
+    NO_CHOICE,
+    UNOPPOSED,
+    Voice,
+    capitalised,
+    headline,
+    if_unopposed,
+    tear_down_words,
+)
 
 # The build that was advised with a bid, by the position in which it is to be made.
 Promises: TypeAlias = dict[State, Build]
@@ -23,6 +42,8 @@ BuildChooser: TypeAlias = Callable[[State], Action]
 _RIVALS = 7  # the moves after the best one that may be its alternative
 _OTHER_BUILDS = 3  # that a player is offered to compare with
 _ORDER_DISCOUNT = 0.25  # a tower is easier to learn from than the order of bidding
+_LEAST_SHARE = 0.25  # of the largest difference's worth, for a plainer one to be told instead
+_PLAIN_SIZE = 3  # points, or cards of room
 
 
 @dataclass(frozen=True)
@@ -52,6 +73,7 @@ class Reasoner:
         self._alternatives = Alternatives(differences, trusts_lines)
         self._voice = Voice(self._seat, names)
         self._facts: dict[tuple[Ending, Ending], Fact | None] = {}
+        self._sizes: dict[tuple[Ending, Ending], int] = {}  # of what those facts are about
 
     def reason(
         self,
@@ -65,21 +87,35 @@ class Reasoner:
         `choose_build` is how the build will be advised later, so that a bid names the same one.
         """
         state, voice = self._state, self._voice
-        advised = self._advised(analysis.moves[0], choose_build)
+        best = analysis.moves[0]
+        advised = self._promised(self._alternatives.expected(best), choose_build)
+        expected, fallback = advised.ending, self._fallback(advised, choose_build)
         own = next((m for m in (move, played) if m and m.action != advised.action), None)
-        other = self._alternatives.tempting(own, advised) if own else self._rival(analysis, advised)
-        fact = self._main_fact(advised.ending, other.ending) if other else None
-        order = voice.order(
-            advised, other is not None and other.ending.after == advised.ending.after
-        )
-        is_advice = move.action == advised.action
-        ranked = other.ranked if other and is_advice else own
-        sentences = [headline(order, analysis, ranked, is_advice)]
-        if other:
+        if own:
+            other: Choice | None = self._alternatives.tempting(own, advised, analysis.proven)
+        else:
+            other = self._rival(analysis, advised, fallback)
+        is_moot = other is not None and self._is_moot(advised, other)
+        if other and (pair := self._if_unopposed(advised, fallback, other)):
+            advised, other = pair
+        is_same = is_moot and not advised.ending.is_supposed
+        choices = [advised, other] if other else [advised]
+        prospects = self._alternatives.prospects(*choices)
+        fact = self._fact(advised.ending, other.ending) if other else None
+        is_close = other is not None and not is_same and is_near(*prospects)
+        order = voice.order(advised, is_moot)
+        sentences = [headline(order, analysis, own, move.action == best.action, is_close)]
+        if other and is_moot:
+            either_way = voice.either_way(expected, advised.action == Bid(max(legal_bids(state))))
+            sentences.append("It hardly matters: " * is_same + either_way)
+        if other and not is_same:
             sentences.append(self._comparison(fact, advised, other))
+            sentences += filter(None, [self._balance(fact, advised, other, analysis.proven)])
         elif not has_choice(state):
             sentences.append(NO_CHOICE)
-        named = [fact.tower] if fact and fact.tower else []
+        if fallback and fallback.ending.buyer == self._seat != advised.ending.buyer:
+            sentences.append(f"{UNOPPOSED}, you can {voice.plan(fallback.ending)}")
+        named = _towers_of(fact)
         if tear := tear_down(state, advised.ending, self._seat):
             torn = Tower(self._seat, split_card(tear.card)[0])
             is_told = fact is not None and (fact.kind, fact.tower) == ("narrows", torn)
@@ -90,14 +126,14 @@ class Reasoner:
         build = advised.ending.build if advised.ending.buyer == self._seat else None
         cards = tuple(step.card for step in build.steps) if build else ()
         return Reason(
-            tuple(f"{sentence}." for sentence in sentences),
+            tuple(f"{capitalised(sentence)}." for sentence in sentences),
             advised.action,
             other.action if other else None,
             voice.label(advised, other) if other else "",
             fact,
             cards,
             tuple(card for card in (fact.cards if fact else ()) if card not in cards),
-            futures_of(state, [advised, other] if other else [advised], voice, named),
+            futures_of(state, choices, prospects, voice, named, _towers_of(fact) or named),
         )
 
     def reasons(
@@ -117,10 +153,9 @@ class Reasoner:
                 labels.add(reason.label)
                 yield reason
 
-    def _advised(self, best: RankedMove, choose_build: BuildChooser | None) -> Choice:
-        advised = self._alternatives.expected(best)
+    def _promised(self, advised: Choice, choose_build: BuildChooser | None) -> Choice:
         won, build = advised.ending.won, advised.ending.build
-        if not (isinstance(best.action, Bid) and won and won.to_move == self._seat):
+        if not (isinstance(advised.action, Bid) and won and won.to_move == self._seat):
             return advised
         chosen = won.parse(str(choose_build(won) if choose_build else build))
         assert isinstance(chosen, Build)
@@ -129,13 +164,48 @@ class Reasoner:
             ending=advised.ending._replace(after=won.apply(chosen), build=chosen)
         )
 
-    def _rival(self, analysis: Analysis, advised: Choice) -> Choice | None:
+    def _fallback(self, advised: Choice, choose_build: BuildChooser | None) -> Choice | None:
+        """The advice as it would end if nobody bid more, where a later bid is expected."""
+        won, state = advised.ending.won, self._state
+        if state.phase != "bid" or not won or not any(won.bids[len(state.bids) + 1 :]):
+            return None
+        ending = self._differences.unopposed(advised.action)
+        return self._promised(Choice(advised.action, ending, None), choose_build)
+
+    def _is_moot(self, advised: Choice, other: Choice) -> bool:
+        ours, theirs = advised.ending, other.ending
+        return ours.after == theirs.after and ours.buyer not in (self._seat, None)
+
+    def _if_unopposed(
+        self, advised: Choice, fallback: Choice | None, other: Choice
+    ) -> tuple[Choice, Choice] | None:
+        """Two bids that end alike are compared as if they stood, if that favours the advice."""
+        if not (fallback and self._is_moot(advised, other)):
+            return None
+        ending = self._differences.unopposed(other.action)
+        ours = fallback.ending
+        if not (self._differences.prefers(ours, ending) and self._fact(ours, ending)):
+            return None
+        return fallback, Choice(other.action, ending, None)
+
+    def _rival(self, analysis: Analysis, advised: Choice, fallback: Choice | None) -> Choice | None:
         """The most tempting move whose drawback shows on the cards, if any has one."""
-        choices = self._alternatives.in_order(analysis.moves[1 : 1 + _RIVALS], advised)
+        moves = analysis.moves[1 : 1 + _RIVALS]
+        choices = self._alternatives.in_order(moves, advised, analysis.proven)
         choices.sort(key=lambda choice: self._teaches_little(advised.ending, choice.ending))
         fitting = (choice for choice in choices if self._shows_drawback(advised, choice))
         telling = (choice for choice in choices if self._main_fact(advised.ending, choice.ending))
-        return next(chain(fitting, telling, choices), None)
+        score = advised.ending.after.scores()[self._seat]
+        plain = (
+            choice
+            for choice in choices
+            if choice.ending.after.scores()[self._seat] > score
+            and self._shows_drawback(advised, choice)
+            and self._sizes[advised.ending, choice.ending] >= _PLAIN_SIZE
+        )
+        nearest = sorted(choices, key=lambda c: abs(_amount(c.action) - _amount(advised.action)))
+        supposed = (choice for choice in nearest if self._if_unopposed(advised, fallback, choice))
+        return next(chain(plain, fitting, telling, supposed, choices), None)
 
     def _shows_drawback(self, advised: Choice, other: Choice) -> bool:
         """What the advice costs a rival does not show what is wrong with a build of one's own."""
@@ -152,19 +222,59 @@ class Reasoner:
 
     def _comparison(self, fact: Fact | None, advised: Choice, other: Choice) -> str:
         if fact is None:
-            bids = legal_bids(self._state) if self._state.phase == "bid" else [0]
-            return self._voice.plain_comparison(advised, other, max(bids))
-        owner = fact.tower.seat if fact.tower else self._seat
-        gain = other.ending.after.scores()[owner] - self._state.scores()[owner]
-        return self._voice.comparison(fact, advised, other, gain)
+            words = self._voice.plain_comparison(advised, other)
+        else:
+            owner = fact.tower.seat if fact.tower else self._seat
+            gain = other.ending.after.scores()[owner] - self._state.scores()[owner]
+            gain *= advised.ending.buyer != owner  # no news, if they build in both
+            words = self._voice.comparison(fact, advised, other, gain)
+        return if_unopposed(words) if advised.ending.is_supposed else words
+
+    def _balance(
+        self, fact: Fact | None, advised: Choice, other: Choice, is_proven: bool
+    ) -> str | None:
+        """The points that the fact leaves out of account."""
+        is_own = fact is not None and (fact.tower is None or fact.tower.seat == self._seat)
+        if is_own and (denial := self._voice.denial(advised, other)):
+            return denial
+        if is_proven:
+            return None
+        ours, theirs = (
+            total_room(self._state, each.ending.after, self._seat) for each in (advised, other)
+        )
+        is_for_room = is_own and fact is not None and fact.is_about_room and ours > theirs
+        prospects = self._alternatives.prospects(advised, other)
+        return self._voice.payback(advised, other, prospects, is_for_room)
+
+    def _fact(self, ours: Ending, theirs: Ending) -> Fact | None:
+        """A sole difference is the search's reason, whatever the evaluator makes of it."""
+        fact, parts = self._main_fact(ours, theirs), self._differences.parts(ours, theirs)
+        if fact or len(parts) != 1:
+            return fact
+        found = self._facts_of(parts[0], ours, theirs)
+        return self._completed(found[0], ours, theirs) if found else None
 
     def _main_fact(self, ours: Ending, theirs: Ending) -> Fact | None:
         if (ours, theirs) not in self._facts:
             parts = [part for part in self._differences.parts(ours, theirs) if part.worth > 0]
             parts.sort(key=lambda part: -part.worth * (1 if part.tower else _ORDER_DISCOUNT))
-            fact = next((f for part in parts for f in self._facts_of(part, ours, theirs)), None)
-            self._facts[ours, theirs] = fact and self._with_strength(fact, ours, theirs)
+            told = [(p, found[0]) for p in parts if (found := self._facts_of(p, ours, theirs))]
+            large = [each for each in told if each[0].worth >= _LEAST_SHARE * told[0][0].worth]
+            part, fact = max(
+                large, key=lambda each: each[0].worth * self._size(each[0]), default=(None, None)
+            )
+            self._sizes[ours, theirs] = self._size(part) if part else 0
+            self._facts[ours, theirs] = fact and self._completed(fact, ours, theirs)
         return self._facts[ours, theirs]
+
+    def _size(self, part: Part) -> int:
+        """How large a difference looks: in points, or in cards of room."""
+        if (tower := part.tower) is None:
+            return 1
+        coming, way = cards_to_come(self._state, tower.suit), 1 if tower.seat == self._seat else -1
+        points = part.first.scores()[tower.seat] - part.second.scores()[tower.seat]
+        cards = room(part.first, tower, coming) - room(part.second, tower, coming)
+        return max(way * points, way * cards, 1)
 
     def _facts_of(self, part: Part, ours: Ending, theirs: Ending) -> list[Fact]:
         """Those about points come first if most of the difference's worth is scored at once."""
@@ -183,8 +293,11 @@ class Reasoner:
 
         return facts if is_own else list(filter(is_deed, facts))
 
-    def _with_strength(self, fact: Fact, ours: Ending, theirs: Ending) -> Fact:
+    def _completed(self, fact: Fact, ours: Ending, theirs: Ending) -> Fact:
+        """With the other caps of the same move, and with its strength."""
         tower = fact.tower
+        better, worse = (theirs, ours) if tower and tower.seat != self._seat else (ours, theirs)
+        fact = with_every_cap(fact, self._state, better.after, worse.after)
         if theirs.buyer not in (self._seat, None) or (tower and tower.seat != self._seat):
             return fact._replace(strength="expected")
         can_be_forced = self._state.phase == "bid" and fact.kind in ("closes", "narrows")
@@ -193,7 +306,22 @@ class Reasoner:
             and can_be_forced
             and (builds := theirs.won and self._alternatives.every_build(theirs))
         ):
-            versions = (Versions(tower, self._state, ours.after, each.after) for each in builds)
-            if all(fact in each.about_later() for each in versions):
-                return fact._replace(strength="forced")
+            for each in builds:
+                later = Versions(tower, self._state, ours.after, each.after).about_later()
+                facts = (with_every_cap(f, self._state, ours.after, each.after) for f in later)
+                if fact not in facts:
+                    return fact
+            return fact._replace(strength="forced")
         return fact
+
+
+def _towers_of(fact: Fact | None) -> list[Tower]:
+    if fact is None or fact.tower is None:
+        return []
+    if fact.kind == "closes":
+        return [Tower(fact.tower.seat, split_card(cap)[0]) for cap in fact.cards]
+    return [fact.tower]
+
+
+def _amount(action: Action) -> int:
+    return action.amount if isinstance(action, Bid) else 0

@@ -6,14 +6,15 @@ from itertools import groupby
 from typing import get_args
 
 from ..._names import card_number, counted, split_card, spoken
-from ..._rules.actions import STEP_KINDS, Action, Bid, Build, Step, StepKind
+from ..._rules.actions import Action, Bid, Build, Step, StepKind
 from ..._search.results import Analysis, RankedMove
 from .alternatives import Choice, is_close
-from .differences import Ending, Tower, towers_that_differ
+from .differences import Ending, Prospect, Tower, towers_that_differ
 from .facts import Fact, Gain, TearDown, without
 
 ORDERS = {"pay": "pay", "tear": "tear down", "place": "build", "recover": "recover"}
 CHANGED_MIND = "A longer search has changed its mind since the bid"
+UNOPPOSED = "if nobody bids more"
 NO_CHOICE = "There is no other choice"
 # How a build differs from the advised one: by a step that only it has, or only the advised one.
 _DEEDS: tuple[tuple[StepKind, bool, str], ...] = (
@@ -26,6 +27,8 @@ _DEEDS: tuple[tuple[StepKind, bool, str], ...] = (
     ("recover", True, "recovering"),
     ("recover", False, "not recovering"),
 )
+_MOST_DEEDS, _MOST_CARDS = 2, 3  # an alternative that differs in more is left to its picture
+_NOTABLE_GAP, _NOTABLE_GIFT = 2, 4  # points that the advice gives up, and lets a rival score
 
 
 class Voice:
@@ -45,19 +48,27 @@ class Voice:
         if ending.buyer is None or not action.amount:
             return "pass"
         if ending.buyer != self._seat:
-            price = f"so that {self.names[ending.buyer]} must bid at least {action.amount + 1}"
-            aim = "in case nobody bids more" if is_moot else f"{price} to build"
-            return f"bid {action.amount}, {aim}"
-        paid, torn, taken, recovered = (ending.moved(kind, self._seat) for kind in STEP_KINDS)
-        words = [f"bid {action.amount}", *([f"for {listed(taken)}"] if taken else [])]
-        words += [f"paying with {listed(paid)}"] if paid else []
-        words += [f"after tearing down {listed(torn)}"] if torn else []
-        return ", ".join(words + ([f"and recover {listed(recovered)}"] if recovered else []))
+            price = f", so that {self.names[ending.buyer]} must bid at least {action.amount + 1}"
+            return f"bid {action.amount}{price * (not is_moot)}"
+        assert ending.build is not None
+        plan = self.plan(ending)
+        is_plain = all(step.kind == "place" for step in ending.build.steps)
+        aim = f"for {plan.removeprefix('build ')}" if is_plain else f"to {plan}"
+        return f"bid {action.amount}, {aim}"
+
+    def plan(self, ending: Ending) -> str:
+        """A build in few words: each kind of step once, in the order of the rules."""
+        steps = ending.build.steps if ending.build else ()
+        runs = ([step for step in steps if step.kind == kind] for kind in ORDERS)
+        *others, last = (build_words(run) for run in runs if run)
+        return f"{', '.join(others)}, and {last}" if others else last
 
     def comparison(self, fact: Fact, advised: Choice, other: Choice, gain: int) -> str:
         """`gain` is what the tower's owner scores in the other ending, if that is a rival."""
         is_gain, seat = fact.kind in get_args(Gain), fact.tower.seat if fact.tower else self._seat
-        words = _fact_words(fact, "your" if seat == self._seat else "their")
+        doer = advised if is_gain == (seat == self._seat) else other
+        whose = "your" if seat == self._seat else "their"
+        words = _fact_words(fact, whose, doer.ending.moved("recover", seat))
         if seat != self._seat:
             points = f"score {counted(gain, 'point')} in all, and " if is_gain and gain > 0 else ""
             move = _noun((other if is_gain else advised).action)
@@ -68,48 +79,97 @@ class Voice:
         if is_gain:
             rest = _gap_words(gap) + ", but miss that" * (gap > 0) if gap else "miss that"
             return f"That way you {words}; {self._subject(advised, other)} would {rest}"
-        subject = self._subject(advised, other, fact.tower.suit if fact.tower else "")
+        subject = self._subject(advised, other)
         points = f"{_gap_words(gap)}, {'but' if gap > 0 else 'and'} " if gap else ""
         return f"{capitalised(subject)} would {points}{words}"
 
-    def plain_comparison(self, advised: Choice, other: Choice, highest_bid: int) -> str:
+    def either_way(self, ending: Ending, is_highest: bool) -> str:
+        """For two bids that a rival is expected to beat alike."""
+        limit = ", and you cannot bid more" * is_highest
+        return f"either way, {self.outcome(ending._replace(is_sure=False))}{limit}"
+
+    def plain_comparison(self, advised: Choice, other: Choice) -> str:
         """For when no fact about a tower favours the advice."""
         ours, theirs = advised.ending, other.ending
-        if ours.after == theirs.after and ours.buyer is not None:
-            is_beyond = ours.won is not None and max(ours.won.bids) > highest_bid
-            limit = f", and the most that you can bid is {highest_bid}" * is_beyond
-            return f"Either way, {self.outcome(ours._replace(is_sure=False))}{limit}"
         if (gap := self._gap(advised, other)) < 0:
             return f"{capitalised(self._subject(advised, other))} would {_gap_words(gap)}"
+        if (rival := theirs.buyer) is not None and rival != self._seat:
+            gift = theirs.after.scores()[rival] - ours.after.scores()[rival]
+            if gift > 0:
+                scores = f"{self.names[rival]} would probably {_gap_words(gift)}"
+                return f"After {_noun(other.action)}, {scores}"
         towers = towers_that_differ(ours.after, theirs.after)
         owners = [self._towers(list(own)) for _, own in groupby(towers, lambda tower: tower.seat)]
-        return f"The two moves differ in {', and in '.join(owners) or 'no tower'}"
+        return (
+            f"No simple reason shows: the moves differ in {', and in '.join(owners) or 'no tower'}"
+        )
+
+    def denial(self, advised: Choice, other: Choice) -> str | None:
+        """What the advice keeps from a rival, if that is more than it scores."""
+        ours, theirs = advised.ending, other.ending
+        if (rival := theirs.buyer) is None or rival == self._seat or ours.buyer != self._seat:
+            return None
+        gift = theirs.after.scores()[rival] - ours.after.scores()[rival]
+        if ours.is_supposed or gift < max(_NOTABLE_GIFT, abs(self._gap(advised, other))):
+            return None
+        return f"Your bid also denies {self.names[rival]} a likely {gift} points"
+
+    def payback(
+        self, advised: Choice, other: Choice, prospects: Sequence[Prospect], has_room: bool
+    ) -> str | None:
+        """Why points are worth giving up now, if the final leads say that they come back."""
+        ours, theirs = advised.ending, other.ending
+        gap, rival, gift = self._gap(advised, other), ours.buyer, 0
+        if rival is not None and rival != self._seat and gap >= 0:
+            gift = ours.after.scores()[rival] - theirs.after.scores()[rival]
+        costs = [f"the {counted(gap, 'point')} that you give up"] * (gap > 0)
+        if rival is not None and gift >= _NOTABLE_GIFT:
+            costs.append(f"the {gift}{' points' * (not costs)} that {self.names[rival]} gains")
+            has_room = False  # the rival's towers count too
+        elif gap < _NOTABLE_GAP:
+            return None
+        profit = round(prospects[0].lead) - round(prospects[1].lead)
+        if profit < 0 or not any(prospect.lead for prospect in prospects):
+            return None
+        source = "Your extra room is" if has_room else "Later rounds are"
+        more = f", and about {profit} more" * (profit > 0)
+        return f"{source} expected to earn back {' and '.join(costs)}{more}"
 
     def outcome(self, ending: Ending) -> str:
         """Who wins the bidding, and with what."""
-        would = "would" if ending.is_sure else "would probably"
+        would = "would" if ending.is_sure or ending.is_supposed else "would probably"
+        condition = f"{UNOPPOSED}, " * ending.is_supposed
         if ending.won is None or ending.buyer is None:
-            return f"nobody {would} build"
-        return f"{self.names[ending.buyer]} {would} win the bidding with {max(ending.won.bids)}"
+            return f"{condition}nobody {would} build"
+        wins = f"{would} win the bidding with {max(ending.won.bids)}"
+        return f"{condition}{self.names[ending.buyer]} {wins}"
 
     def label(self, advised: Choice, other: Choice) -> str:
         """What tells a move from the other alternatives."""
         if isinstance(other.action, Bid):
             return capitalised(str(other.action))
-        return capitalised(", ".join(self._deeds(advised.ending, other.ending, "")))
+        return capitalised(", ".join(self._deeds(advised.ending, other.ending)))
 
-    def _subject(self, advised: Choice, other: Choice, suit: str = "") -> str:
-        """The alternative. A bid is never named without its build, as it may have others."""
+    def _subject(self, advised: Choice, other: Choice) -> str:
+        """It names all that the alternative does differently or none, so no part is misjudged."""
         action, ending, _ = other
         if action == Bid(0):
             return "passing"
         bidding = f"bidding {action.amount}" if isinstance(action, Bid) else ""
         if ending.buyer is not None and ending.buyer != self._seat:
             return f"{bidding}, if {self.names[ending.buyer]} outbids you as expected,"
-        deed = next(self._deeds(advised.ending, ending, suit))
-        return f"{bidding} and {deed}" if bidding else f"the other build, {deed},"
+        deeds = list(self._deeds(advised.ending, ending))
+        cards = sum(word.rstrip(",").isdigit() for deed in deeds for word in deed.split())
+        if len(deeds) > _MOST_DEEDS or cards > _MOST_CARDS:
+            return f"{bidding} as shown" if bidding else "the other build"
+        told = " and ".join(deeds)
+        return (
+            f"{bidding} and {told}"
+            if bidding and not deeds[1:]
+            else f"{bidding or 'the other build'}, {told},"
+        )
 
-    def _deeds(self, ours: Ending, theirs: Ending, suit: str) -> Iterator[str]:
+    def _deeds(self, ours: Ending, theirs: Ending) -> Iterator[str]:
         seat, is_told = self._seat, False
         for kind, is_theirs, verb in _DEEDS:
             one, other = (theirs, ours) if is_theirs else (ours, theirs)
@@ -118,11 +178,11 @@ class Voice:
                 cards = without(cards, other.moved("pay", seat) + other.moved("tear", seat))
             elif kind == "recover":  # a card that only one build tears down is told of already
                 cards = without(cards, self._only(one, other, "tear"))
-            if of_suit := [card for card in cards if card.startswith(suit)]:
+            if cards:
                 is_told = True
-                if verb == "tearing down" and of_suit[0] in theirs.moved("recover", seat):
+                if verb == "tearing down" and cards[0] in theirs.moved("recover", seat):
                     verb += " and recovering"
-                yield f"{verb} {listed(of_suit)}"
+                yield f"{verb} {listed(cards)}"
         if not is_told:
             yield "stacking the cards another way"
 
@@ -137,26 +197,35 @@ class Voice:
         return f"{whose} {joined(tower.suit for tower in towers)} tower{'s' * (len(towers) > 1)}"
 
 
-def headline(order: str, analysis: Analysis, other: RankedMove | None, is_advice: bool) -> str:
+def headline(
+    order: str, analysis: Analysis, own: RankedMove | None, is_advice: bool, is_near: bool
+) -> str:
+    """`own` is the move that was asked about, unless that `is_advice`."""
     best, proof = analysis.moves[0], _proven_result(analysis)
-    close = other is not None and is_close(best, other)
-    if is_advice or other is None:
-        return capitalised(order) + (proof or (", though it is a close call" if close else ""))
-    if close:
+    if is_advice or own is None:
+        return capitalised(order) + (proof or ", though it is a close call" * is_near)
+    if is_close(best, own):
         return f"That is about as good as the best move, which is to {order}{proof}"
-    gain = best.win - other.win
+    gain = best.win - own.win
     chance = f": that adds {gain:.0%} to your chance to win" if gain >= 0.005 else ""
     return f"It is better to {order}{proof or chance}"
+
+
+def if_unopposed(comparison: str) -> str:
+    words = comparison.removeprefix("That way ")
+    return f"{UNOPPOSED}, {words[0].lower()}{words[1:]}"
 
 
 def tear_down_words(tear: TearDown, tells_room: bool) -> str:
     (suit, value), (fitting, coming, before) = split_card(tear.card), tear.room
     does = f"uncovers {listed([tear.uncovered])}" if tear.uncovered else "empties that tower"
     words = f"Tearing down {listed([tear.card])}"
+    if tear.covered and not tear.admitted:
+        return f"{words} and recovering it keeps it on top, above {listed([tear.covered])}"
     words += f" is for later rounds: it {does}" if tear.is_for_later and coming else f" {does}"
     if tear.admitted:
         words += f", so that {listed([tear.admitted])} fits"
-    elif fitting > before:
+    elif fitting > before and not tear.fits_anyway:
         room = f", and makes room for {_share(fitting, coming, suit)}, up from {before}"
         words += room * tells_room
     elif tear.can_return and not tear.is_recovered:
@@ -164,10 +233,13 @@ def tear_down_words(tear: TearDown, tells_room: bool) -> str:
         words += f", and a later scrap card can bring {listed([tear.card])} back, on top of {base}"
     elif tear.deeper:
         words += f", which another tear-down can remove to reach {listed([tear.deeper])}"
+    elif tear.fits_anyway and tear.uncovered and tear.is_shallow and not tear.is_recovered:
+        top, base = listed([tear.fits_anyway]), listed([tear.uncovered])
+        words += f": {top} fits either way, but a later tear-down can now reach {base}"
     return words + f", and then you recover {listed([tear.card])}" * tear.is_recovered
 
 
-def _fact_words(fact: Fact, whose: str) -> str:
+def _fact_words(fact: Fact, whose: str, recovered: Sequence[str]) -> str:
     """They follow "you" or "would"."""
     suit, cards = fact.tower.suit if fact.tower else "", fact.cards
     tower = f"{whose} {suit} tower"
@@ -195,16 +267,20 @@ def _fact_words(fact: Fact, whose: str) -> str:
             return f"add {listed(cards)} to {tower}, whose cards can pay for later bids"
         case "adds", figures:
             return f"add {listed(cards)} to {tower}{_price_in_room(suit, *figures)}"
-        case "closes", (coming,):
-            return f"close {tower} with {listed(cards)}, with {_coming(coming, suit)}"
-        case "opens", (fitting, coming, *otherwise):
-            return f"open {tower} to {_share(fitting, coming, suit)}, {_against(*otherwise)}"
-        case "narrows", (fitting, coming, *otherwise):
+        case "closes", (fitting, funds):
+            suits = joined(split_card(card)[0] for card in cards)
+            lost = f"{counted(fitting, 'card')} still to come"
+            lost += ", and leaving no tree cards to pay for bids" * (funds > 0)
+            return f"cap {whose} {suits} tower{'s' * (len(cards) > 1)}, shutting out {lost}"
+        case "opens", (fitting, coming, otherwise):
+            return f"open {tower} to {_share(fitting, coming, suit)}, instead of {otherwise}"
+        case "narrows", (fitting, coming, otherwise):
             few = f"room for {'only ' * (fitting > 0)}{_share(fitting, coming, suit)}"
             if not cards:
-                return f"leave {few}, on top or beneath, {_against(*otherwise)}"
-            base = listed(cards[1:]) if cards[1:] else "an empty tower"
-            return f"leave {listed(cards[:1])} on top, with {few}, {_against(*otherwise)} on {base}"
+                return f"leave {few}, on top or beneath, instead of {otherwise}"
+            top = "the recovered " * (cards[0] in recovered) + listed(cards[:1])
+            base = f" on {listed(cards[1:])}" if cards[1:] else ""
+            return f"leave {top} on top, with {few}, instead of {otherwise}{base}"
         case "reorders", (0,):
             return "cost you the first bid of the next round, which others have to beat"
         case _:
@@ -238,17 +314,8 @@ def _gap_words(gap: int) -> str:
     return f"score {counted(abs(gap), 'point')} {'more' if gap > 0 else 'less'} now"
 
 
-def _coming(count: int, suit: str) -> str:
-    return f"{counted(count, f'{suit} card')} still to come"
-
-
 def _share(part: int, coming: int, suit: str) -> str:
-    return f"{part or 'none'} of the {_coming(coming, suit)}"
-
-
-def _against(part: int, coming: int) -> str:
-    """The other ending has its own count, as the cards that it leaves on display come again."""
-    return f"against {part} of {coming}"
+    return f"{part or 'none'} of the {counted(coming, f'{suit} card')} still to come"
 
 
 def _noun(bid: Action) -> str:

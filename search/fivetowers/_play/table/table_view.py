@@ -128,7 +128,7 @@ def _prompt(referee: Referee, names: Sequence[str]) -> tuple[str, str]:
 def _standing(state: State, names: Sequence[str]) -> str:
     best = max(state.bids, default=0)
     if not best:
-        return "Nobody has bid yet."
+        return "Everyone so far has passed." if state.bids else "Nobody has bid yet."
     leader = (state.starter + state.bids.index(best)) % state.players
     return f"{names[leader]} bid {best}."
 

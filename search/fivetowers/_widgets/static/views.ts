@@ -28,9 +28,10 @@ export interface Future {
   title: string;
   outcome: string;
   text: string;
-  is_expected: boolean;
   is_tempting: boolean;
-  win?: number;
+  win: number;
+  lead?: number;
+  is_estimate: boolean;
   holdings: Holding[];
 }
 

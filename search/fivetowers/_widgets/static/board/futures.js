@@ -8,20 +8,20 @@ import { h, icon, percent, points, signed } from "../dom.js";
  * @param {number} index The advised one is the first.
  */
 export function futureElement(future, index) {
-  const { title, outcome, text, is_expected, is_tempting, win, holdings } = future;
+  const { title, outcome, text, is_tempting, win, lead, is_estimate, holdings } = future;
   return h(
     "div.future",
-    { class: [!index && "recommended", is_expected && "expected"], role: "group", "aria-label": text, title: text },
+    { class: [!index && "recommended"], role: "group", "aria-label": text, title: text },
     h(
       "div.future-head",
       null,
       h("b", null, !index && "✓ ", title),
-      is_expected && h("span.future-tag", null, "expected"),
-      is_tempting && h("span.future-tag", { title: "The build that scores most now" }, "tempting"),
-      win != null && h("span.future-win", null, `${percent(win)} to win`),
+      is_tempting && h("span.future-tag", null, "most points now"),
+      h("span.future-win", null, is_estimate && "about ", `${percent(win)} to win`),
     ),
     outcome && h("div.future-outcome", null, `${outcome}.`),
     h("div.holdings", null, holdings.map(holdingElement)),
+    lead != null && h("div.future-lead", null, "Your final lead: about ", h("b", null, points(lead, 0))),
   );
 }
 

@@ -15,7 +15,7 @@ const RANKING_HEADS = {
 };
 const SEARCH_HEAD = { Visits: "Simulations that began with this move" };
 const ROLLOUT_HEAD = { Games: "Games that were played on from this move" };
-const TWO_BUILDS = "The board and the list have the search's build. The tempting one scores more now.";
+const TWO_BUILDS = "The board and the list have the search's build. The one pictured here scores more now.";
 
 /**
  * The board once the round has gone as a move's preview expects.
