@@ -1,6 +1,7 @@
 """The page's shell, with a dict for the browser's storage."""
 
 import json
+import json.scanner
 import tempfile
 
 import pytest
@@ -10,7 +11,7 @@ import fivetowers as ft
 from fivetowers._evaluation.network import weights
 from fivetowers._play.common import jobs
 from fivetowers._site.app import App
-from fivetowers._site.downloads import download_weights_by
+from fivetowers._site.browser import adapt
 from fivetowers._site.links import position_link
 
 
@@ -79,6 +80,15 @@ def test_each_tab_comes_back_to_its_own_game(visit):
     assert [tab.reloaded().game.seed for tab in tabs] == [1, 2]
 
 
+def test_a_new_game_without_a_move_outlives_a_reload_too(visit):
+    tab = after_a_round(visit("?seed=7"))
+    seats = [{"player": "human", "name": "Ann"}, *[{"player": "strong", "name": ""}] * 2]
+    tab.click(do="new", seats=seats, seed="", powers=["sand"])
+    again = tab.reloaded().reloaded()
+    assert again.view["setup"] == tab.view["setup"]
+    assert again.view["offer"]
+
+
 def test_two_tabs_that_play_on_in_one_game_lose_nothing(visit):
     after_a_round(visit("?seed=7"))
     one, other = visit(), visit()
@@ -112,13 +122,16 @@ def test_a_bad_link_is_named_and_the_page_plays_on(visit):
 def test_a_game_travels_as_a_file(visit, tmp_path):
     text = after_a_round(visit("?seed=7")).ask(do="download")["file"]["text"]
     (path := tmp_path / "phone.json").write_text(text)
+    (same := visit()).open(text)
+    same.click(do="shelf")
+    assert ["open now" in row["details"] for row in same.view["shelf"]["rows"]] == [True]
     other = Tab(tmp_path, {})
     other.open("\ufeff" + text)
     assert (other.screen, other.game.history) == ("play", ft.Game.load(path).history)
     assert other.reloaded().game.history == other.game.history
     other.open(json.dumps(short_game().to_dict()))
     assert (other.screen, other.game.history) == ("study", short_game().history)
-    assert "“mine.json” could not be opened: line 1" in other.open("{")["notice"]
+    assert "“mine.json” is not a saved game that can be opened (line 1" in other.open("{")["notice"]
     assert other.game.history == short_game().history
 
 
@@ -164,8 +177,9 @@ def test_weights_that_cannot_be_downloaded_are_named(visit, monkeypatch, tmp_pat
     monkeypatch.setattr(weights, "fetch_shipped", None)
     monkeypatch.setattr(weights, "SHIPPED", tmp_path)
     weights.shipped_weights.cache_clear()
-    download_weights_by(lambda path: False)
+    monkeypatch.setattr(json.scanner, "make_scanner", json.scanner.make_scanner)
+    adapt(lambda path: False)
     tab = after_a_round(visit("?players=3"))
-    assert "the bot for 3 players could not be downloaded" in tab.view["notices"][0]
+    assert "the bots for 3 players need a download" in tab.view["notices"][0]
     tab.click(do="coach", bar=True)
-    assert "could not be downloaded" in tab.news["notice"]
+    assert "need a download" in tab.news["notice"]

@@ -1,7 +1,9 @@
 """The real WebAssembly build, by touch on a phone's screen. `make check-site` runs the first."""
 
+import base64
 import json
 import shutil
+import zlib
 from pathlib import Path
 
 import pytest
@@ -186,6 +188,13 @@ def test_a_bad_link_stays_text_and_a_missing_file_is_named(visitor, tmp_path):
     tab = visitor.visit("?powers=<img src=x>")
     expect(tab.page.get_by_role("alert")).to_contain_text("<img")
     expect(tab.button("Pass")).to_be_visible()
+    (deep := tmp_path / "deep.json").write_text("[" * 50_000)
+    tab.open_file(deep)
+    expect(tab.page.get_by_role("alert")).to_contain_text("nests too deeply")
+    packed = base64.urlsafe_b64encode(zlib.compress(b"[" * 15_000)).decode()
+    expect(visitor.visit(f"?position={packed}").page.get_by_role("alert")).to_contain_text(
+        "damaged"
+    )
     site = shutil.copytree(SITE, tmp_path / "site", ignore=shutil.ignore_patterns("*.wasm"))
     with hosted(site) as host, phone(host) as other:
         (page := other.context.new_page()).goto(host.address)

@@ -3,6 +3,7 @@ import { POWER_NOTES, rulesDialog } from "../../search/fivetowers/_widgets/stati
 import { h } from "../../search/fivetowers/_widgets/static/dom.js";
 import { download } from "../../search/fivetowers/_widgets/static/notebook.js";
 import widget from "../../search/fivetowers/_widgets/static/widget.js";
+import { closeDialogsOnBack } from "./back_button.js";
 import { Model } from "./model.js";
 import { openSharing } from "./sharing.js";
 
@@ -52,6 +53,7 @@ function fail(cause) {
  */
 function draw(edition, view) {
   if (shown?.model.edition === edition) return shown.model.show(view);
+  notify("refusal", null);
   if (shown) shown.remove();
   else void keepForOffline();
   const [model, el] = [new Model(edition, ask), part("screen")];
@@ -103,12 +105,8 @@ worker.onmessage = (/** @type {MessageEvent<Report>} */ { data }) => {
 };
 ask({ do: "start", assets, base: document.baseURI, link: location.search, place: history.state });
 
-for (const tab of tabs) {
-  tab.onclick = () => {
-    notify("refusal", null);
-    ask({ do: "show", screen: `${tab.dataset.screen}` });
-  };
-}
+for (const tab of tabs) tab.onclick = () => ask({ do: "show", screen: `${tab.dataset.screen}` });
+closeDialogsOnBack(part("screen"));
 part("share").onclick = () => ask({ do: "share" });
 const rules = rulesDialog({ powers: Object.keys(POWER_NOTES), house: [] }, () => {});
 part("rules").append(rules.querySelector(".ft-topics"));

@@ -15,7 +15,7 @@ export interface Assets {
 export type StoredFile = { name: string; text: string; time: number };
 
 /** Where a tab is, so that a reload comes back to it. */
-export type Place = { screen: string; files: Record<string, string | null> };
+export type Place = { screen: string; bookmarks: Record<string, unknown> };
 
 export type Links = { deck: string | null; position: string };
 

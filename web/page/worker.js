@@ -80,7 +80,7 @@ async function start({ assets, base, link, place }) {
   ]);
   Object.assign(globalThis, { python }); // For the browser's console, the tests and the benchmark.
   const download = weightsDownloader(python, assets, base);
-  python.pyimport("fivetowers._site.downloads").download_weights_by(download);
+  python.pyimport("fivetowers._site.browser").adapt(download);
   const post = (/** @type {string} */ news, /** @type {string} */ view) => void outbox.push([news, view]);
   return python.pyimport("fivetowers._site.app").App(FOLDER, post, JSON.stringify({ link, place, files }));
 }

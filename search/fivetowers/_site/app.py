@@ -12,7 +12,9 @@ from .._play.common.presenter import failure, sentence
 from .._play.study.study import Study
 from .links import read_link
 from .mirror import Mirror
-from .screens import NAMES, Screen, Screens
+from .opening import Screen
+from .screens import NAMES, Screens
+from .sharing import file_of, links_to
 
 
 class App:
@@ -24,8 +26,8 @@ class App:
         for file in given["files"]:
             self._mirror.restore(file)
         place = given["place"] or {}
-        self._screens = Screens(Path(folder), place.get("files", {}))
-        self._jobs: dict[str, deque[Job]] = {name: deque() for name in NAMES}
+        self._screens = Screens(Path(folder), place.get("bookmarks", {}))
+        self._jobs: dict[str, deque[Job]] = {name: deque() for name in NAMES.values()}
         self._shown: Screen | None = None
         self._edition = 0  # of the screen, so that a click on one does not reach the next
         self._linked: Screen | None = None
@@ -58,7 +60,7 @@ class App:
                 self._linked = self._screens.shown
         except ValueError as error:
             raise ValueError(f"this link cannot be opened: {error}") from None
-        if not link and place.get("screen") in NAMES:
+        if not link and place.get("screen") in NAMES.values():
             self._screens.show(place["screen"])
 
     def _act(self, message: Mapping[str, Any]) -> dict[str, object] | None:
@@ -70,11 +72,16 @@ class App:
             case {"do": "show", "screen": str(name)}:
                 screens.show(name)
             case {"do": "open", "name": str(name), "bytes": list(content)}:
-                screens.open_file(name, bytes(content))
+                try:
+                    screens.open_file(bytes(content))
+                except ValueError as error:
+                    raise ValueError(
+                        f"“{name}” is not a saved game that can be opened ({error})"
+                    ) from None
             case {"do": "share"}:
-                return {"links": screens.links()}
+                return {"links": links_to(screens.shown)}
             case {"do": "download"}:
-                return {"file": screens.download()._asdict()}
+                return {"file": file_of(screens.shown)._asdict()}
         return None
 
     def _attempt(self, deed: Callable[[], dict[str, object] | None]) -> dict[str, object]:
@@ -96,11 +103,10 @@ class App:
         if (screen := screens.shown) is not self._shown:
             self._shown, self._edition = screen, self._edition + 1
         self._jobs[screens.name].extend(screen.jobs.take())
-        # A reload must follow the link again, until its game has a file of its own.
-        keeps_link = screen is self._linked and (isinstance(screen, Study) or not screen.file)
+        keeps_link = screen is self._linked and isinstance(screen, Study)  # which has no bookmark
         news |= {
             "edition": self._edition,
-            "place": {"screen": screens.name, "files": screens.files},
+            "place": {"screen": screens.name, "bookmarks": screens.bookmarks},
             "keepsLink": keeps_link,
             "files": self._mirror.changes(),
         }

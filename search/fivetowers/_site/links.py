@@ -92,7 +92,8 @@ def _position(text: str) -> State:
     stream, content = zlib.decompressobj(), None
     with suppress(ValueError, zlib.error, RecursionError):
         packed = base64.urlsafe_b64decode(text + "==")
-        content = json.loads(stream.decompress(packed, _LONGEST_POSITION))
+        # `json.loads` has a ready-made decoder, which `browser.adapt` cannot reach.
+        content = json.JSONDecoder().decode(stream.decompress(packed, _LONGEST_POSITION).decode())
     if content is None or not stream.eof:  # its checksum is at the end
         raise ValueError("its position is cut off or damaged, so ask for the link again")
     return State.from_dict(content)

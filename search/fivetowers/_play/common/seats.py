@@ -55,7 +55,6 @@ BOT_CHOICES = (
 )
 
 Player: TypeAlias = str | Bot
-Seating: TypeAlias = int | Sequence[Player] | Mapping[str, Player]
 
 
 @dataclass(frozen=True)
@@ -107,6 +106,9 @@ class Seat:
         return labels.get(name, name)
 
 
+Seating: TypeAlias = int | Sequence[Player | Seat] | Mapping[str, Player]
+
+
 def level_words(rung: int) -> str:
     """Such as "level 4", or "level 5 (Casual)"."""
     level = LEVELS[rung]
@@ -128,7 +130,7 @@ def read_seats(seats: Seating) -> tuple[Seat, ...]:
         return tuple(Seat(player, name) for name, player in seats.items())
     if isinstance(seats, Sequence) and not isinstance(seats, str | bytes):
         _check_count(len(seats))
-        return tuple(Seat(player) for player in seats)
+        return tuple(each if isinstance(each, Seat) else Seat(each) for each in seats)
     raise ValueError(
         f"seats is a number of players or a list such as [{HUMAN!r}, {DEFAULT_BOT!r}], "
         f"not {reprlib.repr(seats)}; a game or position to play on from goes in start="

@@ -87,7 +87,7 @@ class Companion(Presenter[CompanionView]):
             case {"do": "export", "file": str(name)}:
                 return self._shelf.download(name)
             case {"do": "shelf"}:
-                self._shelf.act(event)
+                self._shelf.act(event, self.file)
             case {"do": "resume" | "review" as wish, "file": str(name)}:
                 saved = self._shelf.take(name)
                 self._begin(saved.ledger, seat_names(saved.seats), saved)

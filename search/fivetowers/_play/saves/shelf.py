@@ -55,8 +55,8 @@ class Shelf:
                 self.offer = Offer(saved.path.name, f"{_scores(saved)}, {_stage(saved)}")
                 return
 
-    def act(self, event: Event) -> None:
-        """Show so many games. None closes the list."""
+    def act(self, event: Event, present: Path | None) -> None:
+        """Show so many games. None closes the list. `present` is the file of the game on screen."""
         count = event.get("count", PAGE)
         if not isinstance(count, int) or not 0 < count < 10**6:
             self.view = None
@@ -67,7 +67,7 @@ class Shelf:
         if self.folder is None:
             empty = "No games are saved here, because autosave is None."
         self.view = ShelfView(
-            [_row(saved) for saved in games[:count]],
+            [_row(saved, saved.path == present) for saved in games[:count]],
             empty,
             more if len(games) > count else None,
         )
@@ -126,11 +126,13 @@ def _stage(saved: SavedGame) -> str:
     return f"round {max(round_number(saved.game), 1)}"
 
 
-def _row(saved: SavedGame) -> SavedRow:
+def _row(saved: SavedGame, is_present: bool) -> SavedRow:
     name, game = saved.path.name, saved.game
     when = time.strftime("%d %b %Y, %H:%M", time.localtime(saved.path.stat().st_mtime))
     coach = "with the coach" if any(saved.coach.values()) else None
-    details = filter(None, [_stage(saved).capitalize(), when, coach, saved.notebook])
+    details = filter(
+        None, [_stage(saved).capitalize(), when, coach, saved.notebook, "open now" * is_present]
+    )
     controls = [
         Control("Resume", {"do": "resume", "file": name}, game.state.phase != "over"),
         Control("Review", {"do": "review", "file": name}, has_begun(game)),

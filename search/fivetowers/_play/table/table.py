@@ -131,7 +131,7 @@ class Table(Presenter[TableView | StudyView]):
             case {"do": "export", "file": str(name)}:
                 return self._shelf.download(name)
             case {"do": "shelf"}:
-                self._shelf.act(event)
+                self._shelf.act(event, self.file)
             case {"do": "review", "file": str(name)}:
                 saved = self._shelf.take(name)
                 self._review(saved.game, saved.seats)

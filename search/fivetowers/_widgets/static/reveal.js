@@ -8,6 +8,8 @@ const atEachAnswer = (element, revision) => `${revision} ${element.textContent}`
 const whenReworded = (element) => `${element.textContent}`;
 /** @type {Edition} Advice stays while the user goes on with a move. */
 const onArrival = () => "";
+/** @type {Edition} Each of the study board's views, such as Compare, has its own panel. */
+const atEachView = (element) => `${element.closest(".ft-felt")?.querySelector("[aria-pressed=true]")?.ariaLabel}`;
 
 /** @type {[string, Edition][]} The most urgent is first. */
 const NEWS = [
@@ -20,6 +22,9 @@ const NEWS = [
   [".ft-actions:has(.ft-hint)", onArrival],
   [".ft-board > .ft-deck", onArrival],
   [".ft-side [role=status]", whenReworded],
+  // On the web page, nothing but the game can be scrolled away.
+  [".ft-app .ft-top:has(.ft-level + [aria-pressed=true]) ~ .ft-desk .ft-side", atEachView],
+  [".ft-app .ft-actions.ft-yours", onArrival],
   [".ft-column:has([aria-expanded=true]:focus) + .ft-column > .ft-topic-title", atEachAnswer],
 ];
 

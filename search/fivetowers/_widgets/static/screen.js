@@ -200,7 +200,10 @@ export class Screen {
       value: this.typed[name] ?? text ?? "",
       spellcheck: "false",
       oninput: tell,
-      onfocus: tell,
+      onfocus: (event) => {
+        tell(event);
+        requestAnimationFrame(() => event.target.scrollIntoView({ block: "nearest" })); // Clear of a keypad.
+      },
       onkeydown: (event) => {
         if (submit && event.key === "Enter") this.send(submit, event);
       },

@@ -94,8 +94,17 @@ export function positionForm(screen, { texts, labels, names, active, choices, se
       labelled("Bids so far", "From the starter: p/2"),
       labelled("Discards", "All other cards are still to be drawn"),
     ),
-    h("div.lead", null, "Type cards, or click them into ", h("b", null, labels[active]), " and out again."),
-    deckElement(screen, deck),
+    h(
+      "div.keypad",
+      null,
+      h(
+        "div.keypad-head",
+        null,
+        h("span.lead.gap", null, "Cards that you pick go into ", h("b", null, labels[active]), ", and out again."),
+        h("button.button.keypad-done", { onclick: (event) => event.target.closest(".ft-root").focus() }, "Done"),
+      ),
+      deckElement(screen, deck),
+    ),
     h(
       "div.form-wrap.form-foot",
       null,
