@@ -4,6 +4,7 @@ It shares no code with the writer of reasons. A sentence that it cannot read cou
 """
 
 import functools
+import itertools
 import json
 import re
 from collections import Counter
@@ -16,6 +17,7 @@ SUIT = f"(?:{'|'.join(SUITS)})"
 CARD = rf"{SUIT} \d+"
 CARDS = rf"{CARD}(?:(?:, | and ){CARD})*"
 SHARE = rf"(none|\d+) of the (\d+) ({SUIT}) cards? still to come"
+AWAITED = rf"({CARDS}), which (?:is|are) still to come((?: and .*?)?)"
 AGAINST = r"instead of (\d+)"
 UNOPPOSED = "if nobody bids more, "
 VERBS = ("pay", "tear down", "build", "recover")
@@ -105,6 +107,7 @@ class Future:
     steps: list  # of (verb, card, beneath)
     after: dict
     every_after: list  # of each legal build for that bid
+    won: dict | None = None  # the position in which it is built
     is_supposed: bool = False  # its line begins "if nobody bids more"
 
     def moved(self, verb, seat):
@@ -118,6 +121,14 @@ def read_steps(words):
         for verb, cards in runs
         for card in re.findall(STEP_CARD, cards)
     ]
+
+
+def require_playable_order(steps):
+    stages = [min(VERBS.index(verb), 2) for verb, _, _ in steps]
+    require(stages == sorted(stages), "the stages are out of order")
+    for (done, last, _), (verb, _, _) in itertools.pairwise([("pay", "", False), *steps]):
+        is_after_scrap = done in ("build", "recover") and last.startswith("scrap")
+        require(verb != "recover" or is_after_scrap, "a recovery follows no scrap card")
 
 
 class Checker:
@@ -187,6 +198,7 @@ class Checker:
         seat = reference.to_move(won)
         towers = {suit: tower(won, seat, suit) for suit in SUITS}
         pile, display = list(rubble(won, seat)), list(won["display"])
+        require_playable_order(steps)
         for verb, card, beneath in steps:
             stack = towers[split(card)[0]]
             if verb in ("pay", "tear down"):
@@ -196,6 +208,9 @@ class Checker:
                 source = display if verb == "build" else pile
                 require(card in source, f"{card} does not lie there")
                 source.remove(card)
+                upper, lower = (stack[:1], [card]) if beneath else ([card], stack[-1:])
+                for above, below in zip(upper, lower, strict=False):
+                    require(reference.fits(split(above)[1], split(below)[1]), f"{card} fits not")
                 stack.insert(0 if beneath else len(stack), card)
         every = _builds(json.dumps(won))
         results = [
@@ -206,16 +221,40 @@ class Checker:
         ]
         met = sum(verb in ("pay", "build") for verb, _, _ in steps)
         require(results and met == max(won["bids"]), "no legal build ends so")
-        return Future(bid, seat, met, steps, results[0], every)
+        return Future(bid, seat, met, steps, results[0], every, won)
 
     def check(self, text):
         require(text.endswith("."), "no full stop")
-        first, *rest = text[:-1].split(". ")
+        pile = len(reference.draw_pile(self.now))
+        counts = re.findall(
+            rf"(\d+) (?:{SUIT} )?cards? still to come( \(with the discards\))?", text
+        )
+        for count, note in counts:
+            require(bool(note) == (int(count) > pile), "the draw pile has another size")
+        first, *rest = text[:-1].replace("to come (with the discards)", "to come").split(". ")
         self.headline(first)
         for sentence in rest:
             self.sentence(sentence)
-        is_told = any(sentence.startswith("Tearing down") for sentence in rest)
-        require(is_told == bool(self.ours.moved("tear down", self.me)), "a tear-down's reason")
+        for torn in self.ours.moved("tear down", self.me):
+            is_told = any(split(torn)[0] in sentence for sentence in rest)
+            require(is_told or (len(rest) > 1 and not self.untorn()), "a tear-down's reason")
+
+    def untorn(self):
+        """How the advised build ends without its tear-down, if it can be made so."""
+        steps = [step for step in self.ours.steps if step[0] != "tear down"]
+        try:
+            return self.built(None, self.ours.won, steps).after
+        except FalseClaim:
+            return None
+
+    def check_lights(self, cards):
+        """Each card that the advice moves is lit once, where it lies now."""
+        ours, me = self.ours, self.me
+        torn = ours.moved("tear down", me)
+        lit = [f"tower {card}" for card in ours.moved("pay", me) + torn]
+        lit += [f"display {card}" for card in ours.moved("build", me)]
+        back = Counter(ours.moved("recover", me)) - Counter(torn)
+        require(sorted(cards) == sorted(lit + [f"rubble {c}" for c in back.elements()]), "lights")
 
     # What to do
 
@@ -235,7 +274,8 @@ class Checker:
             require(win - other_win < 0.01 and margin - other_margin < 0.75, "it is not close")
         if "adds" in tail:
             percent = int(*read(r": that adds (\d+)% to your chance to win", tail))
-            require(abs(100 * (win - self.figures["other"][0]) - percent) <= 0.5, "the chance")
+            ours, theirs = (round(100 * chance) for chance, _ in self.prospects())
+            require(percent == ours - theirs and not self.ours.is_supposed, "the pictured chances")
         elif tail.startswith(":"):
             proofs = {
                 ": that is a proven win": win > 1 - 1e-6,
@@ -258,34 +298,13 @@ class Checker:
             require(not name or (self.seats[name], int(least)) == (ours.buyer, ours.bid + 1), "who")
         else:
             bid, cards, plan = read(r"bid (\d+), (?:for (.*)|to (.*))", words)
-            said = self.read_plan(plan or f"build {cards}")
-            steps = sorted(ours.steps, key=lambda step: VERBS.index(step[0]))
-            require((int(bid), said) == (ours.bid, steps), "another build")
-
-    def read_plan(self, words):
-        return read_steps(re.sub(r", (?:and )?(?=tear|build|recover)", ", then ", words))
+            said = read_steps(plan or f"build {cards}")
+            require((int(bid), said) == (ours.bid, ours.steps), "another build")
 
     def fallback(self, plan):
-        """The plan names each kind of step once, so its cards are looked for in any order."""
-        now, steps = self.now, self.read_plan(plan)
-        bids = [*now["bids"], self.ours.bid]
-        won = now | {"bids": bids + [0] * (len(now["players"]) - len(bids))}
-        require(reference.to_move(won) == self.me, "that bid does not win")
-        paid, torn, built, back = (Counter(c for v, c, _ in steps if v == verb) for verb in VERBS)
-        require(paid.total() + built.total() == self.ours.bid, "that does not meet the bid")
-
-        def held(position):
-            return Counter(card for suit in SUITS for card in tower(position, self.me, suit))
-
-        def is_so(after):
-            lows = [card for _, card, beneath in steps if beneath]
-            return (
-                held(after) + paid + torn == held(now) + built + back
-                and Counter(rubble(after, self.me)) + back == Counter(rubble(now, self.me)) + torn
-                and sorted(tower(after, self.me, "sand")[: len(lows)]) == sorted(lows)
-            )
-
-        require(any(map(is_so, _builds(json.dumps(won)))), "no legal build ends so")
+        bids = [*self.now["bids"], self.ours.bid]
+        won = self.now | {"bids": bids + [0] * (len(self.now["players"]) - len(bids))}
+        require(self.built(None, won, read_steps(plan)).buyer == self.me, "that bid does not win")
 
     # Why
 
@@ -297,7 +316,7 @@ class Checker:
         if is_supposed:
             words = re.sub("^you ", "That way you ", words[len(UNOPPOSED) :])
             words = words[0].upper() + words[1:]
-        if not re.match("Tearing|Either|Your|Later", words):
+        if not re.match("Tearing|Either|Your|A later", words):
             require(is_supposed == ours.is_supposed == theirs.is_supposed, "the supposition")
         return self.claim(words)
 
@@ -310,14 +329,17 @@ class Checker:
             require(len(reference.legal_bids(self.now) if is_bid else ours.every_after) == 1, words)
         elif words.startswith("Tearing down"):
             self.tear_down(words)
-        elif len(self.futures) < 2:
-            raise FalseClaim(f"no alternative is pictured for {words!r}")
         elif found := re.fullmatch(
-            r"(Your extra room is|Later rounds are) expected to earn back (.*?)"
-            r"(?:, and about (\d+) more)?",
+            rf"A later scrap card can bring ({CARD}) back, to leave your rubble and score again",
             words,
         ):
-            self.payback(*found.groups())
+            self.comeback(found[1])
+        elif len(self.futures) < 2:
+            raise FalseClaim(f"no alternative is pictured for {words!r}")
+        elif words.startswith("You also "):
+            self.fact(words.removeprefix("You also "), me, ours.after, theirs.after)
+        elif words.startswith("The other move would also "):
+            self.fact(words.split("would also ")[1], me, theirs.after, ours.after)
         elif found := re.fullmatch(
             rf"Your bid also denies {self.rival} a likely (\d+) points", words
         ):
@@ -347,6 +369,9 @@ class Checker:
             gain = score(this.after, seat) - score(self.now, seat)
             require(not found[3] or int(found[3]) == gain, "the rival's points")
             self.fact(found[4], seat, this.after, that.after)
+            if "still to come" in found[4] and not found[4].startswith(("add", "have")):
+                rooms = [self.room(future.after, seat) for future in (ours, theirs)]
+                require(rooms[0] < rooms[1], "the rival's total room says otherwise")
         elif found := re.fullmatch(
             rf"That way you (.*); {subject} would (?:miss that|{gap}(?:, but miss that)?)", words
         ):
@@ -385,19 +410,6 @@ class Checker:
             else:
                 require((future.buyer, future.amount) == (seat, amount), "another winner")
                 require(future.after["players"] == ours.after["players"], "it does matter")
-
-    def payback(self, source, costs, more):
-        own, gift, name = read(
-            r"(?:the (\d+) points? that you give up)?(?: and )?"
-            rf"(?:the (\d+)(?: points)? that {self.rival} gains)?",
-            costs,
-        )
-        require(costs and int(own or 0) == -self.lead_of(self.me), "the points given up")
-        require(not name or int(gift) == self.lead_of(self.seats[name]), "the rival's points")
-        rooms = [self.room(future.after, self.me) for future in self.futures]
-        require("room" not in source or rooms[0] > rooms[1], "there is no extra room")
-        ours, theirs = (round(lead) for _, lead in self.prospects())
-        require(ours - theirs == int(more or 0), "the final leads")
 
     def subject(self, words, points, way):
         ours, theirs, me = self.ours, self.theirs, self.me
@@ -490,6 +502,8 @@ class Checker:
             rf"leave room for (?:only )?{SHARE}, on top or beneath, {AGAINST}": self.has_room,
             rf"leave (the recovered )?({CARD}) on top, with room for (?:only )?{SHARE}, "
             rf"{AGAINST}(?: on ({CARD}))?": self.tops,
+            rf"leave no room, on top or beneath, for {AWAITED}": self.awaited,
+            rf"leave (the recovered )?({CARD}) on top, shutting out {AWAITED}": self.shuts_out,
             r"cost you the (first) bid of the next round, which others have to beat": self.reorders,
             r"cost you the (last) bid of the next round, when you know the bid to beat": (
                 self.reorders
@@ -533,6 +547,10 @@ class Checker:
         (held,), (wanted,) = cards_in(held), cards_in(wanted)
         has = [held in tower(each, seat, split(held)[0]) for each in (this, that)]
         comes = wanted in to_come(this, split(wanted)[0]) and takes(this, seat, wanted)
+        for card in set(tower(that, seat, split(held)[0])) - set(tower(this, seat, split(held)[0])):
+            twin = f"{split(wanted)[0]}{split(card)[1]}"
+            is_open = twin in to_come(that, split(wanted)[0]) and takes(that, seat, twin)
+            require(not is_open or pairs(that, seat, card), "the other move awaits a pair too")
         return self.are_twins(held, wanted) and has == [True, False] and comes
 
     def changes_rubble(self, seat, this, that, recovers, back, fallen, cost, otherwise):
@@ -552,12 +570,12 @@ class Checker:
         lost = self.room(that, seat, suit) - self.room(this, seat, suit)
         prices = {
             "": True,
-            " at no cost in room": lost <= 0,
+            ", which loses no room by it": lost <= 0,
             ", where the cap doubles each card": f"{suit}0" in here,
             ", whose cards can pay for later bids": can_pay(this, seat, suit),
             f", with no {suit} card still to come": not to_come(this, suit),
         }
-        if found := re.fullmatch(f", losing room for only {SHARE}", price):
+        if found := re.fullmatch(f", which loses room for only {SHARE}", price):
             prices[price] = found.groups() == (str(lost), str(len(coming)), suit)
         return Counter(cards_in(cards)) <= (here - now) & (here - there) and prices.get(price)
 
@@ -580,63 +598,98 @@ class Checker:
         ]
         return is_right and self.has_room(seat, this, that, fitting, coming, suit, otherwise)
 
+    def shuts_out(self, seat, this, that, recovered, top, cards, bonus):
+        (card,) = cards_in(top)
+        doer = self.ours if this is self.ours.after else self.theirs
+        require(not recovered or card in doer.moved("recover", seat), "it is not recovered")
+        is_on_top = tower(this, seat, split(cards_in(cards)[0])[0])[-1:] == [card]
+        return is_on_top and self.awaited(seat, this, that, cards, bonus)
+
+    def awaited(self, seat, this, that, cards, bonus):
+        """They are all the cards to come on which the two versions of a tower differ."""
+        cards, whose = cards_in(cards), "your" if seat == self.me else "their"
+        suit = split(cards[0])[0]
+        coming, stack = to_come(self.now, suit), tower(that, seat, suit)
+        differ = {card for card in coming if takes(this, seat, card) != takes(that, seat, card)}
+        bonuses = {
+            "": True,
+            f" and would count twice in {whose} tallest tower": all(
+                len(stack) >= len(tower(that, seat, each)) for each in SUITS
+            ),
+            f" and would count twice under a later {suit} 0": f"{suit}0" in coming,
+        }
+        if found := re.fullmatch(rf" and could make a pair with {whose} ({CARD})", bonus):
+            (held,) = cards_in(found[1])
+            is_single = held in tower(that, seat, split(held)[0]) and not pairs(that, seat, held)
+            bonuses[bonus] = is_single and any(self.are_twins(card, held) for card in cards)
+        is_shut = not any(takes(this, seat, card) for card in cards)
+        return set(cards) == differ and is_shut and bonuses.get(bonus)
+
     def reorders(self, seat, this, that, place):
         seats = len(this["players"])
         has = [(seat + (place == "last")) % seats == each["starter"] for each in (this, that)]
         return has == [False, True] and reference.phase(that) != "over"
 
     def tear_down(self, words):
-        if re.fullmatch(
-            rf"Tearing down ({CARD}) and recovering it keeps it on top, above ({CARD})", words
+        torn, rest = read(rf"Tearing down ({CARD}) (.*)", words)
+        ours, me, (suit, value), (card,) = self.ours, self.me, split(torn), cards_in(torn)
+        require(ours.moved("tear down", me) == [card], "another card is torn down")
+        paid = len(ours.moved("pay", me)) * (suit == "tree")
+        left, final = tower(self.now, me, suit)[: -1 - paid], tower(ours.after, me, suit)
+        if rest.startswith(("is optional", "costs")):
+            return self.optional_tear_down(torn, rest, left, final)
+        is_back = card in ours.moved("recover", me)
+        if re.fullmatch(rf"and recovering it keeps it on top, above {CARD}", rest):
+            return require(is_back and final[-2:] == [*cards_in(rest), card], words)
+        uncovered, admitted, back = read(
+            rf"(?:uncovers ({CARD})|empties that tower)(?:, so that ({CARD}) fits)?"
+            rf"(, and then you recover {torn})?",
+            rest,
+        )
+        require(left[-1:] == cards_in(uncovered), "another card lies beneath")
+        require(bool(back) == is_back, "whether it is recovered")
+        if admitted:
+            added = [c for verb, c, low in ours.steps if verb in ("build", "recover") and not low]
+            first = [each for each in added if each.startswith(suit)][:1]
+            is_needed = not reference.fits(split(admitted)[1], value)
+            require(first == cards_in(admitted) and is_needed, rest)
+        return None
+
+    def optional_tear_down(self, torn, words, left, final):
+        after, untorn, me = self.ours.after, self.untorn(), self.me
+        require(untorn, "the build needs its tear-down")
+        if found := re.fullmatch(
+            "is optional, and a fine point: "
+            "it changes your final lead by (about|less than) 1 point",
+            words,
         ):
-            torn, below = cards_in(words)
-            require(self.ours.moved("tear down", self.me) == [torn], "another card is torn down")
-            require(torn in self.ours.moved("recover", self.me), "it is not recovered")
-            require(tower(self.ours.after, self.me, split(torn)[0])[-2:] == [below, torn], words)
-            return
-        torn, later, uncovered, rest, back = read(
-            rf"Tearing down ({CARD}) (is for later rounds: it )?"
-            rf"(?:uncovers ({CARD})|empties that tower)(.*?)(?:, and then you recover ({CARD}))?",
+            ours, theirs = (self.figures["evaluate"](each)[1] for each in (after, untorn))
+            return require(round(abs(ours - theirs)) == (found[1] == "about"), "its worth")
+        cost, gain, back = read(
+            r"costs (\d+) points? now, (?:for a gain that the cards do not show|but (.*?)"
+            r"(?:(?:, and )?a later scrap card can bring (.*) back)?)",
             words,
         )
-        ours, me, (suit, value) = self.ours, self.me, split(torn)
-        require(ours.moved("tear down", me) == cards_in(torn), "another card is torn down")
-        paid = len(ours.moved("pay", me)) * (suit == "tree")
-        left = tower(self.now, me, suit)[: -1 - paid]
-        require(left[-1:] == cards_in(uncovered), "another card lies beneath")
-        require(not back or (back == torn and cards_in(torn)[0] in ours.moved("recover", me)), back)
-        final, coming = tower(ours.after, me, suit), to_come(self.now, suit)
-        require(bool(later) == (final == left and bool(coming)), "whether it is for later")
-        if found := re.fullmatch(rf", so that ({CARD}) fits", rest):
-            added = [c for verb, c, low in ours.steps if verb in ("build", "recover") and not low]
-            first = [card for card in added if card.startswith(suit)][:1]
-            require(first == cards_in(rest) and not reference.fits(split(found[1])[1], value), rest)
-        elif found := re.fullmatch(rf", and makes room for {SHARE}, up from (\d+)", rest):
-            figures = (
-                self.room(ours.after, me, suit),
-                len(coming),
-                suit,
-                self.room(self.now, me, suit),
-            )
-            require(found.groups() == tuple(map(str, figures)) and figures[0] > figures[3], rest)
-        elif found := re.fullmatch(
-            rf", which another tear-down can remove to reach ({CARD})", rest
-        ):
-            require(final == left and left[-2:-1] == cards_in(rest), rest)
-        elif found := re.fullmatch(
-            rf": ({CARD}) fits either way, but a later tear-down can now reach {uncovered}", rest
-        ):
-            top = split(found[1])[1]
-            require(left and final == left + cards_in(found[1]), rest)
-            require(top and reference.fits(top, value), rest)
-        elif rest:
-            bases = {"any higher card": range(value + 1, 16), "any card but a 0": range(1, 16)}
-            (base,) = read(f", and a later scrap card can bring {torn} back, on top of (.*)", rest)
-            require(bases.get(base) and all(reference.fits(value, b) for b in bases[base]), rest)
-            can = "scrap" in self.now["powers"] and any(
-                takes(ours.after, me, card) for card in to_come(ours.after, "scrap")
-            )
-            require(can and not back and takes(ours.after, me, torn), rest)
+        require(score(untorn, me) - score(after, me) == int(cost), "its cost")
+        if back:
+            self.comeback(back)
+        if found := re.fullmatch(f"makes room for {SHARE}, {AGAINST}", gain or ""):
+            is_so = found[3] == split(torn)[0] and self.has_room(me, after, untorn, *found.groups())
+            require(is_so and int(found[1]) > int(found[4]), gain)
+        elif found := re.fullmatch(f"makes room for {AWAITED}", gain or ""):
+            require(self.awaited(me, untorn, after, *found.groups()), gain)
+        elif gain:
+            (base,) = read(rf"lets a later tear-down (?:reach ({CARD})|empty that tower)", gain)
+            is_open = final and split(final[-1])[1] and len(final) - len(left) < 2
+            require(is_open and final[-2:-1] == cards_in(base), gain)
+        return None
+
+    def comeback(self, torn):
+        after, me, (card,) = self.ours.after, self.me, cards_in(torn)
+        require(self.ours.moved("tear down", me) == [card], "another card is torn down")
+        has_scrap = any(takes(after, me, each) for each in to_come(after, "scrap"))
+        can_return = card in rubble(after, me) and takes(after, me, card)
+        require("scrap" in self.now["powers"] and has_scrap and can_return, "it cannot come back")
 
     def check_pictures(self, pictures):
         """The futures as the browser is sent them."""
@@ -656,11 +709,16 @@ class Checker:
                 )
                 for each in holding["towers"]:
                     self.check_tower(each, after, seat)
+                suits = [each["suit"] for each in holding["towers"]]
+                for verb, done in (("pay", "paid"), ("tear down", "tore down")):
+                    said = " ".join(words for words in holding["removed"] if words.startswith(done))
+                    gone = [card for card in future.moved(verb, seat) if split(card)[0] in suits]
+                    require(cards_in(said) == gone, "the removed cards")
 
     def check_tower(self, drawn, after, seat):
         suit = drawn["suit"]
         figures = self.room(after, seat, suit), len(to_come(self.now, suit))
         require((drawn["room"], drawn["coming"]) == figures, "a tower's room")
-        shapes = {"folded": r"(\d+,){{{}}}", "gone": "", "old": "{},", "new": "{},"}
+        shapes = {"folded": r"(\d+,){{{}}}", "old": "{},", "new": "{},"}
         shape = "".join(shapes[each["kind"]].format(each["value"]) for each in drawn["storeys"])
         read(shape, "".join(f"{value}," for value in after["players"][seat]["towers"][suit]))

@@ -66,7 +66,11 @@ def test_every_move_of_a_game_gets_two_sentences_and_at_most_one_of_each_other_k
         for spec in ("strong", "uct:simulations=3")[: 1 + (len(game.history) % 5 == 0)]:
             why = ft.explain(start, action, spec)
             assert why.action == action
-            extras = ("Tearing", "Your |Later rounds", "Either way|If nobody bids more, you can")
+            extras = (
+                "Tearing|A later",
+                "Your |You also|The other move",
+                "Either way|If nobody bids more, you can",
+            )
             count = 2 + sum(bool(re.search(rf"\. ({start})", why.text)) for start in extras)
             assert len(re.findall(r"\.(?: |$)", why.text)) == count
             assert not re.search("nan|inf|None", why.text)

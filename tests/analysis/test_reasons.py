@@ -65,11 +65,13 @@ def checked(state, analysis, move=None):
         checker.check(reason.text)
         if reason.alternative:
             checker.check_label(reason.label)
+        checker.check_lights(reason.cards)
         checker.check_pictures(map(dataclasses.asdict, reason.futures))
     except FalseClaim as error:
         lines = [reason.text, *(future.text for future in reason.futures), state.to_dict()]
         error.add_note("\n".join(map(str, lines)))
         raise
+    assert len(reason.sentences) <= 4
     return reason
 
 
@@ -144,12 +146,16 @@ def test_a_tear_down_says_what_it_uncovers_and_what_then_fits():
 @pytest.mark.parametrize(
     ("index", "advice", "words"),
     [
-        (10, "bid 5", "sand 7 is for later rounds: it empties that tower, and a later scrap card"),
-        (13, "bid 3", "candy 4 is for later rounds: it uncovers candy 6"),
-        (17, "bid 2", "scrap 4 is for later rounds: it uncovers scrap 12, and makes room for 11"),
+        (
+            10,
+            "bid 5",
+            "sand 7 is optional, and a fine point: it changes your final lead by about 1",
+        ),
+        (13, "bid 3", "candy 4 costs 3 points now, but makes room for candy 5, which is still to"),
+        (17, "bid 2", "scrap 4 costs 3 points now, but makes room for 11 of the 12 scrap cards"),
     ],
 )
-def test_a_tear_down_of_a_suit_that_is_not_on_display_is_for_later(index, advice, words):
+def test_a_tear_down_that_the_build_does_not_need_says_what_it_is_worth(index, advice, words):
     assert words in told("study", index, advice)[0].text
 
 
@@ -161,6 +167,8 @@ def test_a_tear_down_of_a_suit_that_is_not_on_display_is_for_later(index, advice
         ("table", 42, "pass", "bid 1"),
         ("table", 65, "bid 4"),
         ("study", 9, "bid 4", "bid 3"),
+        ("study", 10, "bid 5"),
+        ("study", 13, "bid 3"),
         ("study", 17, "bid 2"),
         ("study", 29, "bid 4"),
     ],
@@ -202,7 +210,7 @@ def test_a_tear_down_that_uncovers_a_low_card_says_what_lies_beneath():
     you = {"towers": {"candy": [14, 2, 9]}}
     position = {"powers": [], "players": [you, {}], "display": ["tree15"], "bids": [1, 0]}
     reason, _ = told_of(ft.State.from_dict(position), "tear candy9, place tree15")
-    assert reason.text.endswith("candy 2, which another tear-down can remove to reach candy 14.")
+    assert reason.text.endswith("3 points now, but lets a later tear-down reach candy 14.")
 
 
 def test_a_bid_that_changes_nothing_says_that_no_higher_one_is_legal():
@@ -234,10 +242,47 @@ def test_every_cap_is_named_with_the_cards_that_it_shuts_out():
         checker.check(re.sub("and scary towers(.*?) 5", r"tower\1 3", reason.text))
 
 
-def test_points_that_are_given_up_are_set_against_the_final_leads():
-    reason, _ = told("table", 42, "pass", "bid 1")
-    assert "expected to earn back the 4 points that you give up" in reason.text
-    assert reason.futures[0].lead > reason.futures[1].lead
+def test_a_few_cards_of_room_are_named_with_what_makes_them_count():
+    reason, checker = told("table", 42, "pass", "bid 1")
+    assert "shutting out candy 8, candy 7 and candy 5, which are still to come" in reason.text
+    assert reason.text.endswith("would count twice under a later candy 0.")
+    with pytest.raises(FalseClaim):
+        checker.check(reason.text.replace("candy 8, ", ""))
+    with pytest.raises(FalseClaim, match="cannot read"):
+        checker.check(f"{reason.text} Your extra room is expected to earn back the 4 points.")
+
+
+def test_a_bid_names_its_steps_in_an_order_that_can_be_played():
+    you = {"towers": {"sand": [9, 3]}}
+    display = ["sand4", "scrap14", "sand1"]
+    position = {"powers": ["scrap"], "players": [you, {}], "display": display}
+    state = ft.State.from_dict(position | {"starter": 1, "bids": [2]})
+    _, checker = told_of(state, "bid 3")
+    start = "tear down sand 3, then build sand 4"
+    checker.fallback(f"{start} and scrap 14, then recover sand 3, then build sand 1")
+    with pytest.raises(FalseClaim, match="fits not"):
+        checker.fallback(f"{start}, sand 1 and scrap 14, then recover sand 3")
+    with pytest.raises(FalseClaim, match="follows no scrap card"):
+        checker.fallback(f"{start}, then recover sand 3, then build sand 1 and scrap 14")
+
+
+def test_more_cards_to_come_than_the_draw_pile_holds_are_said_to_include_the_discards():
+    position = {"powers": [], "players": [{}, {}], "display": ["tree0", "sand15"], "bids": [1, 0]}
+    position["discard"] = ft.State.from_dict(position).draw_pile
+    reason, checker = told_of(ft.State.from_dict(position), "place sand15", "place tree0")
+    assert "15 cards still to come (with the discards)" in reason.text
+    with pytest.raises(FalseClaim, match="draw pile"):
+        checker.check(reason.text.replace(" (with the discards)", ""))
+
+
+def test_the_alternative_differs_in_the_one_thing_that_the_reason_names():
+    you = {"towers": {"scrap": [14, 3]}}
+    display = ["candy15", "tree15", "scary14"]
+    position = {"powers": [], "players": [you, {}], "display": display, "bids": [3, 0]}
+    state = ft.State.from_dict(position)
+    reason, _ = told_of(state, "tear scrap3, place candy15, place scary14, place tree15")
+    assert reason.label == "Keeping scrap 3"
+    assert reason.futures[0].holdings[0].removed == ["tore down scrap 3"]
 
 
 def test_a_pass_that_ends_the_bidding_makes_its_winner_certain():

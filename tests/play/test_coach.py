@@ -15,7 +15,7 @@ def test_a_hint_names_the_best_move_until_the_position_changes(open_table):
     assert table.view.hint is table.view.chances is None
     table.press("Hint")
     assert table.view.hint.text.startswith("Bid 1, for candy 3: that is a proven win. ")
-    assert table.view.hint.cards == ("candy3",)
+    assert table.view.hint.cards == ("display candy3",)
     table.press("Pass")
     assert table.moves == ["pass"]
     assert table.view.hint is None
@@ -51,7 +51,8 @@ def test_the_hint_for_a_bid_and_the_build_that_follows_name_the_same_cards(open_
     assert table.view.hint.cards == promised
     table.press("Suggest")
     table.press("Confirm")
-    assert sorted(step.card for step in table.game.history[3].steps) == sorted(promised)
+    built = [f"display {step.card}" for step in table.game.history[3].steps]
+    assert sorted(built) == sorted(promised)
 
 
 def test_a_puzzle_shows_its_answer_and_still_leads_to_the_next(open_table):

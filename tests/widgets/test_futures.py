@@ -57,6 +57,14 @@ def test_futures_in_which_every_tower_differs_fit_a_tablet(stage):
     assert stage.faults() == []
 
 
+def test_only_one_of_two_equal_cards_is_lit_if_one_is_taken(stage):
+    position = {"powers": [], "players": [{}] * 4, "display": ["tree12", "tree12", "sand0"]}
+    stage.resize(820)
+    seats = dict.fromkeys(["Ann", "Bo", "Cy", "Di"], "human")
+    hinted(stage, seats, ft.State.from_dict(position | {"bids": [1, 0, 0, 0]}))
+    expect(stage.root.locator(".ft-display .ft-advised")).to_have_count(1)
+
+
 def test_pointing_at_a_bid_makes_it_the_alternative(stage):
     stage.resize(820)
     at_the_table(stage)

@@ -1,4 +1,4 @@
-"""What the best move is set against: the move, with its build, that would tempt a player."""
+"""What the best move is set against: the other moves, each with a build."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
 from ..._search.results import RankedMove
-from .differences import BUILDS_TRIED, Differences, Ending, Prospect, towers_that_differ
+from .differences import BUILDS_TRIED, Differences, Ending, Prospect
 
 MOST_BUILDS = 400  # that are gone through for one bid, which can have millions
 CLOSE_WIN, CLOSE_POINTS = 0.01, 0.75  # a move that loses less of both is about as good
@@ -20,6 +20,7 @@ class Choice(NamedTuple):
     action: Action
     ending: Ending
     ranked: RankedMove | None  # None if the search has no figures for this ending
+    scores_most: bool = False  # its build was chosen for that
 
 
 class Alternatives:
@@ -42,33 +43,43 @@ class Alternatives:
         """
         choice = self.expected(move)
         if isinstance(move.action, Bid) and choice.ending.buyer == self._seat and not is_proven:
-            greedy = Choice(move.action, self._greediest_like(choice.ending), None)
+            greedy = Choice(move.action, self._greediest_like(choice.ending), None, True)
             return greedy if self._tempts(greedy, advised, choice) else choice
         return choice
 
-    def in_order(
+    def candidates(
         self, moves: Sequence[RankedMove], advised: Choice, is_proven: bool
     ) -> list[Choice]:
-        """Those that outscore the advice come first, and the most like it first among them."""
-        choices = [self.tempting(move, advised, is_proven) for move in moves]
-        is_build = isinstance(advised.action, Build)
-        if is_build and not is_proven:
-            ending = self._greediest_like(advised.ending)
-            assert ending.build is not None
-            greedy = Choice(ending.build, ending, None)
-            choices += [greedy] * self._tempts(greedy, advised, *choices)
+        """These moves, and then some builds that the search may have passed over."""
+        choices = [self.expected(move) for move in moves]
+        choices += [self.tempting(move, advised, is_proven) for move in moves]
+        if isinstance(advised.action, Build) and not is_proven:
+            greedy = self._greediest_like(advised.ending)
+            choices += [
+                Choice(ending.build, ending, None, ending is greedy)
+                for ending in (greedy, *self._variants(advised.ending))
+                if ending.build and self._differences.prefers(advised.ending, ending)
+            ]
+        firsts: dict[tuple[int, State], Choice] = {}
+        for choice in choices:
+            firsts.setdefault((amount_of(choice.action), choice.ending.after), choice)
+        return list(firsts.values())
 
-        def place(choice: Choice) -> tuple[bool, int, int]:
-            gap = self._score(choice, advised) - self._score(advised)
-            towers = towers_that_differ(advised.ending.after, choice.ending.after)
-            own = sum(tower.seat == self._seat for tower in towers)
-            return not gap, own if gap or is_build else 0, -gap
-
-        return sorted(choices, key=place)
+    def untorn(self, ending: Ending) -> Ending | None:
+        """The same build without its tear-down, if the rest does not depend on that."""
+        assert ending.won is not None
+        assert ending.build is not None
+        build = Build(tuple(step for step in ending.build.steps if step.kind != "tear"))
+        try:
+            return ending._replace(after=ending.won.apply(build), build=build)
+        except ValueError:
+            return None
 
     def prospects(self, *choices: Choice) -> list[Prospect]:
         """From one source, so that they can be compared: the search, or else the evaluator."""
-        searched = [Prospect(move.win, move.margin) for _, _, move in choices if move]
+        searched = [
+            Prospect(move.win, move.margin) for choice in choices if (move := choice.ranked)
+        ]
         if len(searched) == len(choices):
             return searched
         return [self._differences.estimate(choice.ending) for choice in choices]
@@ -89,6 +100,16 @@ class Alternatives:
             ]
         return self._builds[won]
 
+    def _variants(self, ending: Ending) -> list[Ending]:
+        """For each tower, the best build that differs from this one in that tower alone."""
+        towers = ending.after.towers(self._seat)
+        by_suit: dict[str, list[Ending]] = {}
+        for each in self._some_builds(ending):
+            suits = [s for s, cards in each.after.towers(self._seat).items() if cards != towers[s]]
+            if len(suits) == 1:
+                by_suit.setdefault(suits[0], []).append(each)
+        return [self._differences.favourite(builds[:BUILDS_TRIED]) for builds in by_suit.values()]
+
     def _greediest_like(self, ending: Ending) -> Ending:
         assert ending.won is not None
         if ending.won not in self._greediest:
@@ -105,6 +126,10 @@ class Alternatives:
     def _score(self, *choices: Choice) -> int:
         """The highest that the mover has after any of them."""
         return max(choice.ending.after.scores()[self._seat] for choice in choices)
+
+
+def amount_of(action: Action) -> int:
+    return action.amount if isinstance(action, Bid) else 0
 
 
 def is_close(best: RankedMove, other: RankedMove) -> bool:

@@ -17,6 +17,9 @@ def future_svg(future: Future) -> str:
     for holding in future.holdings:
         levels = max((len(tower.storeys) for tower in holding.towers), default=0)
         shapes += text(12, y + 16, _figures(holding), 12)
+        for words in holding.removed:
+            y += 13
+            shapes += text(12, y + 16, clipped(words, 66), 10, FAINT)
         y += 26 + _STOREY * levels
         for column, tower in enumerate(holding.towers):
             shapes += at(40 + _PITCH * column, y, _tower(tower))
@@ -37,9 +40,8 @@ def _tower(tower: FutureTower) -> str:
     drawn += text(0, 26, f"{tower.room} of {tower.coming}", 10, INK, anchor="middle")
     for level, storey in enumerate(tower.storeys, start=1):
         top, is_new = -level * _STOREY, storey.kind == "new"
-        fill = "none" if storey.kind == "gone" else look.dark if is_new else look.pale
+        fill = look.dark if is_new else look.pale
         label = "···" if storey.kind == "folded" else storey.value
-        card = box(-16, top, 32, _STOREY - 1, fill, radius=3, edge=look.colour)
-        drawn += f'<g stroke-dasharray="3 2">{card}</g>' if storey.kind == "gone" else card
+        drawn += box(-16, top, 32, _STOREY - 1, fill, radius=3, edge=look.colour)
         drawn += text(0, top + 12, label, 11, "#fff" if is_new else look.dark, anchor="middle")
     return drawn

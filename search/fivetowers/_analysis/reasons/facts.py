@@ -21,6 +21,16 @@ Strength: TypeAlias = Literal[
 ]
 
 _PARTNERS = {"candy": "scary", "scary": "candy"}
+_FEW_CARDS = 3  # so many are named, and more are counted
+_TALL = 4  # cards
+
+
+class Awaited(NamedTuple):
+    """The few cards still to come that only one version of a tower has room for."""
+
+    cards: tuple[str, ...]
+    bonus: Literal["pair", "tallest", "cap"] | None  # what makes them worth more than a point
+    partner: str  # the card that gives the bonus, if one does
 
 
 class Fact(NamedTuple):
@@ -31,11 +41,11 @@ class Fact(NamedTuple):
     cards: tuple[str, ...] = ()
     figures: tuple[int, ...] = ()
     strength: Strength = "pictured"
+    awaited: Awaited | None = None
 
     @property
     def is_about_room(self) -> bool:
-        """And about nothing else: a capped tree tower cannot pay, either."""
-        return self.kind in ("narrows", "opens") or (self.kind == "closes" and not self.figures[1])
+        return self.kind in ("narrows", "opens", "closes")
 
 
 class TearDown(NamedTuple):
@@ -45,11 +55,10 @@ class TearDown(NamedTuple):
     admitted: str | None  # the card that takes its place, and would not have fitted on it
     is_recovered: bool
     covered: str | None  # the new card that it is put back on
-    fits_anyway: str | None  # the card that takes its place, and would have fitted on it too
     is_shallow: bool  # only one card then lies on the uncovered one
     can_return: bool  # a scrap card that is still to come could recover it
-    is_for_later: bool  # the tower gets no card in this round
-    room: tuple[int, int, int]  # the cards that fit afterwards, all to come, and those that did fit
+    cost: int | None  # in points now, if the same build can be made without it
+    opening: Fact | None  # the room that it makes, over that build
 
 
 def cards_to_come(state: State, suit: str = "") -> list[str]:
@@ -87,7 +96,7 @@ def with_every_cap(fact: Fact, now: State, better: State, worse: State) -> Fact:
     return fact._replace(cards=tuple(lost), figures=(sum(lost.values()), funds))
 
 
-def tear_down(now: State, ending: Ending, seat: int) -> TearDown | None:
+def tear_down(now: State, ending: Ending, untorn: Ending | None, seat: int) -> TearDown | None:
     """What this seat's tear-down is for, if it makes one."""
     if not (ending.build and (torn := ending.moved("tear", seat))):
         return None
@@ -105,6 +114,7 @@ def tear_down(now: State, ending: Ending, seat: int) -> TearDown | None:
         sum(fits(split_card(card)[1], split_card(base)[1]) for card in coming)
         for base in (*left[-2:], torn[0])
     ]
+    later = Versions(tower, now, after, untorn.after).about_later() if untorn else ()
     return TearDown(
         torn[0],
         uncovered=left[-1] if left else None,
@@ -112,11 +122,10 @@ def tear_down(now: State, ending: Ending, seat: int) -> TearDown | None:
         admitted=first if is_needed else None,
         is_recovered=is_recovered,
         covered=final[-2] if is_back_on_top else None,
-        fits_anyway=None if is_needed or first == torn[0] else first,
-        is_shallow=bool(left) and final[:-1] == left and final[-1] != f"{suit}0",
-        can_return=_can_recover(after, seat, torn[0]),
-        is_for_later=not added,
-        room=(room(after, tower, coming), len(coming), room(now, tower, coming)),
+        is_shallow=bool(final) and final[:-1] == left and final[-1] != f"{suit}0",
+        can_return=can_recover(after, seat, torn[0]),
+        cost=untorn.after.scores()[seat] - after.scores()[seat] if untorn else None,
+        opening=next((fact for fact in later if fact.kind == "narrows"), None),
     )
 
 
@@ -156,13 +165,38 @@ class Versions:
 
     def about_later(self) -> Iterator[Fact]:
         yield from self._about_room()
-        for card in self._more:
-            twin = self._twin(card)
-            partner = self._tower._replace(suit=_PARTNERS.get(self._tower.suit, ""))
-            is_single = card not in self._bad and not self._pairs(self._better, card)
-            will_come = twin in cards_to_come(self._better)
-            if is_single and will_come and room(self._better, partner, [twin]):
-                yield Fact("awaits", self._tower, (card, twin))
+        if not self._singles(self._worse, without(self._bad, self._good)):  # or both await one
+            for card in self._singles(self._better, without(self._more, self._bad)):
+                yield Fact("awaits", self._tower, (card, self._twin(card)))
+
+    def _singles(self, state: State, cards: Iterable[str]) -> list[str]:
+        """Those of these cards that have no pair, and can still get one."""
+        partner = self._tower._replace(suit=_PARTNERS.get(self._tower.suit, ""))
+        return [
+            card
+            for card in cards
+            if (twin := self._twin(card)) in cards_to_come(state)
+            and not self._pairs(state, card)
+            and room(state, partner, [twin])
+        ]
+
+    def _awaited(self, coming: list[str], count: int) -> Awaited | None:
+        tower, better = self._tower, self._better
+        if count > _FEW_CARDS:
+            return None
+        cards = [c for c in coming if room(better, tower, [c]) > room(self._worse, tower, [c])]
+        if len(cards) != count:  # each version takes some card that the other does not
+            return None
+        names = tuple(sorted(set(cards), key=split_card, reverse=True))
+        others = cards_of(better, tower._replace(suit=_PARTNERS.get(tower.suit, tower.suit)))
+        for card in names:
+            if self._twin(card) in others and card not in self._good:
+                return Awaited(names, "pair", self._twin(card))
+        if len(self._good) < _TALL:
+            return Awaited(names, None, "")
+        if len(self._good) == max(map(len, better.towers(tower.seat).values())):
+            return Awaited(names, "tallest", "")
+        return Awaited(names, "cap" if self._cap in coming else None, self._cap)
 
     def _about_room(self) -> Iterator[Fact]:
         tower, coming = self._tower, cards_to_come(self._now, self._tower.suit)
@@ -173,7 +207,8 @@ class Versions:
             yield Fact("closes", tower, (self._cap,), (good,))
         else:
             tops = () if _slides(self._now, tower) else (self._bad[-1], *self._good[-1:])
-            yield Fact("narrows", tower, tops, (bad, len(coming), good))
+            awaited = self._awaited(coming, good - bad)
+            yield Fact("narrows", tower, tops, (bad, len(coming), good), awaited=awaited)
         if good > room(self._now, tower, coming) + 1:  # one more card would convince nobody
             yield Fact("opens", tower, (), (good, len(coming), bad))
 
@@ -208,7 +243,7 @@ class Versions:
         return min(towers[suit].count(value) for suit in _PARTNERS) if is_paired else 0
 
 
-def _can_recover(state: State, seat: int, card: str) -> bool:
+def can_recover(state: State, seat: int, card: str) -> bool:
     suit = split_card(card)[0]
     has_scrap = "scrap" in state.powers and room(state, Tower(seat, "scrap"), cards_to_come(state))
     return bool(has_scrap and suit != "scrap" and room(state, Tower(seat, suit), [card]))

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from ..._names import SUITS, split_card
+from ..._names import SUITS
 from ..._rules.actions import Bid
 from ..._rules.state import State
 from .alternatives import Choice
 from .differences import Ending, Prospect, Tower, towers_that_differ
-from .facts import cards_to_come, room, total_room, without
-from .sentences import Voice, build_words, capitalised
+from .facts import cards_to_come, room, total_room
+from .sentences import Voice, build_words, capitalised, listed
 
 LEGEND = (
-    "Dark cards are new, and red dashed ones are removed. Below each tower is its room: "
-    "how many of that suit's cards still to come, after this display, would fit. "
+    "Dark cards are new. Below each tower is its room: how many of that suit's cards still to "
+    "come would fit. They are the draw pile and, in deck 1, the discards. "
     "The final lead is the one expected over the best rival."
 )
 _OLD_CARDS_SHOWN = 2  # at the top of what stands already
@@ -23,7 +23,7 @@ _OLD_CARDS_SHOWN = 2  # at the top of what stands already
 
 @dataclass(frozen=True)
 class Storey:
-    kind: Literal["old", "new", "gone", "folded"]
+    kind: Literal["old", "new", "folded"]
     value: int  # or how many old cards are folded into it
 
 
@@ -46,6 +46,7 @@ class Holding:
     room: int  # in all five towers
     rubble: int
     towers: list[FutureTower]
+    removed: list[str]  # from those towers, such as "paid tree 4"
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def futures_of(
     has_leads = any(prospect.lead for prospect in prospects)
     futures = []
     for choice, (win, lead), word in zip(choices, prospects, ("Best", "Other"), strict=False):
-        action, ending, ranked = choice
+        action, ending, _, scores_most = choice
         title = capitalised(str(action)) if isinstance(action, Bid) else f"{word} build"
         outcome = voice.outcome(ending) if isinstance(action, Bid) else ""
         steps = build_words(ending.build.steps) if ending.build else ""
@@ -92,7 +93,7 @@ def futures_of(
                 title,
                 capitalised(outcome) + ", and probably build this" * is_guess,
                 f"{title}: {', and '.join(events)}.",
-                ranked is None and not ending.is_supposed,
+                scores_most,
                 win,
                 lead if has_leads else None,
                 not all(each.ranked for each in choices),
@@ -114,7 +115,16 @@ def _holding(
     total = total_room(now, after, seat)
     score = after.scores()[seat]
     gain = score - now.scores()[seat]
-    return Holding(capitalised(name), score, gain, total, len(after.rubble(seat)), towers)
+    suits = tuple(tower.suit for tower in towers)
+    removed = [
+        f"{verb} {listed(cards)}"
+        for verb, cards in (
+            ("paid", ending.moved("pay", seat)),
+            ("tore down", ending.moved("tear", seat)),
+        )
+        if cards and cards[0].startswith(suits)
+    ]
+    return Holding(capitalised(name), score, gain, total, len(after.rubble(seat)), towers, removed)
 
 
 def _storeys(ending: Ending, tower: Tower) -> list[Storey]:
@@ -129,6 +139,4 @@ def _storeys(ending: Ending, tower: Tower) -> list[Storey]:
     for folds, run in groupby(range(len(values)), lambda at: at in foldable and len(foldable) > 1):
         cards = [Storey("old" if low <= at < high else "new", values[at]) for at in run]
         storeys += [Storey("folded", len(cards))] if folds else cards
-    removed = ending.moved("pay", seat) + ending.moved("tear", seat)
-    gone = map(split_card, reversed(without(removed, ending.moved("recover", seat))))
-    return storeys + [Storey("gone", value) for of_suit, value in gone if of_suit == suit]
+    return storeys

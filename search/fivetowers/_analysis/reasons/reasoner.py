@@ -3,36 +3,29 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import TypeAlias, get_args
+from typing import TypeAlias
 
 from ..._names import split_card
 from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
 from ..._search.results import Analysis, RankedMove
 from ..history import legal_bids
-from .alternatives import Alternatives, Choice, is_near
-from .differences import Differences, Ending, Part, Tower, cards_of, has_choice
-from .facts import (
-    Fact,
-    Gain,
-    Versions,
-    about_order,
-    cards_to_come,
-    room,
-    tear_down,
-    total_room,
-    with_every_cap,
-)
+from .alternatives import Alternatives, Choice, amount_of, is_near
+from .contrasts import Contrasts
+from .differences import Differences, Ending, Tower, has_choice
+from .facts import Fact, tear_down, without
 from .futures import Future, futures_of
 from .sentences import (
     CHANGED_MIND,
     NO_CHOICE,
     UNOPPOSED,
     Voice,
+    build_words,
     capitalised,
     headline,
     if_unopposed,
     tear_down_words,
+    with_discards,
 )
 
 # The build that was advised with a bid, by the position in which it is to be made.
@@ -41,9 +34,9 @@ BuildChooser: TypeAlias = Callable[[State], Action]
 
 _RIVALS = 7  # the moves after the best one that may be its alternative
 _OTHER_BUILDS = 3  # that a player is offered to compare with
-_ORDER_DISCOUNT = 0.25  # a tower is easier to learn from than the order of bidding
-_LEAST_SHARE = 0.25  # of the largest difference's worth, for a plainer one to be told instead
-_PLAIN_SIZE = 3  # points, or cards of room
+_ENOUGH_SENTENCES = 3
+_UNSEARCHED_BID = 0.6  # what is left of a bid's clarity, if its fault may be only its build's
+_LESS_LIKELY = 0.98  # and of a move's, for each move that ranks above it
 
 
 @dataclass(frozen=True)
@@ -53,7 +46,7 @@ class Reason:
     alternative: Action | None
     label: str  # of the alternative
     fact: Fact | None
-    cards: tuple[str, ...]  # that the advice moves
+    cards: tuple[str, ...]  # that the advice moves, each with its place: "display candy7"
     noted: tuple[str, ...]  # the other cards that the fact names
     futures: list[Future]
 
@@ -72,8 +65,7 @@ class Reasoner:
         self._state, self._seat = differences.state, differences.seat
         self._alternatives = Alternatives(differences, trusts_lines)
         self._voice = Voice(self._seat, names)
-        self._facts: dict[tuple[Ending, Ending], Fact | None] = {}
-        self._sizes: dict[tuple[Ending, Ending], int] = {}  # of what those facts are about
+        self._contrasts = Contrasts(differences, self._alternatives)
 
     def reason(
         self,
@@ -101,30 +93,32 @@ class Reasoner:
         is_same = is_moot and not advised.ending.is_supposed
         choices = [advised, other] if other else [advised]
         prospects = self._alternatives.prospects(*choices)
-        fact = self._fact(advised.ending, other.ending) if other else None
+        facts = self._contrasts.facts(advised.ending, other.ending) if other else []
+        fact = facts[0] if facts else None
         is_close = other is not None and not is_same and is_near(*prospects)
-        order = voice.order(advised, is_moot)
-        sentences = [headline(order, analysis, own, move.action == best.action, is_close)]
+        percent = round(100 * prospects[0].win) - round(100 * prospects[-1].win)
+        percent *= not advised.ending.is_supposed
+        asked = None if move.action == best.action else own
+        sentences = [headline(voice.order(advised, is_moot), analysis, asked, is_close, percent)]
         if other and is_moot:
             either_way = voice.either_way(expected, advised.action == Bid(max(legal_bids(state))))
             sentences.append("It hardly matters: " * is_same + either_way)
         if other and not is_same:
             sentences.append(self._comparison(fact, advised, other))
-            sentences += filter(None, [self._balance(fact, advised, other, analysis.proven)])
         elif not has_choice(state):
             sentences.append(NO_CHOICE)
-        if fallback and fallback.ending.buyer == self._seat != advised.ending.buyer:
-            sentences.append(f"{UNOPPOSED}, you can {voice.plan(fallback.ending)}")
-        named = _towers_of(fact)
-        if tear := tear_down(state, advised.ending, self._seat):
-            torn = Tower(self._seat, split_card(tear.card)[0])
-            is_told = fact is not None and (fact.kind, fact.tower) == ("narrows", torn)
-            sentences.append(tear_down_words(tear, tells_room=not is_told))
-            named.append(torn)
+        sentences += self._asides(
+            advised, None if is_moot else other, fallback, facts, len(sentences)
+        )
+        sentences = [with_discards(sentence, len(state.draw_pile)) for sentence in sentences]
+        focus = [tower for each in facts for tower in _towers_of(each)]
+        torn = [
+            Tower(self._seat, split_card(c)[0]) for c in advised.ending.moved("tear", self._seat)
+        ]
         if self._promises.get(state, advised.action) != advised.action:
             sentences.append(CHANGED_MIND)
-        build = advised.ending.build if advised.ending.buyer == self._seat else None
-        cards = tuple(step.card for step in build.steps) if build else ()
+        cards = _places_of(advised.ending, self._seat)
+        noted = [card for each in facts for card in each.cards]
         return Reason(
             tuple(f"{capitalised(sentence)}." for sentence in sentences),
             advised.action,
@@ -132,8 +126,8 @@ class Reasoner:
             voice.label(advised, other) if other else "",
             fact,
             cards,
-            tuple(card for card in (fact.cards if fact else ()) if card not in cards),
-            futures_of(state, choices, prospects, voice, named, _towers_of(fact) or named),
+            without(noted, (each.split()[1] for each in cards)),
+            futures_of(state, choices, prospects, voice, focus + torn, focus or torn),
         )
 
     def reasons(
@@ -184,41 +178,28 @@ class Reasoner:
             return None
         ending = self._differences.unopposed(other.action)
         ours = fallback.ending
-        if not (self._differences.prefers(ours, ending) and self._fact(ours, ending)):
+        if not (self._differences.prefers(ours, ending) and self._contrasts.facts(ours, ending)):
             return None
         return fallback, Choice(other.action, ending, None)
 
     def _rival(self, analysis: Analysis, advised: Choice, fallback: Choice | None) -> Choice | None:
-        """The most tempting move whose drawback shows on the cards, if any has one."""
+        """The move whose drawback shows most clearly on the cards, if any has one."""
         moves = analysis.moves[1 : 1 + _RIVALS]
-        choices = self._alternatives.in_order(moves, advised, analysis.proven)
-        choices.sort(key=lambda choice: self._teaches_little(advised.ending, choice.ending))
-        fitting = (choice for choice in choices if self._shows_drawback(advised, choice))
-        telling = (choice for choice in choices if self._main_fact(advised.ending, choice.ending))
-        score = advised.ending.after.scores()[self._seat]
-        plain = (
-            choice
-            for choice in choices
-            if choice.ending.after.scores()[self._seat] > score
-            and self._shows_drawback(advised, choice)
-            and self._sizes[advised.ending, choice.ending] >= _PLAIN_SIZE
+        choices = self._alternatives.candidates(moves, advised, analysis.proven)
+        clarities = [
+            self._contrasts.clarity(advised, choice)
+            * _LESS_LIKELY**place
+            * (_UNSEARCHED_BID if isinstance(choice.action, Bid) and not choice.ranked else 1)
+            for place, choice in enumerate(choices)
+        ]
+        if any(clarities):
+            return choices[clarities.index(max(clarities))]
+        nearest = sorted(
+            choices, key=lambda c: abs(amount_of(c.action) - amount_of(advised.action))
         )
-        nearest = sorted(choices, key=lambda c: abs(_amount(c.action) - _amount(advised.action)))
         supposed = (choice for choice in nearest if self._if_unopposed(advised, fallback, choice))
-        return next(chain(plain, fitting, telling, supposed, choices), None)
-
-    def _shows_drawback(self, advised: Choice, other: Choice) -> bool:
-        """What the advice costs a rival does not show what is wrong with a build of one's own."""
-        fact = self._main_fact(advised.ending, other.ending)
-        if fact is None or fact.tower is None:
-            return fact is not None
-        return fact.tower.seat == self._seat or other.ending.buyer != self._seat
-
-    def _teaches_little(self, ours: Ending, theirs: Ending) -> bool:
-        """It ends as the advice does, or is the same build after a needless tear-down."""
-        steps = [ending.build.steps if ending.build else () for ending in (ours, theirs)]
-        untorn = tuple(step for step in steps[1] if step.kind != "tear")
-        return ours.after == theirs.after or (ours.won == theirs.won and untorn == steps[0])
+        differing = (choice for choice in choices if choice.ending.after != advised.ending.after)
+        return next(chain(supposed, differing, choices), None)
 
     def _comparison(self, fact: Fact | None, advised: Choice, other: Choice) -> str:
         if fact is None:
@@ -230,98 +211,60 @@ class Reasoner:
             words = self._voice.comparison(fact, advised, other, gain)
         return if_unopposed(words) if advised.ending.is_supposed else words
 
-    def _balance(
-        self, fact: Fact | None, advised: Choice, other: Choice, is_proven: bool
+    def _asides(
+        self,
+        advised: Choice,
+        other: Choice | None,
+        fallback: Choice | None,
+        facts: Sequence[Fact],
+        said: int,
+    ) -> list[str]:
+        """What follows the sentences that are `said`. The least needed give way."""
+        voice, ours = self._voice, advised.ending
+        more = plan = None
+        if other and facts and (facts[0].tower is None or facts[0].tower.seat == self._seat):
+            more = voice.denial(advised, other)
+            more = more or (voice.addition(facts[1], advised, other) if facts[1:] else None)
+        if fallback and fallback.ending.buyer == self._seat != ours.buyer:
+            assert fallback.ending.build is not None
+            plan = f"{UNOPPOSED}, you can {build_words(fallback.ending.build.steps)}"
+        if not ours.moved("tear", self._seat):
+            return list(filter(None, [plan or more]))
+        untorn = self._alternatives.untorn(ours)
+        tear = self._tear_down(ours, untorn, other, facts[:1])
+        if untorn:  # a player will wonder at a tear-down that the build does not need
+            return list(filter(None, [tear or more]))
+        return list(filter(None, [more or tear])) if said < _ENOUGH_SENTENCES else []
+
+    def _tear_down(
+        self, ours: Ending, untorn: Ending | None, other: Choice | None, facts: Sequence[Fact]
     ) -> str | None:
-        """The points that the fact leaves out of account."""
-        is_own = fact is not None and (fact.tower is None or fact.tower.seat == self._seat)
-        if is_own and (denial := self._voice.denial(advised, other)):
-            return denial
-        if is_proven:
-            return None
-        ours, theirs = (
-            total_room(self._state, each.ending.after, self._seat) for each in (advised, other)
-        )
-        is_for_room = is_own and fact is not None and fact.is_about_room and ours > theirs
-        prospects = self._alternatives.prospects(advised, other)
-        return self._voice.payback(advised, other, prospects, is_for_room)
-
-    def _fact(self, ours: Ending, theirs: Ending) -> Fact | None:
-        """A sole difference is the search's reason, whatever the evaluator makes of it."""
-        fact, parts = self._main_fact(ours, theirs), self._differences.parts(ours, theirs)
-        if fact or len(parts) != 1:
-            return fact
-        found = self._facts_of(parts[0], ours, theirs)
-        return self._completed(found[0], ours, theirs) if found else None
-
-    def _main_fact(self, ours: Ending, theirs: Ending) -> Fact | None:
-        if (ours, theirs) not in self._facts:
-            parts = [part for part in self._differences.parts(ours, theirs) if part.worth > 0]
-            parts.sort(key=lambda part: -part.worth * (1 if part.tower else _ORDER_DISCOUNT))
-            told = [(p, found[0]) for p in parts if (found := self._facts_of(p, ours, theirs))]
-            large = [each for each in told if each[0].worth >= _LEAST_SHARE * told[0][0].worth]
-            part, fact = max(
-                large, key=lambda each: each[0].worth * self._size(each[0]), default=(None, None)
-            )
-            self._sizes[ours, theirs] = self._size(part) if part else 0
-            self._facts[ours, theirs] = fact and self._completed(fact, ours, theirs)
-        return self._facts[ours, theirs]
-
-    def _size(self, part: Part) -> int:
-        """How large a difference looks: in points, or in cards of room."""
-        if (tower := part.tower) is None:
-            return 1
-        coming, way = cards_to_come(self._state, tower.suit), 1 if tower.seat == self._seat else -1
-        points = part.first.scores()[tower.seat] - part.second.scores()[tower.seat]
-        cards = room(part.first, tower, coming) - room(part.second, tower, coming)
-        return max(way * points, way * cards, 1)
-
-    def _facts_of(self, part: Part, ours: Ending, theirs: Ending) -> list[Fact]:
-        """Those about points come first if most of the difference's worth is scored at once."""
-        if part.tower is None:
-            return list(about_order(self._seat, ours.after, theirs.after))
-        tower, is_own = part.tower, part.tower.seat == self._seat
-        better, worse = (ours.after, theirs.after) if is_own else (theirs.after, ours.after)
-        versions = Versions(tower, self._state, better, worse)
-        now, later = list(versions.about_points()), list(versions.about_later())
-        points = part.first.scores()[tower.seat] - part.second.scores()[tower.seat]
-        facts = now + later if 2 * (points if is_own else -points) >= part.points else later + now
-
-        def is_deed(fact: Fact) -> bool:
-            ending = better if fact.kind in get_args(Gain) else worse
-            return cards_of(ending, tower) != cards_of(self._state, tower)
-
-        return facts if is_own else list(filter(is_deed, facts))
-
-    def _completed(self, fact: Fact, ours: Ending, theirs: Ending) -> Fact:
-        """With the other caps of the same move, and with its strength."""
-        tower = fact.tower
-        better, worse = (theirs, ours) if tower and tower.seat != self._seat else (ours, theirs)
-        fact = with_every_cap(fact, self._state, better.after, worse.after)
-        if theirs.buyer not in (self._seat, None) or (tower and tower.seat != self._seat):
-            return fact._replace(strength="expected")
-        can_be_forced = self._state.phase == "bid" and fact.kind in ("closes", "narrows")
-        if (
-            tower
-            and can_be_forced
-            and (builds := theirs.won and self._alternatives.every_build(theirs))
-        ):
-            for each in builds:
-                later = Versions(tower, self._state, ours.after, each.after).about_later()
-                facts = (with_every_cap(f, self._state, ours.after, each.after) for f in later)
-                if fact not in facts:
-                    return fact
-            return fact._replace(strength="forced")
-        return fact
+        differences = self._differences
+        tear = tear_down(self._state, ours, untorn, self._seat)
+        assert tear is not None
+        tower = Tower(self._seat, split_card(tear.card)[0])
+        is_kept = other is not None and tear.card not in other.ending.moved("tear", self._seat)
+        is_told = is_kept and any((fact.kind, fact.tower) == ("narrows", tower) for fact in facts)
+        worth = None
+        # Where the build without it is pictured, the pictures have the figure.
+        if untorn and differences.in_points and not (other and other.ending.after == untorn.after):
+            worth = differences.estimate(ours).lead - differences.estimate(untorn).lead
+        return tear_down_words(tear, is_told, worth)
 
 
-def _towers_of(fact: Fact | None) -> list[Tower]:
-    if fact is None or fact.tower is None:
+def _places_of(ending: Ending, seat: int) -> tuple[str, ...]:
+    torn = ending.moved("tear", seat)
+    places = {
+        "tower": ending.moved("pay", seat) + torn,
+        "display": ending.moved("place", seat),
+        "rubble": without(ending.moved("recover", seat), torn),
+    }
+    return tuple(f"{place} {card}" for place, cards in places.items() for card in cards)
+
+
+def _towers_of(fact: Fact) -> list[Tower]:
+    if fact.tower is None:
         return []
     if fact.kind == "closes":
         return [Tower(fact.tower.seat, split_card(cap)[0]) for cap in fact.cards]
     return [fact.tower]
-
-
-def _amount(action: Action) -> int:
-    return action.amount if isinstance(action, Bid) else 0

@@ -1,6 +1,7 @@
 """Advice in a player's words. Nothing is worked out here: each claim comes from a fact."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import get_args
@@ -9,8 +10,8 @@ from ..._names import card_number, counted, split_card, spoken
 from ..._rules.actions import Action, Bid, Build, Step, StepKind
 from ..._search.results import Analysis, RankedMove
 from .alternatives import Choice, is_close
-from .differences import Ending, Prospect, Tower, towers_that_differ
-from .facts import Fact, Gain, TearDown, without
+from .differences import Ending, Tower, towers_that_differ
+from .facts import Awaited, Fact, Gain, TearDown, without
 
 ORDERS = {"pay": "pay", "tear": "tear down", "place": "build", "recover": "recover"}
 CHANGED_MIND = "A longer search has changed its mind since the bid"
@@ -28,7 +29,8 @@ _DEEDS: tuple[tuple[StepKind, bool, str], ...] = (
     ("recover", False, "not recovering"),
 )
 _MOST_DEEDS, _MOST_CARDS = 2, 3  # an alternative that differs in more is left to its picture
-_NOTABLE_GAP, _NOTABLE_GIFT = 2, 4  # points that the advice gives up, and lets a rival score
+_NOTABLE_GIFT = 4  # points that a rival is kept from
+_FINE_POINT = 1.5  # of the final lead: a tear-down that changes less matters little
 
 
 class Voice:
@@ -41,7 +43,7 @@ class Voice:
 
     def order(self, advised: Choice, is_moot: bool) -> str:
         """What to do. A moot choice is expected to end as its alternative does."""
-        action, ending, _ = advised
+        action, ending = advised.action, advised.ending
         if isinstance(action, Build):
             return build_words(action.steps)
         assert isinstance(action, Bid)
@@ -51,17 +53,10 @@ class Voice:
             price = f", so that {self.names[ending.buyer]} must bid at least {action.amount + 1}"
             return f"bid {action.amount}{price * (not is_moot)}"
         assert ending.build is not None
-        plan = self.plan(ending)
+        plan = build_words(ending.build.steps)
         is_plain = all(step.kind == "place" for step in ending.build.steps)
         aim = f"for {plan.removeprefix('build ')}" if is_plain else f"to {plan}"
         return f"bid {action.amount}, {aim}"
-
-    def plan(self, ending: Ending) -> str:
-        """A build in few words: each kind of step once, in the order of the rules."""
-        steps = ending.build.steps if ending.build else ()
-        runs = ([step for step in steps if step.kind == kind] for kind in ORDERS)
-        *others, last = (build_words(run) for run in runs if run)
-        return f"{', '.join(others)}, and {last}" if others else last
 
     def comparison(self, fact: Fact, advised: Choice, other: Choice, gain: int) -> str:
         """`gain` is what the tower's owner scores in the other ending, if that is a rival."""
@@ -82,6 +77,13 @@ class Voice:
         subject = self._subject(advised, other)
         points = f"{_gap_words(gap)}, {'but' if gap > 0 else 'and'} " if gap else ""
         return f"{capitalised(subject)} would {points}{words}"
+
+    def addition(self, fact: Fact, advised: Choice, other: Choice) -> str:
+        """A second fact, about one's own towers."""
+        is_gain = fact.kind in get_args(Gain)
+        recovered = (advised if is_gain else other).ending.moved("recover", self._seat)
+        subject = "You also" if is_gain else "The other move would also"
+        return f"{subject} {_fact_words(fact, 'your', recovered)}"
 
     def either_way(self, ending: Ending, is_highest: bool) -> str:
         """For two bids that a rival is expected to beat alike."""
@@ -114,27 +116,6 @@ class Voice:
             return None
         return f"Your bid also denies {self.names[rival]} a likely {gift} points"
 
-    def payback(
-        self, advised: Choice, other: Choice, prospects: Sequence[Prospect], has_room: bool
-    ) -> str | None:
-        """Why points are worth giving up now, if the final leads say that they come back."""
-        ours, theirs = advised.ending, other.ending
-        gap, rival, gift = self._gap(advised, other), ours.buyer, 0
-        if rival is not None and rival != self._seat and gap >= 0:
-            gift = ours.after.scores()[rival] - theirs.after.scores()[rival]
-        costs = [f"the {counted(gap, 'point')} that you give up"] * (gap > 0)
-        if rival is not None and gift >= _NOTABLE_GIFT:
-            costs.append(f"the {gift}{' points' * (not costs)} that {self.names[rival]} gains")
-            has_room = False  # the rival's towers count too
-        elif gap < _NOTABLE_GAP:
-            return None
-        profit = round(prospects[0].lead) - round(prospects[1].lead)
-        if profit < 0 or not any(prospect.lead for prospect in prospects):
-            return None
-        source = "Your extra room is" if has_room else "Later rounds are"
-        more = f", and about {profit} more" * (profit > 0)
-        return f"{source} expected to earn back {' and '.join(costs)}{more}"
-
     def outcome(self, ending: Ending) -> str:
         """Who wins the bidding, and with what."""
         would = "would" if ending.is_sure or ending.is_supposed else "would probably"
@@ -152,7 +133,7 @@ class Voice:
 
     def _subject(self, advised: Choice, other: Choice) -> str:
         """It names all that the alternative does differently or none, so no part is misjudged."""
-        action, ending, _ = other
+        action, ending = other.action, other.ending
         if action == Bid(0):
             return "passing"
         bidding = f"bidding {action.amount}" if isinstance(action, Bid) else ""
@@ -198,16 +179,15 @@ class Voice:
 
 
 def headline(
-    order: str, analysis: Analysis, own: RankedMove | None, is_advice: bool, is_near: bool
+    order: str, analysis: Analysis, own: RankedMove | None, is_near: bool, percent: int
 ) -> str:
-    """`own` is the move that was asked about, unless that `is_advice`."""
+    """`own` is a worse move that was asked about, and `percent` is the pictured gap to it."""
     best, proof = analysis.moves[0], _proven_result(analysis)
-    if is_advice or own is None:
+    if own is None:
         return capitalised(order) + (proof or ", though it is a close call" * is_near)
     if is_close(best, own):
         return f"That is about as good as the best move, which is to {order}{proof}"
-    gain = best.win - own.win
-    chance = f": that adds {gain:.0%} to your chance to win" if gain >= 0.005 else ""
+    chance = f": that adds {percent}% to your chance to win" * (percent > 0)
     return f"It is better to {order}{proof or chance}"
 
 
@@ -216,27 +196,58 @@ def if_unopposed(comparison: str) -> str:
     return f"{UNOPPOSED}, {words[0].lower()}{words[1:]}"
 
 
-def tear_down_words(tear: TearDown, tells_room: bool) -> str:
-    (suit, value), (fitting, coming, before) = split_card(tear.card), tear.room
-    does = f"uncovers {listed([tear.uncovered])}" if tear.uncovered else "empties that tower"
-    words = f"Tearing down {listed([tear.card])}"
-    if tear.covered and not tear.admitted:
-        return f"{words} and recovering it keeps it on top, above {listed([tear.covered])}"
-    words += f" is for later rounds: it {does}" if tear.is_for_later and coming else f" {does}"
-    if tear.admitted:
-        words += f", so that {listed([tear.admitted])} fits"
-    elif fitting > before and not tear.fits_anyway:
-        room = f", and makes room for {_share(fitting, coming, suit)}, up from {before}"
-        words += room * tells_room
-    elif tear.can_return and not tear.is_recovered:
-        base = "any card but a 0" if value == 9 else "any higher card"
-        words += f", and a later scrap card can bring {listed([tear.card])} back, on top of {base}"
-    elif tear.deeper:
-        words += f", which another tear-down can remove to reach {listed([tear.deeper])}"
-    elif tear.fits_anyway and tear.uncovered and tear.is_shallow and not tear.is_recovered:
-        top, base = listed([tear.fits_anyway]), listed([tear.uncovered])
-        words += f": {top} fits either way, but a later tear-down can now reach {base}"
-    return words + f", and then you recover {listed([tear.card])}" * tear.is_recovered
+def with_discards(sentence: str, pile: int) -> str:
+    """More cards to come than the draw `pile` holds would look like a slip."""
+    return re.sub(
+        r"(\d+) (\w+ )?cards? still to come",
+        lambda found: found[0] + " (with the discards)" * (int(found[1]) > pile),
+        sentence,
+    )
+
+
+def tear_down_words(tear: TearDown, is_told: bool, worth: float | None) -> str | None:
+    """`is_told` if the room that it makes has been. It adds `worth` to the final lead."""
+    card = listed([tear.card])
+    words, comeback = f"Tearing down {card}", f"a later scrap card can bring {card} back"
+    if tear.cost is None:
+        if tear.covered and not tear.admitted:
+            return f"{words} and recovering it keeps it on top, above {listed([tear.covered])}"
+        words += (
+            f" uncovers {listed([tear.uncovered])}" if tear.uncovered else " empties that tower"
+        )
+        words += f", so that {listed([tear.admitted])} fits" if tear.admitted else ""
+        return words + f", and then you recover {card}" * tear.is_recovered
+    if is_told and tear.opening:
+        return f"{comeback}, to leave your rubble and score again" if tear.can_return else None
+    opening = tear.opening
+    if worth is not None and abs(worth) < _FINE_POINT and (not opening or opening.awaited):
+        size = "about 1 point" if round(worth) else "less than 1 point"
+        return f"{words} is optional, and a fine point: it changes your final lead by {size}"
+    gains = []
+    if opening and opening.awaited:
+        gains.append(f"makes room for {_awaited_words(opening.awaited, 'your')}")
+    elif opening:
+        before, coming, fitting = opening.figures
+        share = _share(fitting, coming, split_card(tear.card)[0])
+        gains.append(f"makes room for {share}, instead of {before}")
+    elif tear.deeper or tear.is_shallow:
+        base = tear.deeper or tear.uncovered
+        aim = f"reach {listed([base])}" if base else "empty that tower"
+        gains.append(f"lets a later tear-down {aim}")
+    if tear.can_return and (not opening or opening.awaited):
+        gains.append(comeback)
+    gain = f"but {', and '.join(gains)}" if gains else "for a gain that the cards do not show"
+    return f"{words} costs {counted(tear.cost, 'point')} now, {gain}"
+
+
+def _awaited_words(awaited: Awaited, whose: str) -> str:
+    cards, bonus, partner = awaited
+    words = f"{listed(cards)}, which {'are' if cards[1:] else 'is'} still to come"
+    if bonus == "pair":
+        return f"{words} and could make a pair with {whose} {listed([partner])}"
+    if bonus == "cap":
+        return f"{words} and would count twice under a later {listed([partner])}"
+    return words + f" and would count twice in {whose} tallest tower" * (bonus == "tallest")
 
 
 def _fact_words(fact: Fact, whose: str, recovered: Sequence[str]) -> str:
@@ -276,9 +287,14 @@ def _fact_words(fact: Fact, whose: str, recovered: Sequence[str]) -> str:
             return f"open {tower} to {_share(fitting, coming, suit)}, instead of {otherwise}"
         case "narrows", (fitting, coming, otherwise):
             few = f"room for {'only ' * (fitting > 0)}{_share(fitting, coming, suit)}"
+            awaited = _awaited_words(fact.awaited, whose) if fact.awaited else ""
+            if not cards and awaited:
+                return f"leave no room, on top or beneath, for {awaited}"
             if not cards:
                 return f"leave {few}, on top or beneath, instead of {otherwise}"
             top = "the recovered " * (cards[0] in recovered) + listed(cards[:1])
+            if awaited:
+                return f"leave {top} on top, shutting out {awaited}"
             base = f" on {listed(cards[1:])}" if cards[1:] else ""
             return f"leave {top} on top, with {few}, instead of {otherwise}{base}"
         case "reorders", (0,):
@@ -293,10 +309,10 @@ def _price_in_room(suit: str, shut_out: int | None = None, coming: int = 0) -> s
     if not coming:
         return f", with no {suit} card still to come"
     if not shut_out:
-        return " at no cost in room"
+        return ", which loses no room by it"
     if 2 * shut_out > coming:
         return ""
-    return f", losing room for only {_share(shut_out, coming, suit)}"
+    return f", which loses room for only {_share(shut_out, coming, suit)}"
 
 
 def _proven_result(analysis: Analysis) -> str:

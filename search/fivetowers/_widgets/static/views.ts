@@ -9,7 +9,7 @@ export type HandedText = { number: number; text: string; replaces: boolean };
 
 export interface FutureTower {
   suit: string;
-  storeys: { kind: "old" | "new" | "gone" | "folded"; value: number }[];
+  storeys: { kind: "old" | "new" | "folded"; value: number }[];
   room: number;
   coming: number;
   is_focus: boolean;
@@ -22,6 +22,7 @@ export interface Holding {
   room: number;
   rubble: number;
   towers: FutureTower[];
+  removed: string[];
 }
 
 export interface Future {

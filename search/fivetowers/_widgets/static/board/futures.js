@@ -26,13 +26,14 @@ export function futureElement(future, index) {
 }
 
 /** @param {Holding} holding */
-function holdingElement({ name, score, gain, room, rubble, towers }) {
+function holdingElement({ name, score, gain, room, rubble, towers, removed }) {
   return h(
     "div.holding",
     null,
     h("div.sketches", null, towers.map(towerElement)),
     h("div", null, h("b", null, `${name}: score ${signed(score)}`), gain !== 0 && ` (${points(gain, 0)})`),
     h("div.future-outcome", null, `room ${room}, rubble ${rubble}`),
+    removed.map((words) => h("div.removed-cards", null, words)),
   );
 }
 

@@ -30,7 +30,7 @@ export function pilesElement(board, showDiscards) {
       { "aria-label": "Discards", "data-key": "discards", onclick: showDiscards },
       stack("discard", board.discard.length),
       h("span.pile-name", null, "Discards"),
-      h("span.pile-note", null, "Look"),
+      h("span.pile-note", null, board.cycle === 1 ? "Will return" : "Look"),
     ),
   );
 }

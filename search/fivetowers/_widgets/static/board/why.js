@@ -70,15 +70,22 @@ function amountOf({ alternative }) {
  */
 export function withLights(board, why) {
   if (!why) return board;
-  const light = (/** @type {Card | null} */ card) => {
+  // Advice names a card with its place, once for each copy that it moves. A lesson names it bare.
+  const unlit = [...why.cards];
+  const light = (/** @type {string} */ place) => (/** @type {Card | null} */ card) => {
     const name = `${card?.suit}${card?.value}`;
-    const fate = why.cards.includes(name) ? "advised" : why.noted.includes(name) && "noted";
+    const at = unlit.indexOf(`${place} ${name}`);
+    if (at >= 0) unlit.splice(at, 1);
+    const fate = at >= 0 || unlit.includes(name) ? "advised" : why.noted.includes(name) && "noted";
     return fate ? { ...card, fate } : card;
   };
   const seats = board.seats.map((seat) => {
     if (!seat.to_move) return seat;
-    const towers = seat.towers.map((tower) => ({ ...tower, cards: tower.cards.map(light) }));
-    return { ...seat, towers, rubble: seat.rubble.map(light) };
+    const towers = seat.towers.map((tower) => ({
+      ...tower,
+      cards: tower.cards.toReversed().map(light("tower")).reverse(),
+    }));
+    return { ...seat, towers, rubble: seat.rubble.map(light("rubble")) };
   });
-  return { ...board, seats, display: board.display.map(light) };
+  return { ...board, seats, display: board.display.map(light("display")) };
 }
