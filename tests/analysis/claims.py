@@ -6,6 +6,7 @@ It shares no code with the writer of reasons. A sentence that it cannot read cou
 import functools
 import itertools
 import json
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -150,9 +151,18 @@ class Checker:
         return sum(takes(position, seat, card) for card in cards)
 
     def prospects(self):
-        """The chance to win and the final lead of each future: all searched, or all estimated."""
+        """The chance to win and the final lead of each future. Unless it is only supposed, the
+        advice has the search's figures, which the study board lists beside it."""
         if self.figures["estimated"]:
-            return [self.figures["evaluate"](future.after) for future in self.futures]
+            estimates = [self.figures["evaluate"](future.after) for future in self.futures]
+            if self.ours.is_supposed:
+                return estimates
+            wins, leads = zip(self.figures["best"], *estimates, strict=True)
+            searched, *logits = (math.log((1e-6 + w) / (1 + 1e-6 - w)) for w in map(float, wins))
+            return [
+                (1 / (1 + math.exp(logits[0] - logit - searched)), leads[0] + lead - leads[1])
+                for logit, lead in zip(logits, leads[1:], strict=True)
+            ]
         require(not any(future.is_supposed for future in self.futures), "no search has that")
         return [self.figures[which] for which in ("best", "other")[: len(self.futures)]]
 

@@ -76,13 +76,16 @@ class Alternatives:
             return None
 
     def prospects(self, *choices: Choice) -> list[Prospect]:
-        """From one source, so that they can be compared: the search, or else the evaluator."""
+        """The search's. Where it has not valued one, the evaluator says how far apart they are."""
         searched = [
             Prospect(move.win, move.margin) for choice in choices if (move := choice.ranked)
         ]
         if len(searched) == len(choices):
             return searched
-        return [self._differences.estimate(choice.ending) for choice in choices]
+        estimates = [self._differences.estimate(choice.ending) for choice in choices]
+        if choices[0].ranked is None:
+            return estimates
+        return [_corrected(each, estimates[0], searched[0]) for each in estimates]
 
     def every_build(self, ending: Ending) -> list[Ending] | None:
         """All the ways to meet this ending's bid, or None if there are too many to go through."""
@@ -126,6 +129,16 @@ class Alternatives:
     def _score(self, *choices: Choice) -> int:
         """The highest that the mover has after any of them."""
         return max(choice.ending.after.scores()[self._seat] for choice in choices)
+
+
+def _corrected(estimate: Prospect, before: Prospect, searched: Prospect) -> Prospect:
+    """By as much as the search has corrected another estimate: in the odds, and in the lead."""
+    odds = _odds(estimate.win) * _odds(searched.win) / _odds(before.win)
+    return Prospect(odds / (1 + odds), estimate.lead + searched.lead - before.lead)
+
+
+def _odds(chance: float) -> float:
+    return (chance + 1e-6) / (1 - chance + 1e-6)
 
 
 def amount_of(action: Action) -> int:
