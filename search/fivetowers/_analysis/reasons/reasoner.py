@@ -10,6 +10,7 @@ from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
 from ..._search.results import Analysis, RankedMove
 from ..history import legal_bids
+from ..._workers import Slices
 from .alternatives import Alternatives, Choice, amount_of, is_near
 from .contrasts import Contrasts
 from .differences import Differences, Ending, Tower, has_choice
@@ -129,6 +130,18 @@ class Reasoner:
             without(noted, (each.split()[1] for each in cards)),
             futures_of(state, choices, prospects, voice, focus + torn, focus or torn),
         )
+
+    def prepare(self, analysis: Analysis) -> Slices[None]:
+        """Do the slow part of the best move's reason in slices. What it finds is remembered."""
+        advised = self._promised(self._alternatives.expected(analysis.moves[0]), None)
+        moves = analysis.moves[1 : 1 + _RIVALS]
+        for move in moves:
+            yield
+            self._alternatives.tempting(move, advised, analysis.proven)
+        for choice in self._alternatives.candidates(moves, advised, analysis.proven):
+            yield
+            self._contrasts.clarity(advised, choice)
+        yield
 
     def reasons(
         self,

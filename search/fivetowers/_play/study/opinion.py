@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..._analysis.compare import Comparison, source_of_figures
 from ..._analysis.explain import Explainer, Explanation
 from ..._analysis.grades import ranking_of
-from ..._analysis.reasons.reasoner import Promises, Reason
+from ..._analysis.reasons.reasoner import Promises, Reason, Reasoner
 from ..._bots.base import Bot
 from ..._bots.driver import LONGEST_PROOF_SECONDS, Driver
 from ..._bots.registry import analyse, bot, can_search, evaluator_of, label_of, watch
@@ -144,6 +144,8 @@ class Opinion:
         for move in self.listed(analysis) if is_ranked(analysis) else ():
             reasons: list[Reason] = []
             with self._noting_failure():
+                if move is analysis.moves[0]:
+                    yield from self._reasoner().prepare(analysis)
                 found = self._reasons(move, analysis)
                 for reason in found if move is analysis.moves[0] else islice(found, 1):
                     reasons.append(reason)
@@ -154,9 +156,12 @@ class Opinion:
         self._report = Report(analysis, whys)
 
     def _reasons(self, move: RankedMove, analysis: Analysis) -> Iterator[Reason]:
-        self._explainer = self._explainer or self._new_explainer()
         played = ranking_of(self.played, analysis) if self.played else None
-        return self._explainer.reasoner.reasons(move, analysis, played)
+        return self._reasoner().reasons(move, analysis, played)
+
+    def _reasoner(self) -> Reasoner:
+        self._explainer = self._explainer or self._new_explainer()
+        return self._explainer.reasoner
 
     def _ask(self) -> Steps[None]:
         """An answer that comes after Stop is kept, since it is still about this position."""
