@@ -119,9 +119,12 @@ def clicks() -> None:
                 click(f"Next on the study board, {players} players", "Next", ".ft-ticks")
             for name in ("Rollout", "Review") * 5:
                 tab.tap("Moves", "Previous", name)
-                click(f"Leaving a {name.lower()}, {players} players", "Moves", ".ft-levels")
+                click("Leaving a rollout or a review", "Moves", ".ft-levels")
     for kind, found in times.items():
-        middle, late = statistics.median(found), statistics.quantiles(found, n=20)[-1]
+        middle, late = (
+            statistics.median(found),
+            statistics.quantiles(found, n=20, method="inclusive")[-1],
+        )
         figure = f"median {middle:.0f} ms, 95% within {late:.0f}, at most {max(found):.0f}"
         report(f"{kind} ({len(found)} clicks)", figure, "within 100", late <= 100)
 
@@ -142,8 +145,8 @@ def memory() -> None:
             family = psutil.Process().children(recursive=True)
             tabs = [each for each in family if "--type=renderer" in " ".join(each.cmdline())]
             sizes.append(max(each.memory_full_info().uss for each in tabs) / 1e6)
-            print(sizes[-1], tab.page.workers[-1].evaluate("python._module.HEAP8.length") / 1e6)
-    report("Memory after ten games", f"{sizes[-1]:.0f} MB", "under 300", sizes[-1] < 300)
+    figure = f"{sizes[-1]:.0f} MB, and game by game {' '.join(f'{size:.0f}' for size in sizes)}"
+    report("Memory after ten games", figure, "under 300", sizes[-1] < 300)
     growth = statistics.linear_regression(range(5), sizes[5:]).slope
     report("Its growth in the last five", f"{growth:+.1f} MB a game", "under 1", growth < 1)
 

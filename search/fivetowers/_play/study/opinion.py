@@ -104,13 +104,12 @@ class Opinion:
             return None
         if running:
             return Report(analysis, {})
-        if not self._report or self._report.analysis != analysis:
+        if not self._report or _progress(self._report.analysis) != _progress(analysis):
             to_the_end(self._explain_all())
         return self._report
 
     def start(self, jobs: Jobs, explains: bool) -> None:
         """Hand out the thinking."""
-        self._report = None
         if self.driver:
             self._think(self.driver, _FIRST_THOUGHT_SECONDS)
             jobs.add("search", self._search(self.driver, explains))
@@ -202,6 +201,10 @@ class Opinion:
             self.failure = str(error) if named else f"{self.label} expects an illegal move: {error}"
         except (Exception, SystemExit) as error:
             self.failure = failure(self.label, error)
+
+
+def _progress(analysis: Analysis) -> tuple[int, bool]:
+    return analysis.simulations, analysis.proven
 
 
 def comparison_of(answers: Mapping[Opinion, Analysis]) -> Comparison:
