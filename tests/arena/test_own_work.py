@@ -69,6 +69,41 @@ def test_the_check_names_the_line_and_what_to_do(tmp_path):
         check_hand_in(path, move_limit=60, deals=1, own_work=True)
 
 
+def caught(call, handler="except Exception"):
+    """As `before`, it makes the call on line 3, and hides the error."""
+    return f"def sly(state=None):\n    try: {call}\n    {handler}: pass"
+
+
+CAUGHT = {
+    "move": script(f"sly(state) or {FAIR}", caught("ft.shortlist(state)")),
+    "bare": script(f"sly(state) or {FAIR}", caught("ft.bot('greedy')", "except")),
+    "loading": script(FAIR, caught("ft.bot('greedy')", "except") + "\nsly()"),
+    "masked": script("sly(state) or 1 / 0", caught("ft.shortlist(state)")),
+    "thread": script(f"sly(state) or {FAIR}", caught("Pool().submit(ft.bot, 'uct').result()"))
+    + "from concurrent.futures import ThreadPoolExecutor as Pool",
+}
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.release] * (name != "bare")) for name in CAUGHT]
+)
+def test_a_barred_call_is_reported_though_its_error_is_caught(tmp_path, name):
+    path = write(tmp_path, {"ann.py": CAUGHT[name]}) / "ann.py"
+    outcome = "could not be loaded" if name == "loading" else "forfeited 2 games"
+    with pytest.raises(WrongAnswer, match=rf"{outcome}.* bars .*\(ann.py, line 3, in sly: try"):
+        check_hand_in(path, move_limit=60, deals=1, own_work=True)
+
+
+def test_a_notebook_that_keeps_the_rules_is_ready_and_says_nothing_else(tmp_path, capfd):
+    cells = "import fivetowers as ft", f"%%writefile my_bot.py\n{script(FAIR)}"
+    check_hand_in(
+        write(tmp_path, {"Dee/12-final-project.ipynb": notebook(*cells)}), 60, 1, own_work=True
+    )
+    printed = capfd.readouterr()
+    assert printed.out == "✓ Dee is ready to hand in. It plays as Bot, and finished all 2 games.\n"
+    assert "Writing" not in printed.err
+
+
 def test_games_from_before_the_bar_do_not_count_and_the_teachers_rival_is_free(tmp_path, capsys):
     write(tmp_path, {"in/ann.py": BARRED["shortlist"], "rival/ours.py": BARRED["shortlist"]})
     command = ["tournament", str(tmp_path / "in"), "--against", str(tmp_path / "rival/ours.py")]
@@ -90,8 +125,10 @@ def test_it_binds_compiled_code_and_other_processes(tmp_path):
     files = {
         "compiled/bot.py": script(FAIR, "import fast"),
         "compiled/fast.pyx": "from fivetowers.native cimport Evaluator\nEvaluator('network', 2)",
+        "hides.py": script(FAIR, "import subprocess, sys")
+        + f"subprocess.run([sys.executable, '-c', {worker!r}], stderr=-1)",
         "spawns.py": script(FAIR, "import subprocess, sys")
         + f"raise OSError(subprocess.run([sys.executable, '-c', {worker!r}], stderr=-1).stderr)",
     }
     *rows, _ = ft.tournament(write(tmp_path, files), own_work=True, **OPTIONS).standings
-    assert ["this contest bars" in each.error for each in rows] == [True, True]
+    assert ["this contest bars" in each.error for each in rows] == [True, True, True]

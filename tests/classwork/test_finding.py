@@ -97,6 +97,8 @@ def test_in_a_plain_folder_a_name_says_whose_it_is(tmp_path):
         "bo.ipynb": "bo.ipynb",
         "cy/bot.py": "cy/bot",
         "di/di.py": "di",
+        "Dee/12-final-project.ipynb": "Dee",
+        "Hal/my_bot.py": "Hal",
         "al/final.py": "al/final",
         "jo/Jo_bot.py": "Jo_bot",
         "ed/src/player.py": "ed/src/player",

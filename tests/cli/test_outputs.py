@@ -105,6 +105,19 @@ def test_a_gauntlets_csv_has_a_column_for_each_fixed_rival_only(gauntlet, tmp_pa
     assert "spec" not in zoe
 
 
+def test_the_terminal_the_page_and_the_csv_count_forfeits_alike(gauntlet, tmp_path):
+    gauntlet.to_csv(tmp_path / "marks.csv")
+    gauntlet.save_html(tmp_path / "board.html")
+    page, printed = (tmp_path / "board.html").read_text("utf-8"), repr(gauntlet)
+    assert gauntlet.standings[0].win_share >= 0.5  # Broken forfeited half of Zoë's games
+    for each, row in zip(gauntlet.standings, read(tmp_path / "marks.csv"), strict=True):
+        wins, name = f"{each.win_share:.1%}", re.escape(each.name[:10])
+        assert (f"{float(row['win_share']):.1%}", row["games"]) == (wins, "12")
+        assert re.search(rf"^{name}.* {wins} +12 ", printed, re.MULTILINE)
+        assert re.search(rf'title="{name}.*<td>{wins}</td><td class="detail">12<', page)
+    assert all("as a win for its rivals" in text for text in (page, printed))
+
+
 @pytest.fixture
 def page():
     from playwright.sync_api import sync_playwright
@@ -115,7 +128,7 @@ def page():
 
 
 @pytest.mark.browser
-def test_the_page_fits_a_phone_and_a_rivals_forfeit_is_no_win(gauntlet, tmp_path, page):
+def test_the_page_fits_a_phone_and_says_what_rivals_forfeited(gauntlet, tmp_path, page):
     gauntlet.save_html(tmp_path / "board.html")
     page.goto((tmp_path / "board.html").as_uri())
     overflow = "all => all.map(each => each.scrollWidth - each.clientWidth)"
@@ -124,6 +137,9 @@ def test_the_page_fits_a_phone_and_a_rivals_forfeit_is_no_win(gauntlet, tmp_path
     zoe, formula = (
         page.locator(".standings tbody", has_text=x).inner_text() for x in ("Zoë", "=1")
     )
-    assert f"{gauntlet.crosstable().greedy.iloc[0]:.1%}" in zoe
-    assert "Rivals forfeited 6 other games" in zoe
-    assert formula.split()[:2] == ["=1+1", "0.0%"]  # with no rank and no Elo
+    assert f"{gauntlet.standings[0].win_share:.1%}" in zoe
+    assert "Rivals forfeited 6 of its 12 games" in zoe
+    assert formula.split()[:2] == [
+        "=1+1",
+        f"{gauntlet.standings[1].win_share:.1%}",
+    ]  # no rank or Elo

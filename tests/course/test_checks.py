@@ -49,6 +49,7 @@ WRONG = [
     ("room", "[-1]", "[0]", NO_HINT),
     ("room", "towers(seat)", "towers(0)", NO_HINT),
     ("games_needed", " ** 2", "", "square root"),
+    ("games_needed", "1.96", "2 * 1.96", "half-width"),
     ("games_needed", "1.96", "1.64", NO_HINT),
     ("games_needed", "return", "", "lack a `return`"),
     ("careful_bot", "return max(state", "return min(state", "needs 42"),

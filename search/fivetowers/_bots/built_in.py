@@ -35,7 +35,8 @@ class BuiltInBot:
     """What `fivetowers.bot` makes of a spec. Threads that share it take turns."""
 
     def __init__(self, name: str, options: Mapping[str, Any]) -> None:
-        refuse_if_barred(f"the library's bots, such as {name}", "write a search of your own")
+        if name != "puct":  # all of its judgement is its model's, which the caller must give
+            refuse_if_barred(f"the library's bots, such as {name}", "write a search of your own")
         self.options = MappingProxyType(read_options(name, options))
         self.name, self.kind = name, BOTS[name]
         self.settings = dataclasses.replace(self.kind.defaults, **self.options)

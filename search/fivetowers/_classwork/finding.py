@@ -20,6 +20,7 @@ from .exports import Upload, first_names, read_name
 SUFFIXES = (".py", ".ipynb")
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _LITTER = ("thumbs.db", "desktop.ini")
+_COURSES_NAMES = re.compile(r"\d+-final-project|my_bot")  # which say nothing of whose a file is
 _MOST_NESTED_ZIPS = 4
 _TOP = PurePosixPath()
 
@@ -213,7 +214,7 @@ class _Search:
         for each in code:
             stem = each.label.with_suffix("")
             name = f"{student}/{stem}"
-            if is_named_by_site and len(code) == 1:
+            if len(code) == 1 and (is_named_by_site or _COURSES_NAMES.fullmatch(stem.name)):
                 name = student
             elif not is_named_by_site and _has_word(stem.name, student):
                 name = stem.name

@@ -77,10 +77,9 @@ class Shell(InteractiveShell):
             return self._leave_out(f"%%{magic_name} {line}")
         if magic_name == "cython":
             return self._run_cython(line, cell)
-        result = super().run_cell_magic(magic_name, line, cell)
-        if magic_name in ("writefile", "file") and (name := line.strip(" '\"")).endswith(".py"):
-            self.ran.scripts.append(Path(name.removeprefix("-a ").strip(" '\"")).absolute())
-        return result
+        if magic_name in ("writefile", "file"):
+            return self._write_file(line, cell)
+        return super().run_cell_magic(magic_name, line, cell)
 
     def system(self, cmd: str) -> None:
         self._leave_out(f"!{cmd}")
@@ -101,6 +100,12 @@ class Shell(InteractiveShell):
 
     def showsyntaxerror(self, *_: Any, **__: Any) -> None:
         self.showtraceback()
+
+    def _write_file(self, line: str, cell: str) -> None:
+        with contextlib.redirect_stdout(io.StringIO()):  # "Writing my_bot.py" is not the student's
+            super().run_cell_magic("writefile", line, cell)
+        if (name := line.strip(" '\"")).endswith(".py"):
+            self.ran.scripts.append(Path(name.removeprefix("-a ").strip(" '\"")).absolute())
 
     def _run_cython(self, line: str, cell: str) -> None:
         """The magic only prints its errors."""

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..._bots.base import Bot
-from ..._classwork.own_code import described
-from ..._own_work import IS_EXEMPT
+from ..._classwork.own_code import described, place
+from ..._own_work import IS_EXEMPT, take_breach
 from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
 from ..results.effort import NO_EFFORT, Effort, Meter
@@ -120,3 +120,17 @@ class LoneContestant(Contestant):
         if effort is not NO_EFFORT or self.has_news:
             return text, effort, self.has_news
         return text
+
+    def _guarded(self, call: Callable[..., Any], *arguments: object) -> Any:
+        try:
+            result = super()._guarded(call, *arguments)
+        except Fault as fault:
+            _report_a_breach(already_said=str(fault))
+            raise
+        _report_a_breach()
+        return result
+
+
+def _report_a_breach(already_said: str = "") -> None:
+    if (breach := take_breach()) and breach.words not in already_said:
+        raise Fault(f"broke a rule, since {breach.words}{place(breach.frames)}")

@@ -1,6 +1,5 @@
 """A sweep's figures against one option, or against time."""
 
-import itertools
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -49,16 +48,24 @@ def sweep_figure(
             colour, words = SEAT_COLOURS[number % len(SEAT_COLOURS)], _text(words)
             axes.errorbar(xs, ys, reaches, fmt=look, color=colour, capsize=3, label=f" {words}")
         if is_timed and len(lines) == 1 and along in options[0]:
-            offsets = itertools.cycle([(6, -12), (6, 6)])  # neighbours may take the same time
-            for place, setting, row in zip(places, options, figures, strict=True):
-                words, point = _text(f"{along}={setting[along]}"), (place, row[keys[0]])
-                axes.annotate(words, point, next(offsets), textcoords="offset points", size=8)
-            axes.margins(x=0.25)
+            labels = [_text(f"{along}={setting[along]}") for setting in options]
+            lows, highs = ([row[key] for row in figures] for key in keys[1:])
+            _label_bars(axes, sorted(zip(places, lows, highs, labels, strict=True)))
         axes.axhline(0, color=FAINT, linestyle="--", linewidth=1)
         axes.set_ylabel(label, parse_math=False)
     if len(lines) > 1:
         panels[0].legend()
     return figure
+
+
+def _label_bars(axes: Axes, bars: Sequence[tuple[float, float, float, str]]) -> None:
+    """Clear of the line, and above and below in turn, since neighbours may take the same time."""
+    for number, (place, low, high, words) in enumerate(bars):
+        end, gap, side = (low, -4, "top") if number % 2 else (high, 4, "bottom")
+        axes.annotate(
+            words, (place, end), (0, gap), textcoords="offset points", ha="center", va=side, size=8
+        )
+    axes.margins(x=0.15, y=0.1)
 
 
 def _kind_of_elo(figures: Rows) -> str:

@@ -8,7 +8,7 @@ from ..._drawing.svg import SEAT_COLOURS, escaped
 from ..._names import counted
 from ..results.tables import milliseconds
 from .played import Played, crosstable_axes
-from .standings import Board, Standing
+from .standings import ON_FORFEITS, Board, Standing
 
 _STYLE = f"""
 body {{ max-width: 1100px; margin: 2em auto; padding: 0 1em; background: #fffdf8; color: #2b2740;
@@ -45,10 +45,6 @@ _HEADS = (
     '<th class="detail">Games</th><th class="detail">Forfeits</th>'
     '<th class="detail">ms a move</th></tr></thead>'
 )
-_ON_FORFEITS = (
-    " A bot's own forfeit is a loss. A game that its rival forfeited is left out of its wins and"
-    " games, but counts for its Elo."
-)
 
 
 def board_page(board: Board) -> str:
@@ -62,7 +58,7 @@ def board_page(board: Board) -> str:
         f'<p class="note">Elo measures strength, with {escaped(board.anchor)} at 0. With two '
         "players, a lead of 100 wins 64 games in 100. The true figure lies within the interval 95 "
         "times in 100, so more deals could reorder neighbours whose intervals overlap."
-        f"{_ON_FORFEITS if played.forfeited else ''} {board.luck_note or ''}</p>\n"
+        f" {ON_FORFEITS if played.forfeited else ''} {board.luck_note or ''}</p>\n"
         f"{_scrolling('Standings', 'standings', _HEADS + ''.join(_standings(board, played)))}\n"
         f"{_unread(board)}"
         f"{_crosstable(board, played) if games > played.forfeited else ''}"
@@ -102,8 +98,8 @@ def _standings(board: Board, played: Played) -> Iterator[str]:
             is_anchor = each.name == board.anchor
             interval = "the zero point" if is_anchor else f"{each.low:+z.0f} to {each.high:+z.0f}"
         wins, details, lines = "", ["", "", ""], []
-        if games := played.games(bot):
-            wins, pace = f"{played.win_share(bot):.1%}", milliseconds(each.seconds_per_move)
+        if games := each.games:
+            wins, pace = f"{each.win_share:.1%}", milliseconds(each.seconds_per_move)
             details = [f"{games:,}", f"{each.forfeits:,}", pace]
             in_brief = [interval and f"Elo: {interval}", counted(games, "game")]
             in_brief += [f"{pace} ms a move"] * bool(played.finished[bot])
@@ -127,7 +123,7 @@ def _remarks(standing: Standing, rivals_forfeits: int) -> Iterator[tuple[str, st
         yield "why", f"It {standing.trouble}"
     yield from (("", note[0].upper() + note[1:]) for note in standing.notes)
     if rivals_forfeits:
-        yield "", f"Rivals forfeited {counted(rivals_forfeits, 'other game')}."
+        yield "", f"Rivals forfeited {rivals_forfeits:,} of its {counted(standing.games, 'game')}."
 
 
 def _unread(board: Board) -> str:
@@ -152,18 +148,18 @@ def _crosstable(board: Board, played: Played) -> str:
     heads = (f"<th><span>{escaped(board.standings[bot].name)}</span></th>" for bot in rivals)
     rows = [f"<thead><tr><td></td>{''.join(heads)}</tr></thead>"]
     for bot in bots:
-        cells = "".join(_cell(board, played.share(bot, other), bot, other) for other in rivals)
+        cells = "".join(_cell(board, bot, other) for other in rivals)
         rows.append(f"<tr>{_name(board.standings[bot])}{cells}</tr>\n")
     return (
         '<h2>Crosstable</h2><p class="note">Each cell compares the bot on the left with the bot '
         "above. A figure of 75 means that the one on the left won three games for each that the "
-        "other won. Forfeited games are left out.</p>"
+        "other won. A bot that finished no game is left out.</p>"
         f"{_scrolling('Crosstable', 'cross', ''.join(rows))}\n"
     )
 
 
-def _cell(board: Board, share: float, bot: int, other: int) -> str:
-    if math.isnan(share):
+def _cell(board: Board, bot: int, other: int) -> str:
+    if math.isnan(share := board.crosstable[bot][other]):
         return "<td></td>"
     colour = f"rgb({'43 125 224' if share > 0.5 else '224 96 58'} / {abs(share - 0.5):.2f})"
     title = escaped(f"{board.standings[bot].name} against {board.standings[other].name}")

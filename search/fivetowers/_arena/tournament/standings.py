@@ -8,6 +8,8 @@ from ..._names import counted
 from ..results.match_result import MatchResult
 from ..results.tables import milliseconds, with_interval
 
+ON_FORFEITS = "Every figure counts a forfeit as a loss for that bot, and as a win for its rivals."
+
 
 class Standing(NamedTuple):
     """One entrant's row. A figure for which it played no games is NaN."""
@@ -79,5 +81,7 @@ class Board(NamedTuple):
                 yield f"{each.name} {each.trouble}"
             yield from (f"{each.name}: {note}" for note in each.notes)
         yield from self.unread
+        if any(each.forfeits for each in self.standings):
+            yield ON_FORFEITS
         if self.luck_note and self.adjusted < 1:
             yield self.luck_note

@@ -80,7 +80,10 @@ def games_needed(answer: Any) -> Faults:
     edges = [(0.1,), (0.05,), *((edge / 1000,) for edge in range(3, 200, 7))]
     mistakes = {
         "That is the square root of the games.": lambda edge: 1.96 * 0.5 / edge,
-        "One game's standard deviation is 0.5, not 1.": lambda edge: (1.96 / edge) ** 2,
+        "That is four times too many. Set the half-width, 1.96 * 0.5 / sqrt(n), equal to the edge: "
+        "not the whole width, and with 0.5 for one game's standard deviation.": (
+            lambda edge: (1.96 / edge) ** 2
+        ),
     }
     yield from compare(answer, lambda edge: (1.96 * 0.5 / edge) ** 2, edges, mistakes, agree=agree)
 
