@@ -7,6 +7,7 @@ import pytest
 from lessons import (
     FOLDER,
     LESSONS,
+    SETTINGS,
     WIDGET,
     edition_of,
     lesson_of,
@@ -16,7 +17,9 @@ from lessons import (
     solution_in,
 )
 
+import fivetowers as ft
 from fivetowers._course.exercises import EXERCISES
+from fivetowers.course import check_hand_in
 
 NOTEBOOKS = {path.name: nbformat.read(path, as_version=4) for path in FOLDER.glob("*.ipynb")}
 FENCED = re.compile(r"```python\n(.*?)\n```", re.DOTALL)
@@ -55,7 +58,7 @@ def offered_code(lesson):
     """What its text tells the reader to run in a new cell, or to save as a file."""
     cells = NOTEBOOKS[lesson.name].cells
     text = "\n".join(c.source for c in cells if c.cell_type == "markdown" and not c.metadata)
-    blocks = [code for code in re.findall(FENCED, text) if "network.npz" not in code]
+    blocks = [code for code in re.findall(FENCED, text) if ".npz" not in code]
     if lesson.name.startswith("10-"):  # the project's example needs the file that it saves
         text = "\n".join(c.source for c in NOTEBOOKS[LESSONS[-1].name].cells)
         blocks += [code for code in re.findall(FENCED, text) if "network.npz" in code]
@@ -125,6 +128,37 @@ def test_each_term_is_in_bold_in_the_lesson_that_the_index_names():
     assert len(rows) > 70
     for term, lesson in rows:
         assert re.search(rf"\*\*{re.escape(term)}s?\*\*", prose(lesson), re.IGNORECASE), term
+
+
+def test_lesson_11s_network_can_be_handed_in_as_the_project_says(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lesson, bot = {}, {}
+    for cell in NOTEBOOKS["11-alphazero.ipynb"].cells:
+        if SETTINGS in cell.source or "class Network" in cell.source:
+            exec(cell.source, lesson)
+    network, rows = lesson["untrained"], lesson["sample"]
+    network.step(rows.observations, rows.masks, rows.policies, 1, rate=0.01)
+    [saving] = re.findall(r"`(np.savez.*?)`", prose("11-alphazero.ipynb"))
+    exec(saving, lesson | {"network": network})
+    text = "\n".join(cell.source for cell in NOTEBOOKS[LESSONS[-1].name].cells)
+    [code] = [code for code in re.findall(FENCED, text) if "alphazero.npz" in code]
+    exec(code, bot)
+    answers = (model(rows.observations, rows.masks) for model in (bot["model"], network))
+    for handed_in, trained in zip(*answers, strict=True):
+        assert handed_in == pytest.approx(trained, abs=1e-5)
+    (tmp_path / "bot.py").write_text(code.replace("simulations=64", "simulations=2"))
+    assert check_hand_in("bot.py", move_limit=60, deals=1, own_work=True).games == 2
+
+
+def test_the_line_that_the_project_gives_plays_as_greedy_does():
+    line = 'ft.shortlist(state, 1, evaluator="heuristic")[0]'
+    assert all(line in prose(name) for name in ("for-teachers.ipynb", LESSONS[-1].name))
+    greedy = ft.bot("greedy")
+    for seed in range(5):
+        game = ft.Game(seed=seed)
+        while (state := game.state).phase != "over":
+            game.play(move := greedy.choose(state))
+            assert eval(line, {"ft": ft, "state": state}) == move
 
 
 def test_alphazero_builds_on_the_very_search_of_lesson_5():

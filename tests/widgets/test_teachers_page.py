@@ -114,6 +114,7 @@ def test_every_command_works_in_its_order(tmp_path):
     bots = rows_of(folder / "project.csv", "name")
     assert (bots["ann"]["games"], bots["ann"]["forfeits"]) == ("300", "0")
     assert bots["bo"]["forfeits"] == "300"
+    assert float(bots["ann"]["against greedy"]) < 0.5  # the template is weaker, as the page says
     for words in (bots["bo"]["fault"], (folder / "board.html").read_text("utf-8")):
         assert "this contest bars" in words
 
