@@ -3,6 +3,7 @@
 It shares no code with the writer of reasons. A sentence that it cannot read counts as false.
 """
 
+import copy
 import functools
 import itertools
 import json
@@ -18,9 +19,12 @@ SUIT = f"(?:{'|'.join(SUITS)})"
 CARD = rf"{SUIT} \d+"
 CARDS = rf"{CARD}(?:(?:, | and ){CARD})*"
 SHARE = rf"(none|\d+) of the (\d+) ({SUIT}) cards? still to come"
-AWAITED = rf"({CARDS}), which (?:is|are) still to come((?: and .*?)?)"
+AWAITED = rf"({CARDS}), which (?:is|are) still to come((?:,? and .*?)?)"
 AGAINST = r"instead of (\d+)"
-UNOPPOSED = "if nobody bids more, "
+FALLBACK = (
+    "(If nobody bids more, you win after all, and can|"
+    "You hope to be outbid, and the risk is that you are left to) (.*)"
+)
 VERBS = ("pay", "tear down", "build", "recover")
 DEED = "taking|leaving out|tearing down|paying with|keeping|recovering|not recovering"
 FEWER = ", leaving fewer to pay for later bids"
@@ -74,6 +78,13 @@ def takes(position, seat, card):
     return slides and reference.fits(values[0], value)
 
 
+def without_top(position, seat, suit):
+    changed = copy.deepcopy(position)
+    values = changed["players"][seat]["towers"][suit]
+    require(values and values.pop() != 0, "nothing can be torn down")
+    return changed
+
+
 def can_pay(position, seat, suit):
     is_open = "tree0" not in tower(position, seat, suit) and reference.phase(position) != "over"
     return suit == "tree" and "tree" in position["powers"] and is_open
@@ -109,7 +120,6 @@ class Future:
     after: dict
     every_after: list  # of each legal build for that bid
     won: dict | None = None  # the position in which it is built
-    is_supposed: bool = False  # its line begins "if nobody bids more"
 
     def moved(self, verb, seat):
         return [card for done, card, _ in self.steps if done == verb and seat == self.buyer]
@@ -134,8 +144,7 @@ def require_playable_order(steps):
 
 class Checker:
     """`futures` are the lines that go with the reason. `figures` has the search's chance to win
-    and margin for each bid, the evaluator, and the bids that the search expects, none of which
-    the rules can give."""
+    and margin for each move, and the evaluator, none of which the rules can give."""
 
     def __init__(self, position, names, futures, figures):
         self.now, self.me, self.figures = position, reference.to_move(position), figures
@@ -151,19 +160,16 @@ class Checker:
         return sum(takes(position, seat, card) for card in cards)
 
     def prospects(self):
-        """The chance to win and the final lead of each future. Unless it is only supposed, the
-        advice has the search's figures, which the study board lists beside it."""
+        """The chance to win and the final lead of each future. The advice has the search's
+        figures, which the study board lists beside it."""
         if self.figures["estimated"]:
             estimates = [self.figures["evaluate"](future.after) for future in self.futures]
-            if self.ours.is_supposed:
-                return estimates
             wins, leads = zip(self.figures["best"], *estimates, strict=True)
             searched, *logits = (math.log((1e-6 + w) / (1 + 1e-6 - w)) for w in map(float, wins))
             return [
                 (1 / (1 + math.exp(logits[0] - logit - searched)), leads[0] + lead - leads[1])
                 for logit, lead in zip(logits, leads[1:], strict=True)
             ]
-        require(not any(future.is_supposed for future in self.futures), "no search has that")
         return [self.figures[which] for which in ("best", "other")[: len(self.futures)]]
 
     def lead_of(self, seat):
@@ -179,7 +185,6 @@ class Checker:
         bid = 0 if title == "Pass" else int(title[4:])
         bids = [*now["bids"], bid]
         require(not bid or bid > max(now["bids"], default=0), "the bid is too low")
-        is_supposed, rest = rest.startswith(UNOPPOSED), rest.removeprefix(UNOPPOSED)
         if re.fullmatch("nobody would( probably)? build", rest):
             require(not any(bids), "somebody has bid")
             after = now
@@ -195,10 +200,7 @@ class Checker:
             final = bids + [amount * (later == turn) for later in range(len(bids), seats)]
             future = self.built(bid, now | {"bids": final}, read_steps(steps))
             require(name == "you" or guess or "would probably" in rest, "a rival's build is sure")
-        future.is_supposed = is_supposed
-        if is_supposed:
-            require(future.amount == max(bids), "somebody bids more")
-        elif "would probably" not in rest:
+        if "would probably" not in rest:
             for later in range(len(bids), seats):
                 waiting = now | {"bids": bids + [0] * (later - len(bids))}
                 require(reference.legal_bids(waiting) == [0], "a rival could bid")
@@ -245,6 +247,9 @@ class Checker:
         self.headline(first)
         for sentence in rest:
             self.sentence(sentence)
+            if found := re.fullmatch(FALLBACK, sentence):
+                self.spares(rest[0], found[2])
+        require(len(rest) <= 2, "more than three sentences")
         for torn in self.ours.moved("tear down", self.me):
             is_told = any(split(torn)[0] in sentence for sentence in rest)
             require(is_told or (len(rest) > 1 and not self.untorn()), "a tear-down's reason")
@@ -271,21 +276,18 @@ class Checker:
     def headline(self, words):
         lead, order, tail = read(
             r"(It is better to |That is about as good as the best move, which is to |)(.*?)"
-            r"(, though it is a close call|: .*|)",
+            r"(: .*|)",
             words,
         )
         self.order(order[0].lower() + order[1:])
         win, margin = self.figures["best"]
-        if "close" in tail:
-            (our_win, our_lead), (their_win, their_lead) = self.prospects()
-            require(our_win - their_win < 0.015 and our_lead - their_lead < 1.5, "no close call")
         if lead.startswith("That"):
             other_win, other_margin = self.figures["other"]
             require(win - other_win < 0.01 and margin - other_margin < 0.75, "it is not close")
         if "adds" in tail:
             percent = int(*read(r": that adds (\d+)% to your chance to win", tail))
             ours, theirs = (round(100 * chance) for chance, _ in self.prospects())
-            require(percent == ours - theirs and not self.ours.is_supposed, "the pictured chances")
+            require(percent == ours - theirs, "the pictured chances")
         elif tail.startswith(":"):
             proofs = {
                 ": that is a proven win": win > 1 - 1e-6,
@@ -311,23 +313,47 @@ class Checker:
             said = read_steps(plan or f"build {cards}")
             require((int(bid), said) == (ours.bid, ours.steps), "another build")
 
-    def fallback(self, plan):
+    def stood(self, plan):
+        """The advised bid's future, if nobody bids more."""
         bids = [*self.now["bids"], self.ours.bid]
         won = self.now | {"bids": bids + [0] * (len(self.now["players"]) - len(bids))}
-        require(self.built(None, won, read_steps(plan)).buyer == self.me, "that bid does not win")
+        future = self.built(None, won, read_steps(plan))
+        require(future.buyer == self.me, "that bid does not win")
+        return future
+
+    def fallback(self, start, plan):
+        after = self.stood(plan).after
+        require(self.ours.buyer != self.me, "no higher bid is pictured")
+        if start.startswith("You hope"):
+            outbid, stood = (self.figures["evaluate"](each)[1] for each in (self.ours.after, after))
+            require(outbid > stood, "it is better not to be outbid")
+
+    def spares(self, reason, plan):
+        """A higher bid is not blamed for a top card, or a payment, that the plan has too."""
+        stood, theirs, me = self.stood(plan), self.theirs, self.me
+        if theirs.buyer != me or re.search(self.rival, reason):
+            return
+        for card in cards_in(" ".join(re.findall(rf"{CARD} on top", reason))):
+            require(tower(stood.after, me, split(card)[0])[-1:] != [card], "the plan does that too")
+        require("cut your tree" not in reason or not stood.moved("pay", me), "the plan pays too")
 
     # Why
 
     def sentence(self, words):
-        ours, theirs = self.ours, self.theirs
-        if words.startswith("If nobody bids more, you can "):
-            return self.fallback(words.split("you can ")[1])
-        is_supposed = words.startswith(UNOPPOSED.capitalize())
-        if is_supposed:
-            words = re.sub("^you ", "That way you ", words[len(UNOPPOSED) :])
+        if found := re.fullmatch(FALLBACK, words):
+            return self.fallback(*found.groups())
+        if found := re.fullmatch(
+            r"Either this or (a pass|a bid of \d+|the other build) is fine, "
+            "as they end about equal; (.*)",
+            words,
+        ):
+            moves = {None: "the other build", 0: "a pass"}
+            require(found[1] == moves.get(self.theirs.bid, f"a bid of {self.theirs.bid}"), found[1])
+            (our_win, our_lead), (their_win, their_lead) = self.prospects()
+            require(our_win - their_win < 0.035 and our_lead - their_lead < 2, "it is not close")
+            words = re.sub("^the moves", "no simple reason shows: the moves", found[2])
+            words = re.sub("^this way", "that way", words)
             words = words[0].upper() + words[1:]
-        if not re.match("Tearing|Either|Your|A later", words):
-            require(is_supposed == ours.is_supposed == theirs.is_supposed, "the supposition")
         return self.claim(words)
 
     def claim(self, words):
@@ -355,6 +381,22 @@ class Checker:
         ):
             seat = self.seats[found[1]]
             require((ours.buyer, theirs.buyer) == (me, seat), words)
+            require(-self.lead_of(seat) == int(found[2]), words)
+        elif found := re.fullmatch(
+            rf"These cards are a mixed blessing: winning them with a bid of (\d+) would {gap}, "
+            rf"but cost room for (\d+) cards, so you can leave them to {self.rival}",
+            words,
+        ):
+            self.subject(f"bidding {found[1]} as shown", found[2], found[3])
+            lost = self.room(ours.after, me) - self.room(theirs.after, me)
+            require((lost, ours.buyer) == (int(found[4]), self.seats[found[5]]), words)
+        elif found := re.fullmatch(
+            rf"That way you keep the cards from {self.rival}, who would probably score (\d+) "
+            r"points with them after a (?:pass|bid of (\d+))",
+            words,
+        ):
+            seat = self.seats[found[1]]
+            require((ours.buyer, theirs.buyer, theirs.bid) == (me, seat, int(found[3] or 0)), words)
             require(-self.lead_of(seat) == int(found[2]), words)
         elif found := re.fullmatch(
             rf"After a (?:pass|bid of (\d+)), {self.rival} would probably {gap}", words
@@ -395,31 +437,21 @@ class Checker:
             self.subject(found[1], None, None)
             self.fact(found[2], me, theirs.after, ours.after)
         elif found := re.fullmatch(
-            rf"(It hardly matters: e|E)ither way, {self.rival} would probably win the bidding "
-            r"with (\d+)(, and you cannot bid more)?",
+            rf"Either way, {self.rival} would probably win the bidding with (\d+)"
+            "(, and you cannot bid more)?, so your bid matters only if they pass: "
+            "choose it by what you would then have to build",
             words,
         ):
             self.either_way(*found.groups())
         else:
             self.differing(*read("No simple reason shows: the moves differ in (.*)", words))
 
-    def either_way(self, start, name, amount, limit):
-        ours, theirs, now = self.ours, self.theirs, self.now
-        seat, amount, highest = self.seats[name], int(amount), max(reference.legal_bids(now))
-        require(not limit or ours.bid == highest, "the highest bid")
-        require(ours.is_supposed == (start == "E"), "whether it matters")
+    def either_way(self, name, amount, limit):
+        ours, theirs = self.ours, self.theirs
+        require(not limit or ours.bid == max(reference.legal_bids(self.now)), "the highest bid")
         for future in (ours, theirs):
-            if future.is_supposed:
-                turn = (seat - now["starter"]) % len(now["players"])
-                bids = [*now["bids"], future.bid]
-                require(turn >= len(bids), "that rival has bid already")
-                waiting = now | {"bids": bids + [0] * (turn - len(bids))}
-                require(amount in reference.legal_bids(waiting), "that rival cannot bid so")
-                expected = [*now["bids"], *self.figures["bids"][future.bid]]
-                require(expected[turn : turn + 1] in ([], [amount]), "another bid is expected")
-            else:
-                require((future.buyer, future.amount) == (seat, amount), "another winner")
-                require(future.after["players"] == ours.after["players"], "it does matter")
+            require((future.buyer, future.amount) == (self.seats[name], int(amount)), "the winner")
+            require(future.after["players"] == ours.after["players"], "it does matter")
 
     def subject(self, words, points, way):
         ours, theirs, me = self.ours, self.theirs, self.me
@@ -432,6 +464,9 @@ class Checker:
             rf"bidding (\d+), if {self.rival} outbids you as expected,", words
         ):
             require((theirs.bid, theirs.buyer) == (int(found[1]), self.seats[found[2]]), words)
+        elif found := re.fullmatch(r"bidding (\d+), with its best build for the long run,", words):
+            require((theirs.bid, theirs.buyer) == (int(found[1]), me), words)
+            require(not self.figures["estimated"], "the search did not choose that build")
         else:
             bid, deeds = read(
                 r"(?:bidding (\d+)|the other build)(?: as shown|(?: and|,) (.*?),?|)", words
@@ -500,12 +535,15 @@ class Checker:
             r"shutting out (\d+) cards? still to come"
             r"(, and leaving no tree cards to pay for bids)?": self.closes,
             rf"pair ({CARD}) and ({CARD}) in {whose} towers, for 3 points": self.makes_pair,
+            rf"pair {whose} candy and scary (\d+s(?:(?:, | and )\d+s)+), for 3 points a pair": (
+                self.makes_pairs
+            ),
             rf"break up {whose} pair of ({CARD}) and ({CARD}), which is worth 3 points": (
                 self.breaks_pair
             ),
             rf"have ({CARD}) ready to pair with ({CARD}), which is still to come": self.awaits,
-            rf"(?:(recover) ({CARDS}) from|put ({CARDS}) in) {whose} rubble, which then costs "
-            r"(\d+) points? instead of (\d+)": self.changes_rubble,
+            rf"(?:(recover) ({CARDS}) from|put ({CARDS}) in) {whose} rubble, so that the whole "
+            r"pile costs (\d+) points? instead of (\d+)": self.changes_rubble,
             rf"cut {own} to (\d+) cards? instead of (\d+)({FEWER})?": self.cuts,
             rf"add ({CARDS}) to {own}(.*)": self.adds,
             rf"open {own} to {SHARE}, {AGAINST}": self.opens,
@@ -546,8 +584,15 @@ class Checker:
         return is_pair and "pairs" in self.now["powers"]
 
     def makes_pair(self, seat, this, that, one, other):
-        elsewhere = max(pairs(each, seat, one) for each in (that, self.now))
-        return self.are_twins(one, other) and pairs(this, seat, one) > elsewhere
+        return self.are_twins(one, other) and self.makes_pairs(seat, this, that, one)
+
+    def makes_pairs(self, seat, this, that, values):
+        """It has to name every pair that only this move makes."""
+        made = []
+        for value in range(15, -1, -1):
+            here, *others = (pairs(each, seat, f"candy{value}") for each in (this, that, self.now))
+            made += [str(value)] * (here - max(others))
+        return "pairs" in self.now["powers"] and re.findall(r"\d+", values) == made
 
     def breaks_pair(self, seat, this, that, one, other):
         elsewhere = min(pairs(each, seat, one) for each in (that, self.now))
@@ -628,10 +673,14 @@ class Checker:
             ),
             f" and would count twice under a later {suit} 0": f"{suit}0" in coming,
         }
-        if found := re.fullmatch(rf" and could make a pair with {whose} ({CARD})", bonus):
-            (held,) = cards_in(found[1])
+        if found := re.fullmatch(
+            rf"(?:, and the (\d+)| and) could make a pair with {whose} ({CARD})", bonus
+        ):
+            (held,), meant = cards_in(found[2]), [f"{suit}{found[1]}"] if found[1] else cards
             is_single = held in tower(that, seat, split(held)[0]) and not pairs(that, seat, held)
-            bonuses[bonus] = is_single and any(self.are_twins(card, held) for card in cards)
+            bonuses[bonus] = is_single and all(
+                c in cards and self.are_twins(c, held) for c in meant
+            )
         is_shut = not any(takes(this, seat, card) for card in cards)
         return set(cards) == differ and is_shut and bonuses.get(bonus)
 
@@ -647,7 +696,7 @@ class Checker:
         paid = len(ours.moved("pay", me)) * (suit == "tree")
         left, final = tower(self.now, me, suit)[: -1 - paid], tower(ours.after, me, suit)
         if rest.startswith(("is optional", "costs")):
-            return self.optional_tear_down(torn, rest, left, final)
+            return self.optional_tear_down(torn, rest)
         is_back = card in ours.moved("recover", me)
         if re.fullmatch(rf"and recovering it keeps it on top, above {CARD}", rest):
             return require(is_back and final[-2:] == [*cards_in(rest), card], words)
@@ -665,7 +714,7 @@ class Checker:
             require(first == cards_in(admitted) and is_needed, rest)
         return None
 
-    def optional_tear_down(self, torn, words, left, final):
+    def optional_tear_down(self, torn, words):
         after, untorn, me = self.ours.after, self.untorn(), self.me
         require(untorn, "the build needs its tear-down")
         if found := re.fullmatch(
@@ -675,31 +724,53 @@ class Checker:
         ):
             ours, theirs = (self.figures["evaluate"](each)[1] for each in (after, untorn))
             return require(round(abs(ours - theirs)) == (found[1] == "about"), "its worth")
-        cost, gain, back = read(
-            r"costs (\d+) points? now, (?:for a gain that the cards do not show|but (.*?)"
-            r"(?:(?:, and )?a later scrap card can bring (.*) back)?)",
+        cost, worth, gains = read(
+            r"costs (\d+) points? now, (?:for a gain that the cards do not show|"
+            r"but(?: should leave you about (\d+) better off in the end:?)?(?: (.*))?)",
             words,
         )
         require(score(untorn, me) - score(after, me) == int(cost), "its cost")
-        if back:
-            self.comeback(back)
-        if found := re.fullmatch(f"makes room for {SHARE}, {AGAINST}", gain or ""):
-            is_so = found[3] == split(torn)[0] and self.has_room(me, after, untorn, *found.groups())
-            require(is_so and int(found[1]) > int(found[4]), gain)
-        elif found := re.fullmatch(f"makes room for {AWAITED}", gain or ""):
-            require(self.awaited(me, untorn, after, *found.groups()), gain)
-        elif gain:
-            (base,) = read(rf"lets a later tear-down (?:reach ({CARD})|empty that tower)", gain)
-            is_open = final and split(final[-1])[1] and len(final) - len(left) < 2
-            require(is_open and final[-2:-1] == cards_in(base), gain)
+        if worth:
+            ours, theirs = (self.figures["evaluate"](each)[1] for each in (after, untorn))
+            require(abs(ours - theirs - int(worth)) < 0.501, "its worth")
+        for gain in re.split(", and (?=the cost|a later scrap)", gains) if gains else ():
+            self.gain_by_tear_down(torn, gain, untorn, "your next" in gains)
         return None
 
-    def comeback(self, torn):
-        after, me, (card,) = self.ours.after, self.me, cards_in(torn)
+    def gain_by_tear_down(self, torn, words, untorn, is_reopened):
+        after, me, (suit, value) = self.ours.after, self.me, split(torn)
+        if found := re.fullmatch(f"it makes room for {SHARE}, {AGAINST}", words):
+            is_so = found[3] == suit and self.has_room(me, after, untorn, *found.groups())
+            require(is_so and int(found[1]) > int(found[4]), words)
+        elif found := re.fullmatch(f"it makes room for {AWAITED}", words):
+            require(self.awaited(me, untorn, after, *found.groups()), words)
+        elif words == f"the cost is undone if a later scrap card recovers {torn}":
+            self.comeback(torn, is_reopened)
+        elif words == f"a later scrap card can put {torn} back on top, where it takes any card":
+            require(value == 8, words)
+            self.comeback(torn, is_reopened)
+        else:
+            base, *share = read(
+                rf"with one tear-down a round, your next can then (?:reach ({CARD})|empty that "
+                rf"tower) and make room for {SHARE}, {AGAINST}",
+                words,
+            )
+            ours, theirs = (without_top(each, me, suit) for each in (after, untorn))
+            require(tower(ours, me, suit)[-1:] == cards_in(base), "another card lies beneath")
+            is_so = share[2] == suit and self.has_room(me, ours, theirs, *share)
+            require(is_so and int(share[0]) > int(share[3]), words)
+
+    def comeback(self, torn, is_reopened=False):
+        after, me, (card,), (suit, value) = self.ours.after, self.me, cards_in(torn), split(torn)
         require(self.ours.moved("tear down", me) == [card], "another card is torn down")
-        has_scrap = any(takes(after, me, each) for each in to_come(after, "scrap"))
-        can_return = card in rubble(after, me) and takes(after, me, card)
-        require("scrap" in self.now["powers"] and has_scrap and can_return, "it cannot come back")
+        later = without_top(after, me, suit) if is_reopened else after
+        scraps = [each for each in to_come(after, "scrap") if takes(later, me, each)]
+        if suit == "scrap":
+            has_place = any(reference.fits(value, split(each)[1]) for each in scraps)
+        else:
+            has_place = scraps and takes(later, me, card)
+        can_return = card in rubble(after, me) and has_place
+        require("scrap" in self.now["powers"] and can_return, "it cannot come back")
 
     def check_pictures(self, pictures):
         """The futures as the browser is sent them."""
@@ -710,6 +781,8 @@ class Checker:
             require(picture["is_estimate"] == self.figures["estimated"], "the figures' source")
             require(abs(picture["win"] - win) < 1e-4, "the chance to win")
             require(abs((picture["lead"] or 0) - lead) < 1e-3, "the final lead")
+            if picture["is_tempting"]:
+                require(score(after, self.me) > score(self.ours.after, self.me), "most points now")
             for holding in picture["holdings"]:
                 seat = self.seats["you" if holding["name"] == "You" else holding["name"]]
                 points, total = score(after, seat), self.room(after, seat)
@@ -720,6 +793,11 @@ class Checker:
                 for each in holding["towers"]:
                     self.check_tower(each, after, seat)
                 suits = [each["suit"] for each in holding["towers"]]
+                if seat != self.me and seat == future.buyer:
+                    changed = [
+                        s for s in SUITS if tower(after, seat, s) != tower(self.now, seat, s)
+                    ]
+                    require(set(changed) <= set(suits), "a rival scores by cards that are hidden")
                 for verb, done in (("pay", "paid"), ("tear down", "tore down")):
                     said = " ".join(words for words in holding["removed"] if words.startswith(done))
                     gone = [card for card in future.moved(verb, seat) if split(card)[0] in suits]

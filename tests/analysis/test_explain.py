@@ -69,7 +69,7 @@ def test_every_move_of_a_game_gets_two_sentences_and_at_most_one_of_each_other_k
             extras = (
                 "Tearing|A later",
                 "Your |You also|The other move",
-                "Either way|If nobody bids more, you can",
+                "You hope|If nobody bids more",
             )
             count = 2 + sum(bool(re.search(rf"\. ({start})", why.text)) for start in extras)
             assert len(re.findall(r"\.(?: |$)", why.text)) == count

@@ -47,12 +47,7 @@ def checker_of(state, analysis, reason):
         wins, margins = ft.evaluator().evaluate_many([ft.State.from_dict(position)])
         return wins[0, state.to_move], margins[0, state.to_move]
 
-    bids = [[a.amount for a in move.line if isinstance(a, ft.Bid)] for move in analysis.moves]
-    figures |= {
-        "evaluate": evaluate,
-        "estimated": reason.futures[0].is_estimate,
-        "bids": {line[0]: line for line in bids if line},
-    }
+    figures |= {"evaluate": evaluate, "estimated": reason.futures[0].is_estimate}
     lines = [future.text for future in reason.futures]
     names = NAMES[: state.players]
     return Checker(state.to_dict(), names, lines, figures | {"proven": analysis.proven})
@@ -71,7 +66,6 @@ def checked(state, analysis, move=None):
         lines = [reason.text, *(future.text for future in reason.futures), state.to_dict()]
         error.add_note("\n".join(map(str, lines)))
         raise
-    assert len(reason.sentences) <= 4
     return reason
 
 
@@ -151,8 +145,8 @@ def test_a_tear_down_says_what_it_uncovers_and_what_then_fits():
             "bid 5",
             "sand 7 is optional, and a fine point: it changes your final lead by about 1",
         ),
-        (13, "bid 3", "candy 4 costs 3 points now, but makes room for candy 5, which is still to"),
-        (17, "bid 2", "scrap 4 costs 3 points now, but makes room for 11 of the 12 scrap cards"),
+        (13, "bid 3", "candy 4 costs 3 points now, but should leave you about"),
+        (17, "bid 2", "better off in the end: it makes room for 11 of the 12 scrap cards"),
     ],
 )
 def test_a_tear_down_that_the_build_does_not_need_says_what_it_is_worth(index, advice, words):
@@ -210,25 +204,53 @@ def test_a_tear_down_that_uncovers_a_low_card_says_what_lies_beneath():
     you = {"towers": {"candy": [14, 2, 9]}}
     position = {"powers": [], "players": [you, {}], "display": ["tree15"], "bids": [1, 0]}
     reason, _ = told_of(ft.State.from_dict(position), "tear candy9, place tree15")
-    assert reason.text.endswith("3 points now, but lets a later tear-down reach candy 14.")
+    assert "your next can then reach candy 14 and make room for 12 of the 13" in reason.text
 
 
 def test_a_bid_that_changes_nothing_says_that_no_higher_one_is_legal():
     you = {"towers": {"candy": [0], "tree": [0]}}
     display = ["candy15", "candy14", "tree15", "tree14", "sand15"]
     state = ft.State.from_dict({"powers": [], "players": [you, {}], "display": display})
-    assert "with 5, and you cannot bid more." in told_of(state, "bid 1")[0].text
+    assert "with 5, and you cannot bid more, so" in told_of(state, "bid 1")[0].text
 
 
-def test_bids_that_are_both_outbid_are_shown_as_if_they_stood():
+def test_bids_that_are_both_outbid_are_told_apart_by_what_they_risk():
     you = {"towers": {"candy": [0], "tree": [0], "scary": [15]}}
     display = ["candy15", "candy14", "tree15", "scary14", "scary13"]
     state = ft.State.from_dict({"powers": [], "players": [you, {}], "display": display})
-    reason, _ = told_of(state, "bid 2")
-    assert reason.text.startswith("Bid 2, for scary 14 and scary 13")
-    assert [future.holdings[0].gain for future in reason.futures] == [4, 2]
-    assert all(future.outcome.startswith("If nobody bids more") for future in reason.futures)
-    assert "It hardly matters" in told_of(state, "pass", "bid 2")[0].text
+    _, lesson, plan = told_of(state, "bid 2", "bid 1")[0].sentences
+    assert "with 5, and you cannot bid more, so your bid matters only if they pass" in lesson
+    assert plan.endswith("build scary 14 and scary 13.")
+
+
+def test_an_eight_is_torn_down_to_come_back_on_top():
+    position = {"powers": ["scrap"], "players": [{"towers": {"scary": [8]}}, {}], "bids": [1, 0]}
+    state = ft.State.from_dict(position | {"display": ["scary10", "tree15"]})
+    reason, _ = told_of(state, "tear scary8, place scary10", "place tree15")
+    assert reason.text.endswith("can put scary 8 back on top, where it takes any card.")
+
+
+def test_a_higher_bid_is_not_blamed_for_what_the_advised_one_would_build_too():
+    display = ["candy15", "scary2", "scary3", "scary9", "tree3"]
+    state = ft.State.from_dict({"powers": POWERS, "players": [{}, {}], "display": display})
+    reason, checker = told_of(state, "bid 3", "bid 4")
+    assert reason.sentences[1].startswith("These cards are a mixed blessing: winning them with")
+    blame = "Bidding 4 as shown would leave scary 9 on top"
+    with pytest.raises(FalseClaim, match="the plan does that too"):
+        checker.spares(blame, "build candy 15, scary 9 and tree 3")
+
+
+def test_every_new_pair_is_named():
+    you = {"towers": {"candy": [15, 14]}}
+    position = {"powers": ["pairs"], "players": [you, {}], "bids": [2, 0]}
+    state = ft.State.from_dict(position | {"display": ["scary15", "scary14", "tree14", "sand14"]})
+    reason, checker = told_of(state, "place scary15, place scary14", "place sand14, place tree14")
+    both = "pair your candy and scary 15s and 14s, for 3 points a pair"
+    assert both in reason.text
+    with pytest.raises(FalseClaim):
+        checker.check(
+            reason.text.replace(both, "pair scary 14 and candy 14 in your towers, for 3 points")
+        )
 
 
 def test_every_cap_is_named_with_the_cards_that_it_shuts_out():
@@ -259,11 +281,11 @@ def test_a_bid_names_its_steps_in_an_order_that_can_be_played():
     state = ft.State.from_dict(position | {"starter": 1, "bids": [2]})
     _, checker = told_of(state, "bid 3")
     start = "tear down sand 3, then build sand 4"
-    checker.fallback(f"{start} and scrap 14, then recover sand 3, then build sand 1")
+    checker.stood(f"{start} and scrap 14, then recover sand 3, then build sand 1")
     with pytest.raises(FalseClaim, match="fits not"):
-        checker.fallback(f"{start}, sand 1 and scrap 14, then recover sand 3")
+        checker.stood(f"{start}, sand 1 and scrap 14, then recover sand 3")
     with pytest.raises(FalseClaim, match="follows no scrap card"):
-        checker.fallback(f"{start}, then recover sand 3, then build sand 1 and scrap 14")
+        checker.stood(f"{start}, then recover sand 3, then build sand 1 and scrap 14")
 
 
 def test_more_cards_to_come_than_the_draw_pile_holds_are_said_to_include_the_discards():

@@ -11,7 +11,7 @@ from .differences import BUILDS_TRIED, Differences, Ending, Prospect
 
 MOST_BUILDS = 400  # that are gone through for one bid, which can have millions
 CLOSE_WIN, CLOSE_POINTS = 0.01, 0.75  # a move that loses less of both is about as good
-NEAR_WIN, NEAR_POINTS = 0.015, 1.5  # and within these, the choice is a close call
+NEAR_WIN, NEAR_POINTS = 0.035, 2  # and within these, a hint calls either move fine
 
 
 class Choice(NamedTuple):
@@ -20,7 +20,7 @@ class Choice(NamedTuple):
     action: Action
     ending: Ending
     ranked: RankedMove | None  # None if the search has no figures for this ending
-    scores_most: bool = False  # its build was chosen for that
+    scores_most: bool = False  # its build was chosen for that, and outscores the advice
 
 
 class Alternatives:
@@ -55,9 +55,10 @@ class Alternatives:
         choices += [self.tempting(move, advised, is_proven) for move in moves]
         if isinstance(advised.action, Build) and not is_proven:
             greedy = self._greediest_like(advised.ending)
+            outscores = greedy.after.scores()[self._seat] > self._score(advised)
             choices += [
-                Choice(ending.build, ending, None, ending is greedy)
-                for ending in (greedy, *self._variants(advised.ending))
+                Choice(ending.build, ending, None, ending is greedy and outscores)
+                for ending in (greedy, *self._variants(advised.ending), *self._cut_short(advised))
                 if ending.build and self._differences.prefers(advised.ending, ending)
             ]
         firsts: dict[tuple[int, State], Choice] = {}
@@ -83,8 +84,6 @@ class Alternatives:
         if len(searched) == len(choices):
             return searched
         estimates = [self._differences.estimate(choice.ending) for choice in choices]
-        if choices[0].ranked is None:
-            return estimates
         return [_corrected(each, estimates[0], searched[0]) for each in estimates]
 
     def every_build(self, ending: Ending) -> list[Ending] | None:
@@ -112,6 +111,14 @@ class Alternatives:
             if len(suits) == 1:
                 by_suit.setdefault(suits[0], []).append(each)
         return [self._differences.favourite(builds[:BUILDS_TRIED]) for builds in by_suit.values()]
+
+    def _cut_short(self, advised: Choice) -> list[Ending]:
+        """Without its last step, if that is a recovery: `_some_builds` may stop before this one."""
+        won, build = advised.ending.won, advised.ending.build
+        if not (won and build and build.steps[-1].kind == "recover"):
+            return []
+        shorter = Build(build.steps[:-1])
+        return [advised.ending._replace(after=won.apply(shorter), build=shorter)]
 
     def _greediest_like(self, ending: Ending) -> Ending:
         assert ending.won is not None

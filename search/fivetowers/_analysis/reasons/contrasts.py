@@ -15,6 +15,7 @@ from .facts import (
     room,
     total_room,
     with_every_cap,
+    with_every_pair,
 )
 
 _ORDER_DISCOUNT = 0.25  # a tower is easier to learn from than the order of bidding
@@ -83,6 +84,15 @@ class Contrasts:
         is_needless = is_needless and not ours.moved("tear", seat)
         return clarity * (1 if is_borne_out else _BELIED) * (_NEEDLESS if is_needless else 1)
 
+    def is_slight(self, ours: Ending, theirs: Ending) -> bool:
+        """Whether what can be said for the advice looks hardly larger than what it gives up."""
+        points, _ = self._lead(ours, theirs, self._seat)
+        size = sum(each.size for each in self._told(ours, theirs))
+        return points <= 0 and size + points <= _PLAIN_POINTS
+
+    def room_lost(self, ours: Ending, theirs: Ending) -> int:
+        return self._lead(ours, theirs, self._seat)[1]
+
     def _told(self, ours: Ending, theirs: Ending) -> list[Told]:
         if (ours, theirs) not in self._known:
             every = [
@@ -93,6 +103,8 @@ class Contrasts:
             least = _LEAST_SHARE * max((each.worth for each in every), default=0)
             large = [each for each in every if each.worth >= least]
             large.sort(key=lambda each: -each.worth * each.size)
+            if self._lead(ours, theirs, self._seat)[0] < 0:  # a card more cannot explain that
+                large.sort(key=lambda each: each.fact.kind in ("adds", "saves"))
             self._known[ours, theirs] = self._enough(large, self._worth(ours, theirs))
         return self._known[ours, theirs]
 
@@ -149,17 +161,19 @@ class Contrasts:
         more_points, more_room = self._lead(better, worse, tower.seat)
 
         def is_fair(fact: Fact) -> bool:
+            if is_own and ours.stood and theirs.buyer == self._seat:
+                return _is_spared(ours.stood, fact, ours.after, theirs.after, self._state)
             if is_own:  # a tear-down is no fault of the one move, if the other makes one too
                 return not (fact.kind == "shortens" and ours.moved("tear", tower.seat))
             ending = better if fact.kind in get_args(Gain) else worse
             is_deed = cards_of(ending.after, tower) != cards_of(self._state, tower)
-            is_in_totals = (
-                more_room > max(-more_points, 0) if fact.is_about_room else more_points > 0
+            gain, loss = (
+                (more_room, more_points) if fact.is_about_room else (more_points, more_room)
             )
-            return is_deed and is_in_totals
+            return is_deed and gain > max(-loss, 0)
 
-        fair = filter(is_fair, facts)
-        return [with_every_cap(fact, self._state, better.after, worse.after) for fact in fair]
+        states = self._state, better.after, worse.after
+        return [with_every_pair(with_every_cap(f, *states), *states) for f in facts if is_fair(f)]
 
     def _with_strength(self, fact: Fact, ours: Ending, theirs: Ending) -> Fact:
         tower, state = fact.tower, self._state
@@ -173,6 +187,17 @@ class Contrasts:
             if fact not in (with_every_cap(f, state, ours.after, each.after) for f in later):
                 return fact
         return fact._replace(strength="forced") if builds else fact
+
+
+def _is_spared(stood: State, fact: Fact, ours: State, theirs: State, now: State) -> bool:
+    """A higher bid is not blamed for what the advised one would do too, if it `stood`."""
+    assert fact.tower is not None
+    tower, coming = fact.tower, cards_to_come(now)
+    if not fact.is_about_room:
+        kept = cards_of(ours, tower)
+        return cards_of(stood, tower)[: len(kept)] == kept
+    best, risked, worst = (room(state, tower, coming) for state in (ours, stood, theirs))
+    return risked - worst > best - risked
 
 
 def _takes_back_later(now: State, ours: Ending, fact: Fact) -> bool:

@@ -23,7 +23,7 @@ class Ending(NamedTuple):
     won: State | None = None  # once the bids are made, unless everyone passes
     build: Build | None = None
     is_sure: bool = True  # no rival has a choice in the bidding
-    is_supposed: bool = False  # the later bidders are made to pass, though one is expected to bid
+    stood: State | None = None  # where a bid that is outbid here would end, if nobody bid more
 
     @property
     def buyer(self) -> int | None:
@@ -88,7 +88,7 @@ class Differences:
     def unopposed(self, bid: Action) -> Ending:
         """If nobody bids more."""
         passes = self.state.players - len(self.state.bids) - 1
-        return self.ending((bid, *[Bid(0)] * passes))._replace(is_supposed=True)
+        return self.ending((bid, *[Bid(0)] * passes))
 
     def estimate(self, ending: Ending) -> Prospect:
         """The evaluator's, without a search."""

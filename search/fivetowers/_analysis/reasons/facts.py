@@ -1,7 +1,7 @@
 """What the cards show about two endings of a round. Every figure is a count or a score."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..._names import SUITS, split_card
@@ -48,17 +48,25 @@ class Fact(NamedTuple):
         return self.kind in ("narrows", "opens", "closes")
 
 
+class Reopening(NamedTuple):
+    """What one more tear-down would do for a tower, in a later round."""
+
+    uncovered: str | None  # None if it would empty the tower
+    fitting: int
+    coming: int
+    otherwise: int  # the room that it would make, had this round's tear-down been left out
+
+
 class TearDown(NamedTuple):
     card: str
     uncovered: str | None  # None if it empties the tower
-    deeper: str | None  # the card beneath that one, if it would take more than either
     admitted: str | None  # the card that takes its place, and would not have fitted on it
     is_recovered: bool
     covered: str | None  # the new card that it is put back on
-    is_shallow: bool  # only one card then lies on the uncovered one
-    can_return: bool  # a scrap card that is still to come could recover it
+    can_return: bool  # a later scrap card could recover it, at once or once reopened
     cost: int | None  # in points now, if the same build can be made without it
     opening: Fact | None  # the room that it makes, over that build
+    reopening: Reopening | None  # if the opening is small, and this gains more
 
 
 def cards_to_come(state: State, suit: str = "") -> list[str]:
@@ -69,8 +77,11 @@ def cards_to_come(state: State, suit: str = "") -> list[str]:
 
 def room(state: State, tower: Tower, cards: Iterable[str]) -> int:
     """How many of these cards the tower could take next."""
-    values = state.towers(tower.seat)[tower.suit]
-    slides = _slides(state, tower) and values[-1:] != [0]
+    return _room_on(state.towers(tower.seat)[tower.suit], state, tower, cards)
+
+
+def _room_on(values: Sequence[int], state: State, tower: Tower, cards: Iterable[str]) -> int:
+    slides = _slides(state, tower) and 0 not in values
     return sum(
         not values or fits(value, values[-1]) or (slides and fits(values[0], value))
         for suit, value in map(split_card, cards)
@@ -96,6 +107,19 @@ def with_every_cap(fact: Fact, now: State, better: State, worse: State) -> Fact:
     return fact._replace(cards=tuple(lost), figures=(sum(lost.values()), funds))
 
 
+def with_every_pair(fact: Fact, now: State, better: State, worse: State) -> Fact:
+    """A move that makes several pairs is credited with them all."""
+    if fact.kind != "pairs" or fact.tower is None:
+        return fact
+    ours, theirs, old = (_paired(state, fact.tower.seat) for state in (better, worse, now))
+    return fact._replace(figures=tuple(sorted(ours - (theirs | old), reverse=True)))
+
+
+def _paired(state: State, seat: int) -> Counter[int]:
+    towers = state.towers(seat)
+    return Counter(towers["candy"]) & Counter(towers["scary"])
+
+
 def tear_down(now: State, ending: Ending, untorn: Ending | None, seat: int) -> TearDown | None:
     """What this seat's tear-down is for, if it makes one."""
     if not (ending.build and (torn := ending.moved("tear", seat))):
@@ -106,27 +130,36 @@ def tear_down(now: State, ending: Ending, untorn: Ending | None, seat: int) -> T
     added = [step for step in steps if step.kind in ("place", "recover")]
     left = cards_of(now, tower)[: len(added) - len(steps)]
     first = next((step.card for step in added if not step.beneath), torn[0])
-    coming, final = cards_to_come(now, suit), cards_of(after, tower)
+    final = cards_of(after, tower)
     is_needed = first != torn[0] and not fits(split_card(first)[1], value)
     is_recovered = torn[0] in ending.moved("recover", seat)
     is_back_on_top = is_recovered and first != torn[0] == final[-1]
-    takes = [
-        sum(fits(split_card(card)[1], split_card(base)[1]) for card in coming)
-        for base in (*left[-2:], torn[0])
-    ]
     later = Versions(tower, now, after, untorn.after).about_later() if untorn else ()
+    reopening = _reopening(now, tower, after, untorn.after) if untorn else None
     return TearDown(
         torn[0],
         uncovered=left[-1] if left else None,
-        deeper=left[-2] if len(left) > 1 and not added and takes[0] > max(takes[1:]) else None,
         admitted=first if is_needed else None,
         is_recovered=is_recovered,
         covered=final[-2] if is_back_on_top else None,
-        is_shallow=bool(final) and final[:-1] == left and final[-1] != f"{suit}0",
-        can_return=can_recover(after, seat, torn[0]),
+        can_return=can_recover(after, seat, torn[0], is_reopened=reopening is not None),
         cost=untorn.after.scores()[seat] - after.scores()[seat] if untorn else None,
         opening=next((fact for fact in later if fact.kind == "narrows"), None),
+        reopening=reopening,
     )
+
+
+def _reopening(now: State, tower: Tower, after: State, untorn: State) -> Reopening | None:
+    coming = cards_to_come(now, tower.suit)
+    ours, theirs = (state.towers(tower.seat)[tower.suit] for state in (after, untorn))
+    if not ours or 0 in ours or after.phase == "over":
+        return None
+    fitting, otherwise = (_room_on(each[:-1], now, tower, coming) for each in (ours, theirs))
+    at_once, kept = (room(state, tower, coming) for state in (after, untorn))
+    if fitting <= at_once or not max(at_once - kept, 0) < min(fitting - otherwise, _FEW_CARDS):
+        return None
+    uncovered = f"{tower.suit}{ours[-2]}" if ours[1:] else None
+    return Reopening(uncovered, fitting, len(coming), otherwise)
 
 
 def about_order(seat: int, better: State, worse: State) -> Iterator[Fact]:
@@ -243,10 +276,16 @@ class Versions:
         return min(towers[suit].count(value) for suit in _PARTNERS) if is_paired else 0
 
 
-def can_recover(state: State, seat: int, card: str) -> bool:
-    suit = split_card(card)[0]
-    has_scrap = "scrap" in state.powers and room(state, Tower(seat, "scrap"), cards_to_come(state))
-    return bool(has_scrap and suit != "scrap" and room(state, Tower(seat, suit), [card]))
+def can_recover(state: State, seat: int, card: str, is_reopened: bool = False) -> bool:
+    """By a scrap card that is still to come. `is_reopened` if its tower first loses its top."""
+    suit, value = split_card(card)
+    values = state.towers(seat)[suit][: -1 if is_reopened else None]
+    scraps = cards_to_come(state, "scrap") if "scrap" in state.powers else []
+    if suit == "scrap":
+        scraps = [each for each in scraps if fits(value, split_card(each)[1])]
+        return bool(_room_on(values, state, Tower(seat, suit), scraps))
+    has_scrap = room(state, Tower(seat, "scrap"), scraps)
+    return bool(has_scrap and _room_on(values, state, Tower(seat, suit), [card]))
 
 
 def _slides(state: State, tower: Tower) -> bool:

@@ -77,6 +77,9 @@ def futures_of(
     first, last = choices[0].ending.after, choices[-1].ending.after
     differing = towers_that_differ(first, last) or towers_that_differ(now, first)
     shown = {*differing, *named}
+    # No sentence lists a rival's build, so all of it is drawn.
+    built = (tower for after in (first, last) for tower in towers_that_differ(now, after))
+    shown |= {tower for tower in built if tower.seat != now.to_move}
     seats = dict.fromkeys([now.to_move, *sorted(tower.seat for tower in shown)])
     has_leads = any(prospect.lead for prospect in prospects)
     futures = []
@@ -85,8 +88,7 @@ def futures_of(
         title = capitalised(str(action)) if isinstance(action, Bid) else f"{word} build"
         outcome = voice.outcome(ending) if isinstance(action, Bid) else ""
         steps = build_words(ending.build.steps) if ending.build else ""
-        is_settled = ending.is_sure or ending.is_supposed
-        is_guess = is_settled and ending.buyer not in (now.to_move, None)
+        is_guess = ending.is_sure and ending.buyer not in (now.to_move, None)
         events = filter(None, (outcome, "probably " * is_guess + steps))
         futures.append(
             Future(

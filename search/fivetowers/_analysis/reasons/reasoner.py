@@ -9,8 +9,8 @@ from ..._names import split_card
 from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
 from ..._search.results import Analysis, RankedMove
-from ..history import legal_bids
 from ..._workers import Slices
+from ..history import legal_bids
 from .alternatives import Alternatives, Choice, amount_of, is_near
 from .contrasts import Contrasts
 from .differences import Differences, Ending, Tower, has_choice
@@ -19,12 +19,11 @@ from .futures import Future, futures_of
 from .sentences import (
     CHANGED_MIND,
     NO_CHOICE,
-    UNOPPOSED,
     Voice,
-    build_words,
     capitalised,
+    either_is_fine,
+    fallback_words,
     headline,
-    if_unopposed,
     tear_down_words,
     with_discards,
 )
@@ -35,7 +34,6 @@ BuildChooser: TypeAlias = Callable[[State], Action]
 
 _RIVALS = 7  # the moves after the best one that may be its alternative
 _OTHER_BUILDS = 3  # that a player is offered to compare with
-_ENOUGH_SENTENCES = 3
 _UNSEARCHED_BID = 0.6  # what is left of a bid's clarity, if its fault may be only its build's
 _LESS_LIKELY = 0.98  # and of a move's, for each move that ranks above it
 
@@ -81,36 +79,32 @@ class Reasoner:
         """
         state, voice = self._state, self._voice
         best = analysis.moves[0]
-        advised = self._promised(self._alternatives.expected(best), choose_build)
-        expected, fallback = advised.ending, self._fallback(advised, choose_build)
+        advised, fallback = self._advice(best, choose_build)
         own = next((m for m in (move, played) if m and m.action != advised.action), None)
         if own:
             other: Choice | None = self._alternatives.tempting(own, advised, analysis.proven)
         else:
-            other = self._rival(analysis, advised, fallback)
+            other = self._rival(analysis, advised)
         is_moot = other is not None and self._is_moot(advised, other)
-        if other and (pair := self._if_unopposed(advised, fallback, other)):
-            advised, other = pair
-        is_same = is_moot and not advised.ending.is_supposed
         choices = [advised, other] if other else [advised]
         prospects = self._alternatives.prospects(*choices)
         facts = self._contrasts.facts(advised.ending, other.ending) if other else []
-        fact = facts[0] if facts else None
-        is_close = other is not None and not is_same and is_near(*prospects)
         percent = round(100 * prospects[0].win) - round(100 * prospects[-1].win)
-        percent *= not advised.ending.is_supposed
         asked = None if move.action == best.action else own
-        sentences = [headline(voice.order(advised, is_moot), analysis, asked, is_close, percent)]
+        sentences = [headline(voice.order(advised, is_moot), analysis, asked, percent)]
         if other and is_moot:
-            either_way = voice.either_way(expected, advised.action == Bid(max(legal_bids(state))))
-            sentences.append("It hardly matters: " * is_same + either_way)
-        if other and not is_same:
-            sentences.append(self._comparison(fact, advised, other))
+            is_highest = advised.action == Bid(max(legal_bids(state)))
+            sentences.append(voice.either_way(advised.ending, is_highest))
+        elif other:
+            words = self._about_who_builds(facts, advised, other)
+            facts = [] if words else facts
+            words = words or self._comparison(facts, advised, other)
+            is_even = not asked and not analysis.proven and is_near(*prospects)
+            is_even = is_even and self._contrasts.is_slight(advised.ending, other.ending)
+            sentences.append(either_is_fine(other.action, words) if is_even else words)
         elif not has_choice(state):
             sentences.append(NO_CHOICE)
-        sentences += self._asides(
-            advised, None if is_moot else other, fallback, facts, len(sentences)
-        )
+        sentences += filter(None, [self._aside(advised, other, fallback, facts, analysis.proven)])
         sentences = [with_discards(sentence, len(state.draw_pile)) for sentence in sentences]
         focus = [tower for each in facts for tower in _towers_of(each)]
         torn = [
@@ -125,7 +119,7 @@ class Reasoner:
             advised.action,
             other.action if other else None,
             voice.label(advised, other) if other else "",
-            fact,
+            facts[0] if facts else None,
             cards,
             without(noted, (each.split()[1] for each in cards)),
             futures_of(state, choices, prospects, voice, focus + torn, focus or torn),
@@ -133,7 +127,7 @@ class Reasoner:
 
     def prepare(self, analysis: Analysis) -> Slices[None]:
         """Do the slow part of the best move's reason in slices. What it finds is remembered."""
-        advised = self._promised(self._alternatives.expected(analysis.moves[0]), None)
+        advised, _ = self._advice(analysis.moves[0], None)
         moves = analysis.moves[1 : 1 + _RIVALS]
         for move in moves:
             yield
@@ -171,31 +165,22 @@ class Reasoner:
             ending=advised.ending._replace(after=won.apply(chosen), build=chosen)
         )
 
-    def _fallback(self, advised: Choice, choose_build: BuildChooser | None) -> Choice | None:
-        """The advice as it would end if nobody bid more, where a later bid is expected."""
-        won, state = advised.ending.won, self._state
-        if state.phase != "bid" or not won or not any(won.bids[len(state.bids) + 1 :]):
-            return None
-        ending = self._differences.unopposed(advised.action)
-        return self._promised(Choice(advised.action, ending, None), choose_build)
+    def _advice(
+        self, best: RankedMove, choose_build: BuildChooser | None
+    ) -> tuple[Choice, Ending | None]:
+        """And how it would end if nobody bid more, where a rival is expected to outbid it."""
+        advised = self._promised(self._alternatives.expected(best), choose_build)
+        if not amount_of(best.action) or advised.ending.buyer == self._seat:
+            return advised, None
+        unopposed = Choice(best.action, self._differences.unopposed(best.action), None)
+        fallback = self._promised(unopposed, choose_build).ending
+        return advised._replace(ending=advised.ending._replace(stood=fallback.after)), fallback
 
     def _is_moot(self, advised: Choice, other: Choice) -> bool:
         ours, theirs = advised.ending, other.ending
         return ours.after == theirs.after and ours.buyer not in (self._seat, None)
 
-    def _if_unopposed(
-        self, advised: Choice, fallback: Choice | None, other: Choice
-    ) -> tuple[Choice, Choice] | None:
-        """Two bids that end alike are compared as if they stood, if that favours the advice."""
-        if not (fallback and self._is_moot(advised, other)):
-            return None
-        ending = self._differences.unopposed(other.action)
-        ours = fallback.ending
-        if not (self._differences.prefers(ours, ending) and self._contrasts.facts(ours, ending)):
-            return None
-        return fallback, Choice(other.action, ending, None)
-
-    def _rival(self, analysis: Analysis, advised: Choice, fallback: Choice | None) -> Choice | None:
+    def _rival(self, analysis: Analysis, advised: Choice) -> Choice | None:
         """The move whose drawback shows most clearly on the cards, if any has one."""
         moves = analysis.moves[1 : 1 + _RIVALS]
         choices = self._alternatives.candidates(moves, advised, analysis.proven)
@@ -207,50 +192,63 @@ class Reasoner:
         ]
         if any(clarities):
             return choices[clarities.index(max(clarities))]
-        nearest = sorted(
-            choices, key=lambda c: abs(amount_of(c.action) - amount_of(advised.action))
-        )
-        supposed = (choice for choice in nearest if self._if_unopposed(advised, fallback, choice))
         differing = (choice for choice in choices if choice.ending.after != advised.ending.after)
-        return next(chain(supposed, differing, choices), None)
+        return next(chain(differing, choices), None)
 
-    def _comparison(self, fact: Fact | None, advised: Choice, other: Choice) -> str:
-        if fact is None:
-            words = self._voice.plain_comparison(advised, other)
-        else:
-            owner = fact.tower.seat if fact.tower else self._seat
-            gain = other.ending.after.scores()[owner] - self._state.scores()[owner]
-            gain *= advised.ending.buyer != owner  # no news, if they build in both
-            words = self._voice.comparison(fact, advised, other, gain)
-        return if_unopposed(words) if advised.ending.is_supposed else words
+    def _about_who_builds(
+        self, facts: Sequence[Fact], advised: Choice, other: Choice
+    ) -> str | None:
+        """A reason in place of these facts, where who takes the cards is the larger matter."""
+        ours, theirs = advised.ending, other.ending
+        if ours.stood and theirs.buyer == self._seat:
+            is_own = any(fact.tower and fact.tower.seat == self._seat for fact in facts)
+            lost = self._contrasts.room_lost(ours, theirs)
+            return None if is_own else self._voice.mixed_blessing(advised, other, lost)
+        # An optional tear-down needs the last sentence, where a rival's gain would be told.
+        is_small = all(fact.awaited or fact.kind in ("adds", "saves") for fact in facts[:1])
+        if is_small and ours.moved("tear", self._seat) and self._alternatives.untorn(ours):
+            return self._voice.denial(advised, other, is_main=True)
+        return None
 
-    def _asides(
+    def _comparison(self, facts: Sequence[Fact], advised: Choice, other: Choice) -> str:
+        if not facts:
+            return self._voice.plain_comparison(advised, other)
+        owner = facts[0].tower.seat if facts[0].tower else self._seat
+        gain = other.ending.after.scores()[owner] - self._state.scores()[owner]
+        gain *= advised.ending.buyer != owner  # no news, if they build in both
+        return self._voice.comparison(facts[0], advised, other, gain)
+
+    def _aside(
         self,
         advised: Choice,
         other: Choice | None,
-        fallback: Choice | None,
+        fallback: Ending | None,
         facts: Sequence[Fact],
-        said: int,
-    ) -> list[str]:
-        """What follows the sentences that are `said`. The least needed give way."""
-        voice, ours = self._voice, advised.ending
-        more = plan = None
+        is_proven: bool,
+    ) -> str | None:
+        """The last sentence."""
+        voice, ours, more = self._voice, advised.ending, None
+        if fallback:
+            assert fallback.build is not None
+            outbid, stood = map(self._differences.estimate, (ours, fallback))
+            return fallback_words(fallback.build, not is_proven and outbid.lead > stood.lead)
         if other and facts and (facts[0].tower is None or facts[0].tower.seat == self._seat):
             more = voice.denial(advised, other)
             more = more or (voice.addition(facts[1], advised, other) if facts[1:] else None)
-        if fallback and fallback.ending.buyer == self._seat != ours.buyer:
-            assert fallback.ending.build is not None
-            plan = f"{UNOPPOSED}, you can {build_words(fallback.ending.build.steps)}"
         if not ours.moved("tear", self._seat):
-            return list(filter(None, [plan or more]))
+            return more
         untorn = self._alternatives.untorn(ours)
-        tear = self._tear_down(ours, untorn, other, facts[:1])
-        if untorn:  # a player will wonder at a tear-down that the build does not need
-            return list(filter(None, [tear or more]))
-        return list(filter(None, [more or tear])) if said < _ENOUGH_SENTENCES else []
+        tear = self._tear_down(ours, untorn, other, facts[:1], is_proven)
+        # A player will wonder at a tear-down that the build does not need.
+        return (tear or more) if untorn else (more or tear)
 
     def _tear_down(
-        self, ours: Ending, untorn: Ending | None, other: Choice | None, facts: Sequence[Fact]
+        self,
+        ours: Ending,
+        untorn: Ending | None,
+        other: Choice | None,
+        facts: Sequence[Fact],
+        is_proven: bool,
     ) -> str | None:
         differences = self._differences
         tear = tear_down(self._state, ours, untorn, self._seat)
@@ -260,7 +258,8 @@ class Reasoner:
         is_told = is_kept and any((fact.kind, fact.tower) == ("narrows", tower) for fact in facts)
         worth = None
         # Where the build without it is pictured, the pictures have the figure.
-        if untorn and differences.in_points and not (other and other.ending.after == untorn.after):
+        is_pictured = other and untorn and other.ending.after == untorn.after
+        if untorn and differences.in_points and not is_pictured and not is_proven:
             worth = differences.estimate(ours).lead - differences.estimate(untorn).lead
         return tear_down_words(tear, is_told, worth)
 

@@ -15,7 +15,6 @@ from .facts import Awaited, Fact, Gain, TearDown, without
 
 ORDERS = {"pay": "pay", "tear": "tear down", "place": "build", "recover": "recover"}
 CHANGED_MIND = "A longer search has changed its mind since the bid"
-UNOPPOSED = "if nobody bids more"
 NO_CHOICE = "There is no other choice"
 # How a build differs from the advised one: by a step that only it has, or only the advised one.
 _DEEDS: tuple[tuple[StepKind, bool, str], ...] = (
@@ -30,6 +29,7 @@ _DEEDS: tuple[tuple[StepKind, bool, str], ...] = (
 )
 _MOST_DEEDS, _MOST_CARDS = 2, 3  # an alternative that differs in more is left to its picture
 _NOTABLE_GIFT = 4  # points that a rival is kept from
+_EIGHT = 8  # it takes any card
 _FINE_POINT = 1.5  # of the final lead: a tear-down that changes less matters little
 
 
@@ -88,7 +88,10 @@ class Voice:
     def either_way(self, ending: Ending, is_highest: bool) -> str:
         """For two bids that a rival is expected to beat alike."""
         limit = ", and you cannot bid more" * is_highest
-        return f"either way, {self.outcome(ending._replace(is_sure=False))}{limit}"
+        return (
+            f"either way, {self.outcome(ending._replace(is_sure=False))}{limit}, so your bid "
+            "matters only if they pass: choose it by what you would then have to build"
+        )
 
     def plain_comparison(self, advised: Choice, other: Choice) -> str:
         """For when no fact about a tower favours the advice."""
@@ -106,24 +109,36 @@ class Voice:
             f"No simple reason shows: the moves differ in {', and in '.join(owners) or 'no tower'}"
         )
 
-    def denial(self, advised: Choice, other: Choice) -> str | None:
+    def denial(self, advised: Choice, other: Choice, is_main: bool = False) -> str | None:
         """What the advice keeps from a rival, if that is more than it scores."""
         ours, theirs = advised.ending, other.ending
         if (rival := theirs.buyer) is None or rival == self._seat or ours.buyer != self._seat:
             return None
-        gift = theirs.after.scores()[rival] - ours.after.scores()[rival]
-        if ours.is_supposed or gift < max(_NOTABLE_GIFT, abs(self._gap(advised, other))):
+        name, gift = self.names[rival], theirs.after.scores()[rival] - ours.after.scores()[rival]
+        if gift < max(_NOTABLE_GIFT, abs(self._gap(advised, other))):
             return None
-        return f"Your bid also denies {self.names[rival]} a likely {gift} points"
+        if is_main:
+            scores = f"would probably score {gift} points with them after {_noun(other.action)}"
+            return f"That way you keep the cards from {name}, who {scores}"
+        return f"Your bid also denies {name} a likely {gift} points"
+
+    def mixed_blessing(self, advised: Choice, other: Choice, lost: int) -> str | None:
+        """For a higher bid that would win, and lose so much room in all."""
+        gap, rival = self._gap(advised, other), advised.ending.buyer
+        if gap <= 0 or lost <= 1 or rival is None:
+            return None
+        trade = f"{_gap_words(gap)}, but cost room for {lost} cards"
+        return (
+            f"These cards are a mixed blessing: winning them with {_noun(other.action)} would "
+            f"{trade}, so you can leave them to {self.names[rival]}"
+        )
 
     def outcome(self, ending: Ending) -> str:
         """Who wins the bidding, and with what."""
-        would = "would" if ending.is_sure or ending.is_supposed else "would probably"
-        condition = f"{UNOPPOSED}, " * ending.is_supposed
+        would = "would" if ending.is_sure else "would probably"
         if ending.won is None or ending.buyer is None:
-            return f"{condition}nobody {would} build"
-        wins = f"{would} win the bidding with {max(ending.won.bids)}"
-        return f"{condition}{self.names[ending.buyer]} {wins}"
+            return f"nobody {would} build"
+        return f"{self.names[ending.buyer]} {would} win the bidding with {max(ending.won.bids)}"
 
     def label(self, advised: Choice, other: Choice) -> str:
         """What tells a move from the other alternatives."""
@@ -142,7 +157,8 @@ class Voice:
         deeds = list(self._deeds(advised.ending, ending))
         cards = sum(word.rstrip(",").isdigit() for deed in deeds for word in deed.split())
         if len(deeds) > _MOST_DEEDS or cards > _MOST_CARDS:
-            return f"{bidding} as shown" if bidding else "the other build"
+            build = ", with its best build for the long run," if other.ranked else " as shown"
+            return bidding + build if bidding else "the other build"
         told = " and ".join(deeds)
         return (
             f"{bidding} and {told}"
@@ -178,22 +194,30 @@ class Voice:
         return f"{whose} {joined(tower.suit for tower in towers)} tower{'s' * (len(towers) > 1)}"
 
 
-def headline(
-    order: str, analysis: Analysis, own: RankedMove | None, is_near: bool, percent: int
-) -> str:
+def headline(order: str, analysis: Analysis, own: RankedMove | None, percent: int) -> str:
     """`own` is a worse move that was asked about, and `percent` is the pictured gap to it."""
     best, proof = analysis.moves[0], _proven_result(analysis)
     if own is None:
-        return capitalised(order) + (proof or ", though it is a close call" * is_near)
+        return capitalised(order) + proof
     if is_close(best, own):
         return f"That is about as good as the best move, which is to {order}{proof}"
     chance = f": that adds {percent}% to your chance to win" * (percent > 0)
     return f"It is better to {order}{proof or chance}"
 
 
-def if_unopposed(comparison: str) -> str:
-    words = comparison.removeprefix("That way ")
-    return f"{UNOPPOSED}, {words[0].lower()}{words[1:]}"
+def either_is_fine(other: Action, comparison: str) -> str:
+    move = _noun(other) if isinstance(other, Bid) else "the other build"
+    words = (comparison[0].lower() + comparison[1:]).removeprefix("no simple reason shows: ")
+    words = words.replace("that way", "this way")
+    return f"Either this or {move} is fine, as they end about equal; {words}"
+
+
+def fallback_words(build: Build, is_risk: bool) -> str:
+    """For a bid that a rival is expected to beat. `is_risk` if it is better that they do."""
+    plan = build_words(build.steps)
+    if is_risk:
+        return f"You hope to be outbid, and the risk is that you are left to {plan}"
+    return f"If nobody bids more, you win after all, and can {plan}"
 
 
 def with_discards(sentence: str, pile: int) -> str:
@@ -208,7 +232,7 @@ def with_discards(sentence: str, pile: int) -> str:
 def tear_down_words(tear: TearDown, is_told: bool, worth: float | None) -> str | None:
     """`is_told` if the room that it makes has been. It adds `worth` to the final lead."""
     card = listed([tear.card])
-    words, comeback = f"Tearing down {card}", f"a later scrap card can bring {card} back"
+    words = f"Tearing down {card}"
     if tear.cost is None:
         if tear.covered and not tear.admitted:
             return f"{words} and recovering it keeps it on top, above {listed([tear.covered])}"
@@ -218,33 +242,45 @@ def tear_down_words(tear: TearDown, is_told: bool, worth: float | None) -> str |
         words += f", so that {listed([tear.admitted])} fits" if tear.admitted else ""
         return words + f", and then you recover {card}" * tear.is_recovered
     if is_told and tear.opening:
-        return f"{comeback}, to leave your rubble and score again" if tear.can_return else None
-    opening = tear.opening
-    if worth is not None and abs(worth) < _FINE_POINT and (not opening or opening.awaited):
+        comeback = f"A later scrap card can bring {card} back, to leave your rubble and score again"
+        return comeback if tear.can_return and not tear.reopening else None
+    is_plain = tear.opening is not None and not tear.opening.awaited
+    if worth is not None and abs(worth) < _FINE_POINT and not is_plain:
         size = "about 1 point" if round(worth) else "less than 1 point"
         return f"{words} is optional, and a fine point: it changes your final lead by {size}"
-    gains = []
-    if opening and opening.awaited:
-        gains.append(f"makes room for {_awaited_words(opening.awaited, 'your')}")
-    elif opening:
-        before, coming, fitting = opening.figures
-        share = _share(fitting, coming, split_card(tear.card)[0])
-        gains.append(f"makes room for {share}, instead of {before}")
-    elif tear.deeper or tear.is_shallow:
-        base = tear.deeper or tear.uncovered
+    words += f" costs {counted(tear.cost, 'point')} now"
+    gains = ", and ".join(_tear_down_gains(tear, is_plain))
+    if worth is not None and worth >= _FINE_POINT:
+        words += f", but should leave you about {round(worth)} better off in the end"
+        return f"{words}: {gains}" if gains else words
+    return f"{words}, but {gains}" if gains else f"{words}, for a gain that the cards do not show"
+
+
+def _tear_down_gains(tear: TearDown, is_plain: bool) -> Iterator[str]:
+    """`is_plain` if the room that it makes at once is reason enough."""
+    card, (suit, value) = listed([tear.card]), split_card(tear.card)
+    if tear.reopening:
+        base, fitting, coming, otherwise = tear.reopening
         aim = f"reach {listed([base])}" if base else "empty that tower"
-        gains.append(f"lets a later tear-down {aim}")
-    if tear.can_return and (not opening or opening.awaited):
-        gains.append(comeback)
-    gain = f"but {', and '.join(gains)}" if gains else "for a gain that the cards do not show"
-    return f"{words} costs {counted(tear.cost, 'point')} now, {gain}"
+        share = f"{_share(fitting, coming, suit)}, instead of {otherwise}"
+        yield f"with one tear-down a round, your next can then {aim} and make room for {share}"
+    elif tear.opening and tear.opening.awaited:
+        yield f"it makes room for {_awaited_words(tear.opening.awaited, 'your')}"
+    elif tear.opening:
+        before, coming, fitting = tear.opening.figures
+        yield f"it makes room for {_share(fitting, coming, suit)}, instead of {before}"
+    if tear.can_return and value == _EIGHT and suit != "sand":
+        yield f"a later scrap card can put {card} back on top, where it takes any card"
+    elif tear.can_return and not is_plain:
+        yield f"the cost is undone if a later scrap card recovers {card}"
 
 
 def _awaited_words(awaited: Awaited, whose: str) -> str:
     cards, bonus, partner = awaited
     words = f"{listed(cards)}, which {'are' if cards[1:] else 'is'} still to come"
     if bonus == "pair":
-        return f"{words} and could make a pair with {whose} {listed([partner])}"
+        which = f", and the {split_card(partner)[1]}" if cards[1:] else " and"
+        return f"{words}{which} could make a pair with {whose} {listed([partner])}"
     if bonus == "cap":
         return f"{words} and would count twice under a later {listed([partner])}"
     return words + f" and would count twice in {whose} tallest tower" * (bonus == "tallest")
@@ -258,6 +294,9 @@ def _fact_words(fact: Fact, whose: str, recovered: Sequence[str]) -> str:
         case "caps", (height,):
             doubled = f"its {counted(height, 'card')} for {counted(height, 'extra point')}"
             return f"cap {tower} with {listed(cards)}, doubling {doubled}"
+        case "pairs", (_, _, *_):
+            values = joined(f"{value}s" for value in fact.figures)
+            return f"pair {whose} candy and scary {values}, for 3 points a pair"
         case "pairs", _:
             return f"pair {listed(cards)} in {whose} towers, for 3 points"
         case "unpairs", _:
@@ -267,7 +306,7 @@ def _fact_words(fact: Fact, whose: str, recovered: Sequence[str]) -> str:
             return f"have {pair}, which is still to come"
         case (("recovers" | "litters"), (cost, otherwise)):
             verb, where = ("recover", "from") if fact.kind == "recovers" else ("put", "in")
-            costs = f"which then costs {counted(cost, 'point')} instead of {otherwise}"
+            costs = f"so that the whole pile costs {counted(cost, 'point')} instead of {otherwise}"
             return f"{verb} {listed(cards)} {where} {whose} rubble, {costs}"
         case (("shortens" | "spends"), (height, otherwise)):
             use = ", leaving fewer to pay for later bids" * (fact.kind == "spends")
