@@ -68,7 +68,10 @@ def test_an_explanation_has_the_figures_of_its_bots_evaluator():
 def test_an_evaluator_with_no_margins_is_explained_in_chances():
     why = ft.explain(STATE, spec=ft.bot("expectimax:rounds=1", evaluator=by_cards))
     assert (why.unit, why.display_worth) == ("percent", pytest.approx((5, 5), abs=1e-3))
-    assert why.text.endswith("to your candy tower; passing would score 8 points less now.")
+    assert why.text.endswith(
+        "to your candy tower; passing would score 8 points less now. "
+        "Your bid also denies Seat 1 a likely 8 points."
+    )
 
 
 @pytest.mark.parametrize("bot", [Passer(), OnePly(), "random"])

@@ -1,5 +1,6 @@
 """What the best move is set against: the other moves, each with a build."""
 
+import math
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -34,7 +35,8 @@ class Alternatives:
 
     def expected(self, move: RankedMove) -> Choice:
         line = move.line if self._trusts_lines else (move.action,)
-        return Choice(move.action, self._differences.ending(line), move)
+        ranked = None if math.isnan(move.win) else move  # a bot may give no figures
+        return Choice(move.action, self._differences.ending(line), ranked)
 
     def tempting(self, move: RankedMove, advised: Choice, is_proven: bool) -> Choice:
         """A bid comes with the build that scores most now, if that is a temptation.
@@ -84,6 +86,8 @@ class Alternatives:
         if len(searched) == len(choices):
             return searched
         estimates = [self._differences.estimate(choice.ending) for choice in choices]
+        if choices[0].ranked is None:
+            return estimates
         return [_corrected(each, estimates[0], searched[0]) for each in estimates]
 
     def every_build(self, ending: Ending) -> list[Ending] | None:
