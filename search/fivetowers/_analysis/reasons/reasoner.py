@@ -19,6 +19,7 @@ from .futures import Future, futures_of
 from .sentences import (
     CHANGED_MIND,
     NO_CHOICE,
+    NO_COMPARISON,
     Voice,
     capitalised,
     either_is_fine,
@@ -102,8 +103,8 @@ class Reasoner:
             is_even = not asked and not analysis.proven and is_near(*prospects)
             is_even = is_even and self._contrasts.is_slight(advised.ending, other.ending)
             sentences.append(either_is_fine(other.action, words) if is_even else words)
-        elif not has_choice(state):
-            sentences.append(NO_CHOICE)
+        else:
+            sentences.append(NO_COMPARISON if has_choice(state) else NO_CHOICE)
         sentences += filter(None, [self._aside(advised, other, fallback, facts, analysis.proven)])
         sentences = [with_discards(sentence, len(state.draw_pile)) for sentence in sentences]
         focus = [tower for each in facts for tower in _towers_of(each)]

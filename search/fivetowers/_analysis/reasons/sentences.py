@@ -16,6 +16,7 @@ from .facts import Awaited, Fact, Gain, TearDown, without
 ORDERS = {"pay": "pay", "tear": "tear down", "place": "build", "recover": "recover"}
 CHANGED_MIND = "A longer search has changed its mind since the bid"
 NO_CHOICE = "There is no other choice"
+NO_COMPARISON = "The bot has ranked no other move to compare it with"
 # How a build differs from the advised one: by a step that only it has, or only the advised one.
 _DEEDS: tuple[tuple[StepKind, bool, str], ...] = (
     ("place", True, "taking"),
