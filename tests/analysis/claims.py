@@ -412,7 +412,7 @@ class Checker:
                 self.fact(found[2], me, after, ours.after)
         elif found := re.fullmatch(
             rf"After a (?:pass|bid of (\d+)), {self.rival} would probably "
-            r"(?:score (\d+) points? in all, and )?(.*)",
+            r"(?:gain (\d+) points?, and )?(.*)",
             words,
         ):
             bid, seat = int(found[1] or 0), self.seats[found[2]]
@@ -464,7 +464,7 @@ class Checker:
             rf"bidding (\d+), if {self.rival} outbids you as expected,", words
         ):
             require((theirs.bid, theirs.buyer) == (int(found[1]), self.seats[found[2]]), words)
-        elif found := re.fullmatch(r"bidding (\d+), with its best build for the long run,", words):
+        elif found := re.fullmatch(r"bidding (\d+), with its strongest build,", words):
             require((theirs.bid, theirs.buyer) == (int(found[1]), me), words)
             require(not self.figures["estimated"], "the search did not choose that build")
         else:
@@ -734,7 +734,7 @@ class Checker:
             ours, theirs = (self.figures["evaluate"](each)[1] for each in (after, untorn))
             require(abs(ours - theirs - int(worth)) < 0.501, "its worth")
         for gain in re.split(", and (?=the cost|a later scrap)", gains) if gains else ():
-            self.gain_by_tear_down(torn, gain, untorn, "your next" in gains)
+            self.gain_by_tear_down(torn, gain, untorn, "a tear-down in a later round" in gains)
         return None
 
     def gain_by_tear_down(self, torn, words, untorn, is_reopened):
@@ -751,7 +751,7 @@ class Checker:
             self.comeback(torn, is_reopened)
         else:
             base, *share = read(
-                rf"with one tear-down a round, your next can then (?:reach ({CARD})|empty that "
+                rf"a tear-down in a later round can then (?:reach ({CARD})|empty that "
                 rf"tower) and make room for {SHARE}, {AGAINST}",
                 words,
             )

@@ -204,7 +204,7 @@ def test_a_tear_down_that_uncovers_a_low_card_says_what_lies_beneath():
     you = {"towers": {"candy": [14, 2, 9]}}
     position = {"powers": [], "players": [you, {}], "display": ["tree15"], "bids": [1, 0]}
     reason, _ = told_of(ft.State.from_dict(position), "tear candy9, place tree15")
-    assert "your next can then reach candy 14 and make room for 12 of the 13" in reason.text
+    assert "a later round can then reach candy 14 and make room for 12 of the 13" in reason.text
 
 
 def test_a_bid_that_changes_nothing_says_that_no_higher_one_is_legal():

@@ -66,7 +66,7 @@ class Voice:
         whose = "your" if seat == self._seat else "their"
         words = _fact_words(fact, whose, doer.ending.moved("recover", seat))
         if seat != self._seat:
-            points = f"score {counted(gain, 'point')} in all, and " if is_gain and gain > 0 else ""
+            points = f"gain {counted(gain, 'point')}, and " if is_gain and gain > 0 else ""
             move = _noun((other if is_gain else advised).action)
             return f"After {move}, {self.names[seat]} would probably {points}{words}"
         if fact.strength == "forced":
@@ -158,7 +158,7 @@ class Voice:
         deeds = list(self._deeds(advised.ending, ending))
         cards = sum(word.rstrip(",").isdigit() for deed in deeds for word in deed.split())
         if len(deeds) > _MOST_DEEDS or cards > _MOST_CARDS:
-            build = ", with its best build for the long run," if other.ranked else " as shown"
+            build = ", with its strongest build," if other.ranked else " as shown"
             return bidding + build if bidding else "the other build"
         told = " and ".join(deeds)
         return (
@@ -264,7 +264,7 @@ def _tear_down_gains(tear: TearDown, is_plain: bool) -> Iterator[str]:
         base, fitting, coming, otherwise = tear.reopening
         aim = f"reach {listed([base])}" if base else "empty that tower"
         share = f"{_share(fitting, coming, suit)}, instead of {otherwise}"
-        yield f"with one tear-down a round, your next can then {aim} and make room for {share}"
+        yield f"a tear-down in a later round can then {aim} and make room for {share}"
     elif tear.opening and tear.opening.awaited:
         yield f"it makes room for {_awaited_words(tear.opening.awaited, 'your')}"
     elif tear.opening:
