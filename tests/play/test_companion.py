@@ -324,3 +324,13 @@ def test_a_file_that_holds_no_game_is_refused_with_its_cause(opener, content, ca
     Path("odd.json").write_bytes(content)
     with pytest.raises(ValueError, match=rf"odd\.json: .*{cause}"):
         opener("odd.json")
+
+
+def test_a_field_that_gets_the_focus_keeps_the_card_that_was_just_picked():
+    companion = Driver(Companion())
+    companion.send({"do": "pick", "card": "candy10"})
+    for field in ("Seat 0 towers", "Seat 1 towers", "Seat 1 name"):
+        companion.send({"do": "type", "field": field})
+    companion.send({"do": "pick", "card": "sand3"})
+    texts = companion.view.form.texts
+    assert (texts["Seat 0 towers"], texts["Seat 1 towers"]) == ("candy 10", "sand 3")

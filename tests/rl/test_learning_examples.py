@@ -70,4 +70,4 @@ def test_a_match_resumes_with_the_same_torch_weights_and_no_others(form, tmp_pat
 
 def test_masked_ppo_learns_through_pettingzoo():
     pytest.importorskip("sb3_contrib")
-    assert wins_against_random(example("masked_ppo.py")["train"](20_000)) > 0.8
+    assert wins_against_random(example("masked_ppo.py")["train"](40_000)) > 0.8

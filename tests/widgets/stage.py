@@ -17,7 +17,7 @@ _LOAD = """async source => {
     const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     window.widget = (await import(address)).default;
 }"""
-_MOUNT = """view => {
+_MOUNT = """async view => {
     window.unmount?.();
     const [el, listeners] = [document.querySelector("main"), {}];
     window.outbox = [];
@@ -29,7 +29,7 @@ _MOUNT = """view => {
         send: message => message.do === "drop-picture" || outbox.push(message),
     };
     el.replaceChildren();
-    window.unmount = widget.render({ model, el });
+    window.unmount = await widget.render({ model, el });
     el.scrollIntoView();
 }"""
 # Leaves only a sliver of the widget's "top" or "foot" in the window.

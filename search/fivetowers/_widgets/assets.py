@@ -13,12 +13,16 @@ _ART_LINK = re.compile(r'url\("(?:\.\./)?(art/[\w-]+\.svg)"\)')
 
 
 def script(name: str) -> str:
-    """The module `name`: `loader.js`, with the text of every module for it to import."""
+    """The module `name`: `loader.js`, with the text of every module for it to import.
+
+    Only `render` waits for them, since anywidget gives a module just two seconds to load.
+    """
     paths = sorted(_STATIC.rglob("*.js"))
     sources = {path.relative_to(_STATIC).as_posix(): _read(path) for path in paths}
     loader = sources.pop("loader.js")
-    imported = f"await importFrom({json.dumps(sources)}, {json.dumps(name)})"
-    return f"{loader}\nexport default ({imported}).default;\n"
+    imported = f"importFrom({json.dumps(sources)}, {json.dumps(name)})"
+    render = "async (context) => (await widget).default.render(context)"
+    return f"{loader}\nconst widget = {imported};\nexport default {{ render: {render} }};\n"
 
 
 def stylesheet(name: str) -> str:

@@ -70,6 +70,8 @@ class PositionForm:
                     self.fields.active, self.fields.texts[field] = field, text
                 else:
                     self.texts[field] = text
+            case {"do": "type", "field": str(field)}:  # it has got the focus
+                self.fields.active = field if field in self.fields.texts else self.fields.active
             case {"do": "pick", "card": str(card)}:
                 self.fields.pick(card, self.deck)
             case {"do": "pick", "switch": str(name)} if name in self.switches:

@@ -201,7 +201,7 @@ export class Screen {
       spellcheck: "false",
       oninput: tell,
       onfocus: (event) => {
-        tell(event);
+        this.send({ do: "type", field: name }, event); // With no text, which a pick may be changing.
         requestAnimationFrame(() => event.target.scrollIntoView({ block: "nearest" })); // Clear of a keypad.
       },
       onkeydown: (event) => {
