@@ -20,10 +20,14 @@ def test_a_game_is_played_to_the_end(front_end, tmp_path):
     with cell_run_in(front_end, source, tmp_path) as page:
         page.emulate_media(reduced_motion="reduce")
         table = page.get_by_role("group", name="5 Towers")
+        button(table, "Pass").wait_for()
+        opener = button(table, "Rules")
+        if button(table, "Menu").is_visible():  # marimo's editor has a narrow column
+            (opener := button(table, "Menu")).click()
         button(table, "Rules").click()
         expect(table.get_by_role("dialog", name="How to play")).to_be_focused()
         page.keyboard.press("Escape")
-        expect(button(table, "Rules")).to_be_focused()
+        expect(opener).to_be_focused()
         page.keyboard.press("p")
         expect(table.get_by_role("log")).to_contain_text("You passed")
         play_to_the_end(table)
