@@ -30,6 +30,10 @@ def to_the_end(slices: Slices[Result], after_each: Callable[[], object] = lambda
             except StopIteration as end:
                 result: Result = end.value
                 return result
+            except RuntimeError as error:
+                if isinstance(error.__cause__, StopIteration):  # a user's own, which Python wrapped
+                    raise error.__cause__ from None
+                raise
             after_each()
 
 

@@ -71,7 +71,7 @@ def test_an_answer_is_judged_where_it_was_checked_and_a_failure_names_its_cell(g
         "=cy.ipynb": notebook(
             "import tempfile; tempfile.mkstemp()", fake, "elo = lambda share: 0", CHECK_ELO, ALARM
         ),
-        "di.ipynb": notebook("raise SystemExit", lesson=11),
+        "di.ipynb": notebook("raise SystemExit", lesson=12),
         "ed.ipynb": "{",
     }
     cy, di, ed, zoe = grade(files).values()

@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+class Paused(Exception):
+    """The solver has used up a slice of time, and will resume."""
+
+
 class Unsolvable(ValueError):
     """A position with too much still to come for the exact solver."""
 

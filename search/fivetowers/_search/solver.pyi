@@ -3,8 +3,6 @@ from .._rules.state import State
 from .._workers import Slices
 from .results import RankedMove
 
-class Paused(Exception): ...
-
 def solve_moves(
     state: State,
     seconds: float,

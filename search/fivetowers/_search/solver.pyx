@@ -28,7 +28,7 @@ from .._rules.tower cimport Player, score
 from .last_round cimport BestBuilds, LastRound
 from .trail cimport Exact, Trail, recall, remember
 
-from .results import Unsolvable, ranked_move
+from .results import Paused, Unsolvable, ranked_move
 
 
 cdef extern from "portable.h" nogil:
@@ -82,10 +82,6 @@ cdef int count_to_come(const Position* position) noexcept nogil:
         2 * count_cards(position.draw) + count_cards(position.discard)
         + count_cards(position.display)
     )
-
-
-class Paused(Exception):
-    """A slice's time is up."""
 
 
 def solve_moves(
