@@ -363,6 +363,8 @@ class Checker:
         if words == "There is no other choice":
             is_bid = ours.bid is not None
             require(len(reference.legal_bids(self.now) if is_bid else ours.every_after) == 1, words)
+        elif words == "The bot has ranked no other move to compare it with":
+            require(self.figures["ranked"] == len(self.futures) == 1, words)
         elif words.startswith("Tearing down"):
             self.tear_down(words)
         elif found := re.fullmatch(

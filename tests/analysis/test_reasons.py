@@ -48,6 +48,7 @@ def checker_of(state, analysis, reason):
         return wins[0, state.to_move], margins[0, state.to_move]
 
     figures |= {"evaluate": evaluate, "estimated": reason.futures[0].is_estimate}
+    figures["ranked"] = len(analysis.moves)
     lines = [future.text for future in reason.futures]
     names = NAMES[: state.players]
     return Checker(state.to_dict(), names, lines, figures | {"proven": analysis.proven})
