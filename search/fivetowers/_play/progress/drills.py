@@ -90,9 +90,6 @@ class Drills:
             ]
         return view
 
-    def picture(self) -> str:
-        return self.board.picture()
-
     def _set_next(self) -> None:
         """It goes to the back of the queue, which it leaves when it is solved."""
         self._queue.append(drill := self._queue.pop(0))
