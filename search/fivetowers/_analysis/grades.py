@@ -1,6 +1,5 @@
 """What a move costs against the best one, and the word for that."""
 
-import itertools
 import math
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
@@ -11,6 +10,7 @@ from .._planning.evaluator import Evaluator, source_of
 from .._rules.actions import Action
 from .._rules.state import State
 from .._search.results import Analysis, RankedMove, ranked_move
+from .history import has_several_moves
 
 Grade: TypeAlias = Literal["forced", "best", "good", "inaccuracy", "mistake", "blunder"]
 
@@ -63,7 +63,7 @@ class Verdict:
         for grade, (win, points) in THRESHOLDS.items():
             if self.win_lost >= win or self.points_lost >= points:
                 return grade
-        if len(list(itertools.islice(self.state.legal_actions(), 2))) == 1:
+        if not has_several_moves(self.state):
             return "forced"
         return "good" if self.win_lost > 0 or self.points_lost > 0 else "best"
 

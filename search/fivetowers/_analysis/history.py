@@ -1,6 +1,6 @@
 """A game's history, with the positions between its actions."""
 
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from .._rules.actions import Action, Bid, Deal
@@ -86,3 +86,8 @@ def must_pass(state: State) -> bool:
 
 def has_choice(state: State) -> bool:
     return state.to_move is not None and not must_pass(state)
+
+
+def has_several_moves(state: State) -> bool:
+    """Unlike `has_choice`, it is false where only one build is legal."""
+    return len(list(islice(state.legal_actions(), 2))) > 1

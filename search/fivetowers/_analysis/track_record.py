@@ -150,10 +150,6 @@ def advice_sentence(record: TrackRecord) -> str:
     return f"That leaves out {moves} made with the coach's help." if record.advised else ""
 
 
-def is_choice(state: State) -> bool:
-    return len(list(itertools.islice(state.legal_actions(), 2))) == 2
-
-
 def judged_moves(decisions: Iterable[Decision]) -> tuple[JudgedMove, ...]:
     return tuple(itertools.starmap(judged, decisions))
 

@@ -5,7 +5,6 @@ One tower at a time is swapped between the two positions, which are then evaluat
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from ..._evaluation.leaf import LeafEvaluator
@@ -14,6 +13,7 @@ from ..._planning.lookahead import Lookahead
 from ..._rules.actions import Action, Bid, Build, StepKind
 from ..._rules.state import State
 from ..._settings import MARGIN_WEIGHT
+from ..history import has_several_moves
 
 BUILDS_TRIED = 8
 
@@ -80,7 +80,7 @@ class Differences:
                 actions = actions or self._lookahead.ranked_actions(state, BUILDS_TRIED, 0)[:1]
                 action = actions.pop(0)
                 won, build = (state, action) if isinstance(action, Build) else (None, None)
-                is_open = not build and state.to_move != self.seat and has_choice(state)
+                is_open = not build and state.to_move != self.seat and has_several_moves(state)
                 ending = Ending(state.apply(action), won, build, ending.is_sure and not is_open)
             self._endings[line] = ending
         return self._endings[line]
@@ -135,10 +135,6 @@ class Differences:
             Part(win + MARGIN_WEIGHT * points, points, tower, *states[4 * index : 4 * index + 2])
             for index, ((tower, _, _), win, points) in enumerate(zip(swaps, *gains, strict=True))
         ]
-
-
-def has_choice(state: State) -> bool:
-    return len(list(islice(state.legal_actions(), 2))) > 1
 
 
 def rubble_of(state: State, tower: Tower) -> list[str]:

@@ -10,10 +10,10 @@ from ..._rules.actions import Action, Bid, Build
 from ..._rules.state import State
 from ..._search.results import Analysis, RankedMove
 from ..._workers import Slices
-from ..history import legal_bids
+from ..history import has_several_moves, legal_bids
 from .alternatives import Alternatives, Choice, amount_of, is_near
 from .contrasts import Contrasts
-from .differences import Differences, Ending, Tower, has_choice
+from .differences import Differences, Ending, Tower
 from .facts import Fact, tear_down, without
 from .futures import Future, futures_of
 from .sentences import (
@@ -104,7 +104,7 @@ class Reasoner:
             is_even = is_even and self._contrasts.is_slight(advised.ending, other.ending)
             sentences.append(either_is_fine(other.action, words) if is_even else words)
         else:
-            sentences.append(NO_COMPARISON if has_choice(state) else NO_CHOICE)
+            sentences.append(NO_COMPARISON if has_several_moves(state) else NO_CHOICE)
         sentences += filter(None, [self._aside(advised, other, fallback, facts, analysis.proven)])
         sentences = [with_discards(sentence, len(state.draw_pile)) for sentence in sentences]
         focus = [tower for each in facts for tower in _towers_of(each)]

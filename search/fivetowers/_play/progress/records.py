@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..._analysis.history import has_several_moves
 from ..._analysis.reading import read_game
-from ..._analysis.track_record import Decision, TrackRecord, is_choice, judged_moves
+from ..._analysis.track_record import Decision, TrackRecord, judged_moves
 from ..._checks import whole_number
 from ..._names import unknown
 from ..._progress import progress_bar
@@ -101,7 +102,7 @@ class Findings:
         game, advice = (
             (source, Advice()) if isinstance(source, Game) else (source.game, source.advice)
         )
-        turns = [turn for turn in advice.own_moves(game, seat) if is_choice(turn[0])]
+        turns = [turn for turn in advice.own_moves(game, seat) if has_several_moves(turn[0])]
         own = [Decision(state, action) for state, action in turns if action is not None]
         fresh = own if isinstance(source, Game) else [d for d in own if d not in self._counted]
         self._counted.update(fresh)
