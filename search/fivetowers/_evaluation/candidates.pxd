@@ -27,8 +27,9 @@ cdef struct Repertoire:
     bint tears
 
 
+# If it is `frugal`, it leaves out the tear-downs that make no room for any card.
 cdef void list_candidates(
-    Candidates* candidates, const Position* position, int seat, Repertoire repertoire
+    Candidates* candidates, const Position* position, int seat, Repertoire repertoire, bint frugal
 ) noexcept nogil
 # Add the options of some build that meets a legal bid, for when all of those were left out.
 cdef void add_one_build(

@@ -5,17 +5,19 @@ from .._rules.cards cimport SCRAP, joined
 from .._rules.options cimport Limits, Walk, begin_walk, next_option
 from .._rules.position cimport MAX_BID, Move
 from .._rules.reach cimport suit_at
+from .._rules.tower cimport Tower, freed_by_tearing
 
 
 cdef void list_candidates(
-    Candidates* candidates, const Position* position, int seat, Repertoire repertoire
+    Candidates* candidates, const Position* position, int seat, Repertoire repertoire, bint frugal
 ) noexcept nogil:
     cdef Limits limits
     cdef int level, index, suit, earned = 0
     limits.fewest[0] = limits.fewest[1] = 0
-    limits.most, limits.may_tear, limits.gapless = MAX_BID, repertoire.tears, True
+    limits.most, limits.gapless, limits.frugal = MAX_BID, True, frugal
     for level in range(SUITS):
         suit, limits.spare = suit_at(level), earned
+        limits.may_tear = repertoire.tears and (not frugal or tearing_helps(position, seat, suit))
         # With too many options to hold, do without the longest runs of recoveries.
         while not list_tower(candidates, position, seat, suit, repertoire, limits) and limits.spare:
             limits.spare -= 1
@@ -36,6 +38,15 @@ cdef void add_one_build(
     next_build(&lister, &build)
     for suit in range(SUITS):
         add_candidate(candidates, position, suit, lister.chosen[suit])
+
+
+cdef inline bint tearing_helps(const Position* position, int seat, int suit) noexcept nogil:
+    """Whether it makes room for a card that could still be built."""
+    cdef const Tower* tower = &position.players[seat].towers[suit]
+    cdef Bag live = position.display[suit] | position.draw[suit] | tower.rubble
+    if position.cycle == 1:
+        live |= position.discard[suit]
+    return freed_by_tearing(tower) & live != 0
 
 
 cdef inline bint list_tower(

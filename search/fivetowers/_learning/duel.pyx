@@ -12,7 +12,7 @@ from .._rules.position cimport (
 )
 from .._rules.state cimport State
 
-cdef Breadth DUEL_BREADTH = Breadth(width=4, futility_margin=3)
+cdef Breadth DUEL_BREADTH = Breadth(width=4, futility_margin=3, frugal=False)
 
 
 def duel(

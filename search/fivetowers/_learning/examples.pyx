@@ -41,8 +41,8 @@ cdef enum:
 
 # So much that players go for points alone: the network forecasts scores, whoever is ahead.
 cdef float SELF_PLAY_MARGIN_WEIGHT = 100
-cdef Breadth GAME_BREADTH = Breadth(width=2, futility_margin=2.5)
-cdef Breadth SAMPLE_BREADTH = Breadth(width=2, futility_margin=1)
+cdef Breadth GAME_BREADTH = Breadth(width=2, futility_margin=2.5, frugal=False)
+cdef Breadth SAMPLE_BREADTH = Breadth(width=2, futility_margin=1, frugal=True)
 cdef float SIBLING_SPREAD = 3  # points: endings this close to the best may all become siblings
 cdef float LEAST_CHANCE = 0.005  # of a sale, to count towards a target; the likeliest has more
 

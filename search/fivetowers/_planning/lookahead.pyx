@@ -25,7 +25,7 @@ from .._rules.requirements import require_decision
 cdef enum:
     CHUNK = 256  # positions between looks at Ctrl-C
 
-cdef Breadth VALUE_BREADTH = Breadth(width=8, futility_margin=INFINITY)
+cdef Breadth VALUE_BREADTH = Breadth(width=8, futility_margin=INFINITY, frugal=False)
 
 
 @cython.final
@@ -78,7 +78,7 @@ cdef class Lookahead:
         cdef int count, rank, seat = to_move(position)
         planner.evaluator.random = Random(key)
         width = min(width, MAX_WIDTH) if phase_of(position) != BIDDING else 0
-        planner.plan(position, Breadth(max(width, VALUE_BREADTH.width), INFINITY))
+        planner.plan(position, Breadth(max(width, VALUE_BREADTH.width), INFINITY, False))
         utilities = {}
         if phase_of(position) != BIDDING:
             for rank in range(planner.outcomes(standing).count):

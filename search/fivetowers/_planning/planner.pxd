@@ -28,6 +28,7 @@ cdef struct Outcomes:
 cdef struct Breadth:
     int width  # builds for each bid
     float futility_margin  # points: those that a quick guess puts further behind are left out
+    bint frugal  # whether to leave out the tear-downs that make no room for any card
 
 
 cdef struct Workspace:
@@ -51,7 +52,9 @@ cdef class Planner:
 
     # Shortlist builds for every bid that could still win the round, and evaluate them.
     cdef int plan(self, const Position* position, Breadth breadth) except -1 nogil
-    cdef int shortlist_builds(self, const Position* passed, int seat, int width) except -1 nogil
+    cdef int shortlist_builds(
+        self, const Position* passed, int seat, Breadth breadth
+    ) except -1 nogil
     cdef int combine_candidates(self, const Position* passed, int seat, int width) except -1 nogil
     cdef void drop_poor_bids(self, float futility_margin) noexcept nogil
     cdef int request_values(self, Sale sale, float futility_margin) except -1 nogil

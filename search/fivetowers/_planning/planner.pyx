@@ -24,9 +24,9 @@ from .shortlist cimport Group, shortlist
 
 from .._settings import MARGIN_WEIGHT
 
-cdef Breadth PLAYOUT_BREADTH = Breadth(width=1, futility_margin=1)
+cdef Breadth PLAYOUT_BREADTH = Breadth(width=1, futility_margin=0, frugal=True)
 # A user's model may not be a sum over towers, and a batch costs it little more than a position.
-cdef Breadth BATCH_BREADTH = Breadth(width=2, futility_margin=INFINITY)
+cdef Breadth BATCH_BREADTH = Breadth(width=2, futility_margin=INFINITY, frugal=True)
 
 
 @cython.final
@@ -59,7 +59,7 @@ cdef class Planner:
         open_auction(&self.auction, position)
         for seat in range(position.seats):
             if is_yet_to_bid(position, seat) or position.high_bid and seat == position.high_bidder:
-                self.shortlist_builds(&passed, seat, breadth.width)
+                self.shortlist_builds(&passed, seat, breadth)
         if breadth.futility_margin < INFINITY:
             self.drop_poor_bids(breadth.futility_margin)
         if not position.high_bid:
@@ -78,13 +78,15 @@ cdef class Planner:
         self.set_temperatures()
         return 0
 
-    cdef int shortlist_builds(self, const Position* passed, int seat, int width) except -1 nogil:
+    cdef int shortlist_builds(
+        self, const Position* passed, int seat, Breadth breadth
+    ) except -1 nogil:
         cdef Candidates* candidates = &self.work.candidates[seat]
-        list_candidates(candidates, &self.position, seat, self.repertoire)
-        self.combine_candidates(passed, seat, width)
+        list_candidates(candidates, &self.position, seat, self.repertoire, breadth.frugal)
+        self.combine_candidates(passed, seat, breadth.width)
         if not self.auction.bids[seat] and not is_yet_to_bid(&self.position, seat):
             add_one_build(candidates, &self.position, seat, self.position.high_bid)
-            self.combine_candidates(passed, seat, width)
+            self.combine_candidates(passed, seat, breadth.width)
         return 0
 
     cdef int combine_candidates(self, const Position* passed, int seat, int width) except -1 nogil:
@@ -110,7 +112,7 @@ cdef class Planner:
         return 0
 
     cdef void drop_poor_bids(self, float futility_margin) noexcept nogil:
-        """Drop a bid if a higher one gains more, or if it costs more than any rival could gain."""
+        """Drop a bid if a higher one gains more, or if it costs more than any rival's would."""
         cdef float best_gains[<int>MAX_SEATS]
         cdef float gain, bar
         cdef int seat, rival, bid
@@ -124,8 +126,8 @@ cdef class Planner:
         for seat in range(self.position.seats):
             bar, bids = 0, raises_of(&self.auction, seat, self.position.high_bid)
             for rival in range(self.position.seats):
-                if rival != seat:
-                    bar = min(bar, -best_gains[rival])
+                if rival != seat:  # a gain is a lead over the rivals' mean, so they share the loss
+                    bar = min(bar, -best_gains[rival] / (self.position.seats - 1))
             while bids:
                 bid = highest_bit(bids)
                 bids ^= 1u << bid

@@ -67,7 +67,7 @@ cdef void begin_level(Lister* lister) noexcept nogil:
     cdef int torn, share, suit = suit_at(lister.level)
     cdef Limits limits
     limits.most, limits.spare = allowance.owed, allowance.spare
-    limits.may_tear, limits.gapless = allowance.may_tear, False
+    limits.may_tear, limits.gapless, limits.frugal = allowance.may_tear, False, False
     for torn in range(2):
         share = 0
         while not can_be_met(lister, allowance_after(lister, share, torn, 0)):

@@ -31,6 +31,8 @@ cdef struct Limits:
     # Leave out scrap chains that skip a rubble card which would fit in between: they end on the
     # same card with fewer points. This turns millions of options into hundreds.
     bint gapless
+    # Leave out the options that tear down, only to build a card which would have fitted anyway.
+    bint frugal
 
 
 cdef struct Frame:

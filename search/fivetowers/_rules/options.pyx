@@ -9,8 +9,8 @@ from .cards cimport (
 from .position cimport RECOVERED
 from .reach cimport most_placeable
 from .tower cimport (
-    SAND_POWER, SCRAP_POWER, TREE_POWER, add_card, can_shrink, fitting, lift_top, tear_down,
-    top_of,
+    SAND_POWER, SCRAP_POWER, TREE_POWER, add_card, can_shrink, fitting, freed_by_tearing,
+    lift_top, tear_down, top_of,
 )
 
 
@@ -69,6 +69,8 @@ cdef uint32_t next_cards(const Walk* walk, const Frame* frame) noexcept nogil:
     cdef int spare = 0
     if walk.powers & SCRAP_POWER:
         spare = MAX_HEIGHT if walk.suit == SCRAP else walk.limits.spare - option.recovered
+    if walk.limits.frugal and walk.way == TORN and walk.depth == 0:
+        fit &= freed_by_tearing(&walk.before)
     if not fit or not can_reach_fewest(walk, option, spare):
         return 0
     # When a value is in both places, either order ends alike: keep the one with the display first.

@@ -4,8 +4,8 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memmove
 
 from .cards cimport (
-    CANDY, GROUND, SCARY, SUITS, Bag, Values, count_bits, fits_beneath, fits_on, with_card,
-    without_card,
+    ANY_VALUE, BRIDGES, CANDY, GROUND, SCARY, SUITS, Bag, Values, count_bits, fits_beneath, fits_on,
+    holds, with_card, without_card,
 )
 
 
@@ -48,6 +48,14 @@ cdef inline bint is_capped(const Tower* tower) noexcept nogil:
 cdef inline bint can_shrink(const Tower* tower) noexcept nogil:
     """Whether its top card can be torn down or paid."""
     return tower.height > 0 and not is_capped(tower)
+
+
+cdef inline Values freed_by_tearing(const Tower* tower) noexcept nogil:
+    """The values that a tear-down makes room for. An 8 or a 9 may be wanted again, above any."""
+    cdef int top = top_of(tower)
+    if holds(BRIDGES, top):
+        return ANY_VALUE
+    return fits_on(tower.values[tower.height - 2] if tower.height > 1 else GROUND) & ~fits_on(top)
 
 
 cdef inline Values fitting(const Tower* tower, bint beneath) noexcept nogil:

@@ -59,7 +59,7 @@ cdef class LastRound:
         cdef Walk walk
         limits.fewest[0] = limits.fewest[1] = 0
         limits.most, limits.spare = MAX_BID, count_bits(position.display[<int>SCRAP])
-        limits.may_tear = limits.gapless = True
+        limits.may_tear, limits.gapless, limits.frugal = True, True, False
         begin_walk(
             &walk, &position.players[seat].towers[suit], suit, position.display[suit],
             position.powers, limits,

@@ -11,7 +11,7 @@ from .features cimport Scene, TowerView
 
 
 cdef enum:
-    CACHE_BITS = 8  # for each suit: players often have towers that look alike
+    CACHE_BITS = 9  # for each suit: players often have towers that look alike
 
 
 # A tower's view as three words, which stay in registers.
@@ -48,6 +48,7 @@ cdef class Network(LeafEvaluator):
 
     cdef void forecast(self, const Position* position, Forecast* forecast) noexcept nogil
     cdef const int16_t* tower_units(self, const TowerView* view, int suit) noexcept nogil
+    cdef void compute_units(self, int16_t* units, TowerView view) noexcept nogil
     cdef void expand_about(self, const Position* passed) noexcept nogil
     cdef bint is_expanded(self, const Position* position) noexcept nogil
     cdef float own_potential(self, const Position* position, int seat, int suit) noexcept nogil

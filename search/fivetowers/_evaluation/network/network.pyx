@@ -4,9 +4,9 @@ cimport cython
 from libc.math cimport isnan
 from libc.string cimport memcmp, memset
 
-from ..._rules.cards cimport SCARY, SUITS
+from ..._rules.cards cimport SUITS
 from ..._rules.position cimport copy_position
-from ..._rules.tower cimport PAIRS_POWER, score
+from ..._rules.tower cimport score
 from ..candidates cimport Candidate, Candidates
 from ..value cimport Value, value_of_forecast
 from .architecture cimport (
@@ -80,15 +80,19 @@ cdef class Network(LeafEvaluator):
 
     cdef inline const int16_t* tower_units(self, const TowerView* view, int suit) noexcept nogil:
         """They stay valid until the next call for the same suit."""
-        cdef Features features
         cdef Key key = key_of(view)
         cdef int slot = suit << CACHE_BITS | hash_of(key)
         cdef int16_t* units = &self.cached_units[0, 0] + slot * UNITS
         if not is_same(self.cached_keys[slot], key):
             self.cached_keys[slot] = key
-            tower_features(&features, view)
-            chosen(self.kernels).short_tower(units, self.expert, features.rows, features.count)
+            self.compute_units(units, view[0])
         return units
+
+    cdef void compute_units(self, int16_t* units, TowerView view) noexcept nogil:
+        """It takes a copy, so that the callers can keep their views in registers."""
+        cdef Features features
+        tower_features(&features, &view)
+        chosen(self.kernels).short_tower(units, self.expert, features.rows, features.count)
 
     # Move ordering, by a first-order Taylor expansion of the layers above the towers.
 
@@ -105,6 +109,8 @@ cdef class Network(LeafEvaluator):
         memset(&self.row_potentials[0], 255, player_rows() * sizeof(float))
         copy_position(&changed, passed)
         for suit in range(SUITS):
+            if candidates.counts[suit] == 1:  # only differences within a suit matter
+                continue
             for other in range(passed.seats):
                 if other != seat:
                     untouched.views[other] = view_of(passed, &self.scene, other, suit)
@@ -139,14 +145,11 @@ cdef class Network(LeafEvaluator):
     cdef inline float own_potential(
         self, const Position* position, int seat, int suit
     ) noexcept nogil:
-        """Of the player's own features, of this tower, and of the tower that it pairs with."""
+        """Of this tower, and of the player's own features."""
         cdef Features features
         cdef TowerView view = view_of(position, &self.scene, seat, suit)
         cdef float total = self.tower_potential(&view, seat, suit)
         cdef int index
-        if suit <= SCARY and position.powers & PAIRS_POWER:
-            view = view_of(position, &self.scene, seat, 1 - suit)
-            total += self.tower_potential(&view, seat, 1 - suit)
         player_features(&features, position, &self.scene, seat)
         for index in range(features.count):
             total += self.row_potential(features.rows[index])
