@@ -82,8 +82,9 @@ def tabled(lab: Lab, measure: Measure, heads: Sequence[str]) -> Iterator[str]:
         cells = [
             f"{b.points:.1f} ({step:.1f})" for b, step in zip(later, changes(found), strict=True)
         ]
-        rows.append([players, f"`{bot}`", f"{points(first):.1f}".lstrip("+"), *cells])
-    yield table(["Players", "Bot", *heads], rows)
+        whole = f"{points(found[-1] - first):.1f}"
+        rows.append([players, f"`{bot}`", f"{points(first):.1f}".lstrip("+"), *cells, whole])
+    yield table(["Players", "Bot", *heads, "First to last"], rows)
 
 
 def depth(lab: Lab) -> Iterator[str]:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from claims import Checker, FalseClaim
+from claim_terms import FalseClaim
+from claims import Checker
 
 import fivetowers as ft
 from fivetowers._analysis.explain import Explainer
