@@ -4,6 +4,7 @@ import os
 import statistics
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from unittest import mock
 
 import numpy as np
@@ -37,6 +38,10 @@ def rate_of(spec: str) -> Rate:
     return rate
 
 
+def rate_in_process(spec: str, seed: int) -> float:
+    return rate_of(spec)(seed)
+
+
 def crazy_eights_rate(seed: int) -> float:
     """OpenSpiel's C++ MCTS from the first decision, with one rollout to the end a simulation."""
     import pyspiel
@@ -63,6 +68,12 @@ def threads() -> None:
     spec = "mcts:seconds=0.3,deepening=inf"  # or more simulations would also be longer ones
     two, one = rate_of(f"{spec},threads=2"), rate_of(spec)
     compare("mcts on two threads against one", two, one, 1.85)
+    with ProcessPoolExecutor(2) as pool:
+        # What the machine allows: two virtual cores may be one real one.
+        def apart(seed: int) -> float:
+            return sum(pool.map(rate_in_process, [spec] * 2, [seed] * 2))
+
+        compare("mcts on two threads against two processes", two, apart, 0.925)
 
 
 def vectors() -> None:

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import fivetowers as ft
+from fivetowers._analysis.history import moves_of
 from fivetowers._analysis.review import reviewer
 from fivetowers._bots.registry import watch
 
@@ -175,3 +176,22 @@ def test_what_cannot_be_reviewed():
         ft.review(ft.Game(), "uct", progress=False)
     with pytest.raises(ValueError, match="list of 2 strings"):
         ft.review(ft.Game(), names="AB", progress=False)
+
+
+def test_only_a_move_that_is_plainly_the_best_is_spared_its_search():
+    def lead(state):
+        best, second, *_ = ft.analyse(state, "mcts:rounds=1").moves
+        return best.margin - second.margin
+
+    bids = [move.before for move in moves_of(played("greedy", "greedy", moves=40))]
+    choices = [s for s in bids if s.phase == "bid" and len(list(s.legal_actions())) > 1]
+    start = max(choices, key=lead)
+    best, *_, worst = ft.analyse(start, "mcts:simulations=600").moves
+    spent = {}
+    for move in (best, worst):
+        game = ft.Game(start=start, seed=1)
+        game.play(move.action)
+        [reviewed] = ft.review(game, progress=False).moves
+        spent[reviewed.grade] = reviewed.analysis.simulations
+    assert 64 <= spent.pop("best") < 300
+    assert list(spent.values()) == [600]

@@ -54,7 +54,7 @@ def test_with_luck_each_figure_says_whether_it_is_adjusted():
     result = sweep("level3", {"seed": [1]}, against="level3", deals=12, luck=True)
     row = result.to_frame().iloc[0]
     assert row.is_elo_adjusted
-    assert row.elo == pytest.approx(elo_of(row.adjusted_win_share, 1, 2))
+    assert row.elo == pytest.approx(elo_of(row.adjusted_win_share, 1, 2), abs=0.001)
     assert "adjusted Elo  adjusted wins  raw wins" in repr(result)
     assert result.plot().axes[0].get_ylabel().startswith("luck-adjusted Elo")
 

@@ -252,6 +252,15 @@ def test_a_bot_on_a_clock_answers_a_plain_choice_at_once_and_an_analysis_does_no
     assert bot.simulations == 60
 
 
+def test_a_bot_on_a_clock_searches_before_a_forced_deal_however_plain_the_choice_looks():
+    states = [s for seed in range(8) for s in decisions(2, seed=seed) if s.cycle == 1]
+    forced = [s for s in states if len(s.draw_pile) == 5 and len(list(s.legal_actions())) > 1]
+    bot = ft.bot("mcts:seconds=1000,simulations=30")
+    for state in forced:
+        bot.choose(state)
+    assert bot.simulations == 30 * len(forced) > 0
+
+
 def test_a_bid_against_softmax_rivals_is_worth_what_it_gets_if_it_stands():
     told_apart = 0
     for state in decisions(4, seed=5):

@@ -45,6 +45,7 @@ cdef float FORCED_DEAL_ERROR = 3  # the evaluator errs so much more when the nex
 # In points. The evaluator errs more once the pile has only LATE_PILE cards.
 cdef float SETTLED_LEAD = 4, LATE_SETTLED_LEAD = 6
 cdef int LATE_PILE = 15
+cdef int FOCUS_SAMPLES = 64  # a move that was asked about is wanted for its value too
 
 
 @cython.final
@@ -196,6 +197,12 @@ cdef class Guided(Search):
         cdef bint is_late = count_cards(self.root_position.draw) <= LATE_PILE
         cdef float chance, needed = LATE_SETTLED_LEAD if is_late else SETTLED_LEAD
         cdef Value best, other
+        if self.control.exact_levels:  # before a forced deal, no lead of the evaluator's is safe
+            return False
+        if self.focus != NULL and (
+            self.focus != leader or self.estimator_of(leader).samples[0] < FOCUS_SAMPLES
+        ):
+            return False
         self.round.write_value(leader, &best)
         while child != NULL:
             chance = self.chance_to_differ(child, leader)

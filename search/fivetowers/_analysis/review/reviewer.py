@@ -54,7 +54,7 @@ def review(
 
     Args:
         game: Finished or not.
-        spec: `mcts`, with its budget for each decision.
+        spec: `mcts`, with the most that it may spend on a decision.
         names: What to call the players.
         progress: Whether to show a progress bar.
     """
@@ -166,9 +166,10 @@ def _search_round(decisions: Decisions, judge: BuiltInBot) -> Slices[dict[int, A
     driver = watch(next(iter(decisions.values())).before, judge)
     for state, action, _ in decisions.values():
         driver.turn_to(state, action)
-        while not driver.finished:
+        yield
+        # A move that is plainly the best has its grade, whatever more search would find.
+        while not driver.think(SLICE_SECONDS, until_settled=True):
             yield
-            driver.think(SLICE_SECONDS)
     analyses = {}
     for index, (state, action, _) in decisions.items():
         driver.turn_to(state, action)
