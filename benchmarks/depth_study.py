@@ -1,6 +1,6 @@
 """What does deeper search buy in 5 Towers? Sweeps on the suite, as tables and one picture.
 
-The full study takes about an hour on two cores, and the same command resumes it. The quick one
+The full study takes about half an hour on two cores, and the same command resumes it. The quick one
 takes a minute, and shows the method but not the answer. Run nothing else meanwhile.
 """
 
