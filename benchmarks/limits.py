@@ -121,6 +121,7 @@ def overshoot() -> None:
 
 
 def ctrl_c() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     delays = []
     for spec in ("uct", "mcts", "mcts:threads=2", "expectimax"):
         for state in (ft.Game(5, seed=1).state, *HEAVY):
