@@ -24,7 +24,7 @@ from .shortlist cimport Group, shortlist
 
 from .._settings import MARGIN_WEIGHT
 
-cdef Breadth PLAYOUT_BREADTH = Breadth(width=1, futility_margin=0, frugal=True)
+cdef Breadth PLAYOUT_BREADTH = Breadth(width=1, futility_margin=1, frugal=True)
 # A user's model may not be a sum over towers, and a batch costs it little more than a position.
 cdef Breadth BATCH_BREADTH = Breadth(width=2, futility_margin=INFINITY, frugal=True)
 
@@ -112,7 +112,7 @@ cdef class Planner:
         return 0
 
     cdef void drop_poor_bids(self, float futility_margin) noexcept nogil:
-        """Drop a bid if a higher one gains more, or if it costs more than any rival's would."""
+        """Drop a bid if a higher one gains more, or if it costs more than any rival could gain."""
         cdef float best_gains[<int>MAX_SEATS]
         cdef float gain, bar
         cdef int seat, rival, bid
@@ -126,8 +126,8 @@ cdef class Planner:
         for seat in range(self.position.seats):
             bar, bids = 0, raises_of(&self.auction, seat, self.position.high_bid)
             for rival in range(self.position.seats):
-                if rival != seat:  # a gain is a lead over the rivals' mean, so they share the loss
-                    bar = min(bar, -best_gains[rival] / (self.position.seats - 1))
+                if rival != seat:
+                    bar = min(bar, -best_gains[rival])
             while bids:
                 bid = highest_bit(bids)
                 bids ^= 1u << bid

@@ -4,9 +4,9 @@ cimport cython
 from libc.math cimport isnan
 from libc.string cimport memcmp, memset
 
-from ..._rules.cards cimport SUITS
+from ..._rules.cards cimport SCARY, SUITS
 from ..._rules.position cimport copy_position
-from ..._rules.tower cimport score
+from ..._rules.tower cimport PAIRS_POWER, score
 from ..candidates cimport Candidate, Candidates
 from ..value cimport Value, value_of_forecast
 from .architecture cimport (
@@ -145,11 +145,14 @@ cdef class Network(LeafEvaluator):
     cdef inline float own_potential(
         self, const Position* position, int seat, int suit
     ) noexcept nogil:
-        """Of this tower, and of the player's own features."""
+        """Of the player's own features, of this tower, and of the tower that it pairs with."""
         cdef Features features
         cdef TowerView view = view_of(position, &self.scene, seat, suit)
         cdef float total = self.tower_potential(&view, seat, suit)
         cdef int index
+        if suit <= SCARY and position.powers & PAIRS_POWER:
+            view = view_of(position, &self.scene, seat, 1 - suit)
+            total += self.tower_potential(&view, seat, 1 - suit)
         player_features(&features, position, &self.scene, seat)
         for index in range(features.count):
             total += self.row_potential(features.rows[index])
