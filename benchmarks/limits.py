@@ -57,9 +57,10 @@ def peak_mb() -> float:
 
 def search_once(spec: str, state: ft.State) -> tuple[float, float, float]:
     """Seconds taken, the process's peak memory, and how much of that the search added."""
+    started, bot = time.perf_counter(), ft.bot(spec)  # which loads the library's modules
     before = peak_mb()
-    seconds = timed(lambda: ft.bot(spec).choose(state))
-    return seconds, peak_mb(), peak_mb() - before
+    bot.choose(state)
+    return time.perf_counter() - started, peak_mb(), peak_mb() - before
 
 
 def in_new_process(spec: str, state: ft.State) -> tuple[float, float, float]:
