@@ -84,7 +84,8 @@ def tabled(lab: Lab, measure: Measure, heads: Sequence[str]) -> Iterator[str]:
         ]
         whole = f"{points(found[-1] - first):.1f}"
         rows.append([players, f"`{bot}`", f"{points(first):.1f}".lstrip("+"), *cells, whole])
-    yield table(["Players", "Bot", *heads, "First to last"], rows)
+        rows[-1].append(f"{found[-1].mean_rounds:.1f}")
+    yield table(["Players", "Bot", *heads, "First to last", "Mean depth of the last"], rows)
 
 
 def depth(lab: Lab) -> Iterator[str]:
@@ -118,7 +119,12 @@ def picture(lab: Lab) -> Iterator[str]:
         else:
             label_times(axes, xs)
     figure.supylabel("points (the scale is logarithmic above 8)", fontsize="medium")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    figure.legend(
+        *panels[0].get_legend_handles_labels(),
+        loc="outside lower center",
+        ncols=3,
+        title="A bar is the 95% interval of the change from the point before.",
+    )
     yield lab.save(figure, "depth")
 
 

@@ -36,6 +36,16 @@ def test_a_report_that_is_no_number_is_named():
     assert "mean_rounds must be a number" in next(result.failures()).fault
 
 
+def test_printed_results_show_the_depth_and_the_evaluations():
+    quietly = {"deals": 1, "jobs": 1, "progress": False}
+    match = ft.match("expectimax:rounds=1", "random", **quietly)
+    sweep = ft.sweep("expectimax", {"rounds": [1]}, against="random", **quietly)
+    for result, bot in ((match, match.bots[0]), (sweep, sweep.matches[0].bots[0])):
+        head, row = repr(result).splitlines()[1:3]
+        assert head.endswith("mean depth  evaluations")
+        assert row.split()[-2:] == ["1.0", f"{bot.evaluations_per_move:,.0f}"]
+
+
 def test_a_sweep_has_the_depth_of_each_setting_in_games_and_on_the_suite():
     spec, grid = "mcts:simulations=2,deepening=inf", {"rounds": [1, 2]}
     quietly = {"jobs": 1, "progress": False}

@@ -92,6 +92,7 @@ def test_threads_can_share_a_bot(spec):
     [
         ("mtcs", "unknown bot 'mtcs': did you mean 'mcts'"),
         ("", "unknown bot '': choose from"),
+        ("mcts:depth=2", "depth is its option 'rounds'"),
         ("mcts:second=1", "did you mean 'seconds'"),
         ("greedy:seconds=1", "greedy has no option 'seconds': it takes seed"),
         ("mcts:1", "as key=value"),

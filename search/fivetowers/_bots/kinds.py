@@ -52,6 +52,8 @@ def read_options(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
             continue
         if any(key in kind.defaults.options() for kind in BOTS.values()):
             raise ValueError(f"{name} has no option {key!r}: it takes {', '.join(readers)}")
+        if key == "depth":  # or the nearest name would be `width`
+            raise ValueError("unknown option 'depth': a search's depth is its option 'rounds'")
         raise ValueError(unknown("option", key, readers))
     if "model" in readers and "model" not in given:
         raise ValueError(f"{name} needs a model, given from Python: ft.bot('{name}', model=mine)")

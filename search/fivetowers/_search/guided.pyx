@@ -1,13 +1,13 @@
-"""MCTS guided by an evaluator. Its tree is the present round, whose leaves are afterstates.
+"""MCTS guided by an evaluator. Its tree is the present round, down to the afterstates.
 
 Selection is best-arm identification [1, 2]: only the final choice counts, and not the wins on the
 way. With Q(a) the mover's utility and N(a) the samples of the afterstate that a leads to,
 
     leader     = argmax Q(a)
-    challenger = argmax Q(a) + c / √(10 + N(a)), of the moves that may end the round another way,
+    challenger = argmax Q(a) + u c / √(10 + N(a)), of the moves that may end the round another way,
 
-and whichever of the two has fewer samples gets the next. A rival who is taken to bid by a softmax
-has visits in step with its chances instead.
+where c is in points, and u is the utility of one point. Whichever of the two has fewer samples gets
+the next. A rival who is taken to bid by a softmax has visits in step with its chances instead.
 
 Evaluation plays the next rounds on one sample of the deals, and notes what each of them corrects in
 the evaluator's opinion. `estimator.pxd` has the formula that makes a value of those corrections.

@@ -22,12 +22,15 @@ def children_at(Search search not None, path, int most):
     cdef const Node* parent = node_at(search, path, &position)
     cdef const Node* child = parent.first_child
     cdef list ranks = [], rows = []
+    cdef int count = 0
     while child != NULL:
-        ranks.append((-child.visits, child.number, <size_t>child))
-        child = child.next_sibling
-    for _, _, address in heapq.nsmallest(most, ranks):
+        if most:
+            ranks.append((-child.visits, child.number, <size_t>child))
+        child, count = child.next_sibling, count + 1
+    # The newest child comes first and ranks last, which is the slowest order for a heap.
+    for _, _, address in heapq.nsmallest(most, reversed(ranks)):
         rows.append(describe(search, parent, <const Node*><size_t>address, &position))
-    return state_of(&position), len(ranks), rows
+    return state_of(&position), count, rows
 
 
 def simulate_once(Search search not None):

@@ -20,7 +20,15 @@ from .records import GameRecord
 from .results_file import ResultsFile
 from .statistics import SPRT_BOUND, Sprt
 from .summary import BotResult, Scoreboard, Tally
-from .tables import NO_FIGURE, aligned, as_json, html_table, with_interval
+from .tables import (
+    EFFORT_HEADS,
+    NO_FIGURE,
+    aligned,
+    as_json,
+    effort_cells,
+    html_table,
+    with_interval,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -155,17 +163,20 @@ class MatchResult:
         return f"{self.games:,} games on {counted(self.deals, 'deal')}, with 95% intervals"
 
     def _rows(self) -> list[list[str]]:
-        rows = [["bot", "wins", "Elo", "score", "margin", "ms a move", "simulations"]]
+        rows = [
+            ["bot", "wins", "Elo", "score", "margin", "ms a move", "simulations", *EFFORT_HEADS]
+        ]
         for bot, name in zip(self.bots, self._settings.names, strict=True):
             wins = with_interval(bot.win_share, bot.low, bot.high, ".1%")
             elo = with_interval(bot.elo, bot.elo_low, bot.elo_high, "+.0f")
             margin = with_interval(bot.mean_margin, bot.margin_low, bot.margin_high, "+.1f")
             effort = [f"{bot.seconds_per_move * 1000:.2f}", f"{bot.simulations_per_move:,.0f}"]
+            effort += effort_cells(bot.mean_rounds, bot.evaluations_per_move)
             score = NO_FIGURE if math.isnan(bot.mean_score) else f"{bot.mean_score:.1f}"
             rows.append([name, wins, elo, score, margin, *effort])
             if fair := bot.adjusted:
                 wins, margin = with_interval(*fair[:3], ".1%"), with_interval(*fair[3:], "+.1f")
-                rows.append(["  luck-adjusted", wins, "", "", margin, "", ""])
+                rows.append(["  luck-adjusted", wins, "", "", margin, *[""] * len(effort)])
         return rows
 
     def _notes(self) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import Any
 from ..._drawing.svg import escaped, printable
 
 NO_FIGURE = "none"
+EFFORT_HEADS = ("mean depth", "evaluations")
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
@@ -15,7 +16,7 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
         for name, *cells in rows
     )
 
@@ -51,6 +52,12 @@ def milliseconds(seconds: float) -> str:
     if math.isnan(seconds):
         return NO_FIGURE
     return f"{seconds * 1000:,.2f}" if seconds >= 1e-5 else "<0.01"
+
+
+def effort_cells(mean_rounds: float, evaluations: float) -> list[str]:
+    """Under `EFFORT_HEADS`. What a bot does not tell is left blank."""
+    figures = (mean_rounds, ".1f"), (evaluations, ",.0f")
+    return ["" if math.isnan(figure) else f"{figure:{form}}" for figure, form in figures]
 
 
 def as_json(content: Mapping[str, object]) -> dict[str, Any]:

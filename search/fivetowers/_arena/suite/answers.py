@@ -39,7 +39,7 @@ class Suite(NamedTuple):
                 raise ValueError("suite_games goes with suite=True")
             return None
         name = "report" if part is True else part
-        return cls(start, name, len(chosen_cases(start, name, games)))
+        return cls(start, name, len(chosen_cases(start, name, games, "suite_games")))
 
     def cases(self) -> list[list[Case]]:
         return chosen_cases(*self)

@@ -172,8 +172,10 @@ def suite_loss(
     return loss_of(label_of(player), len(chosen), answers, meter.effort)
 
 
-def chosen_cases(start: State, part: str, games: int | None) -> list[list[Case]]:
-    """By game."""
+def chosen_cases(
+    start: State, part: str, games: int | None, called: str = "games"
+) -> list[list[Case]]:
+    """By game. `called` is the user's name for `games`."""
     if part not in PARTS:
         raise ValueError(unknown("part", part, PARTS))
     if start not in EDITIONS:
@@ -182,7 +184,7 @@ def chosen_cases(start: State, part: str, games: int | None) -> list[list[Case]]
             "all powers, and for 2 players with none, always without house rules"
         )
     stored = _read_suite(EDITIONS[start], part)
-    return stored if games is None else stored[: whole_number("games", games, 10, len(stored))]
+    return stored if games is None else stored[: whole_number(called, games, 10, len(stored))]
 
 
 def _answer(player: Bot, name: str, case: Case) -> tuple[Case, Action, float]:

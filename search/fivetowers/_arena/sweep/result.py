@@ -13,7 +13,15 @@ from ..._storage.kinds import SETTINGS
 from ..results.csv_file import write_csv
 from ..results.match_result import MatchResult
 from ..results.ratings import Table, fit_ratings
-from ..results.tables import aligned, as_json, html_table, milliseconds, with_interval
+from ..results.tables import (
+    EFFORT_HEADS,
+    aligned,
+    as_json,
+    effort_cells,
+    html_table,
+    milliseconds,
+    with_interval,
+)
 from ..suite.loss import SuiteLoss
 from .differences import ByDeal, with_ends
 
@@ -139,7 +147,9 @@ class SweepResult:
                 loss = with_interval(row["loss"], row["loss_low"], row["loss_high"], "z.2f")
                 cells.append(("points lost a game", loss))
                 cells += self._difference_cells(row, "loss", "+z.2f")
-            rows.append([*cells, ("ms a move", milliseconds(row["seconds_per_move"]))])
+            cells.append(("ms a move", milliseconds(row["seconds_per_move"])))
+            effort = effort_cells(row["mean_rounds"], row["evaluations_per_move"])
+            rows.append([*cells, *zip(EFFORT_HEADS, effort, strict=True)])
         return [[head for head, _ in rows[0]], *([cell for _, cell in row] for row in rows)]
 
     def _match_cells(self, row: dict[str, Any]) -> list[tuple[str, str]]:
