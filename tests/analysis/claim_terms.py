@@ -17,7 +17,7 @@ SHARE = rf"(none|\d+) of the (\d+) ({SUIT}) cards? still to come"
 AWAITED = rf"({CARDS}), which (?:is|are) still to come((?:,? and .*?)?)"
 AGAINST = r"instead of (\d+)"
 FALLBACK = (
-    "(If nobody bids more, you win after all, and can|"
+    "(If nobody bids more, you win the bid after all, and can|"
     "You hope to be outbid, and the risk is that you are left to) (.*)"
 )
 VERBS = ("pay", "tear down", "build", "recover")

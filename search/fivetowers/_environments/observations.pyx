@@ -1,6 +1,6 @@
 """The two observations: the full one, which has every card, and the one of `compact.pyx`."""
 
-from cpython.list cimport PyList_GET_ITEM
+from cpython.list cimport PyList_GetItem
 from cpython.object cimport PyObject
 from libc.string cimport memcpy, memset
 
@@ -86,7 +86,7 @@ cdef object empty_rows(list blocks, Py_ssize_t count, int size):
     """
     cdef Py_ssize_t index
     for index in range(len(blocks)):
-        if references(PyList_GET_ITEM(blocks, index)) == 1 and len(blocks[index]) >= count * size:
+        if references(PyList_GetItem(blocks, index)) == 1 and len(blocks[index]) >= count * size:
             block = blocks[index]
             break
     else:

@@ -218,7 +218,7 @@ def fallback_words(build: Build, is_risk: bool) -> str:
     plan = build_words(build.steps)
     if is_risk:
         return f"You hope to be outbid, and the risk is that you are left to {plan}"
-    return f"If nobody bids more, you win after all, and can {plan}"
+    return f"If nobody bids more, you win the bid after all, and can {plan}"
 
 
 def with_discards(sentence: str, pile: int) -> str:
