@@ -135,7 +135,7 @@ $(VENV)/.created:
 
 # The dependencies are fetched while the core compiles.
 $(VENV)/.built: $(VENV)/.created pyproject.toml setup.py $(CYTHON) $(HEADERS)
-	@echo "Installing and compiling; this takes about a minute."
+	@echo "Installing and compiling; this takes a minute or two."
 	@$(BIN)/python -c '$(LIST_DEPENDENCIES)' >$(VENV)/dependencies.txt
 	@$(INSTALL) --requirement $(VENV)/dependencies.txt & \
 	  $(INSTALL) --no-deps --editable .; built=$$?; wait $$! && [ $$built = 0 ] || { \
