@@ -83,8 +83,8 @@ def tabled(lab: Lab, measure: Measure, heads: Sequence[str]) -> Iterator[str]:
             f"{b.points:.1f} ({step:.1f})" for b, step in zip(later, changes(found), strict=True)
         ]
         whole = f"{points(found[-1] - first):.1f}"
-        rows.append([players, f"`{bot}`", f"{points(first):.1f}".lstrip("+"), *cells, whole])
-        rows[-1].append(f"{found[-1].mean_rounds:.1f}")
+        start = f"{points(first):.1f}".lstrip("+")
+        rows.append([players, f"`{bot}`", start, *cells, whole, f"{found[-1].mean_rounds:.1f}"])
     yield table(["Players", "Bot", *heads, "First to last", "Mean depth of the last"], rows)
 
 

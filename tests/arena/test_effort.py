@@ -31,9 +31,23 @@ def test_a_users_bot_reports_its_own_and_a_silent_bot_has_none(tmp_path, jobs):
     assert all(map(math.isnan, figures(silent)))
 
 
-def test_a_report_that_is_no_number_is_named():
-    result = ft.match(Teller(-1), "random", deals=1, jobs=1, progress=False)
+@pytest.mark.parametrize("report", [-1, "two"])
+def test_a_report_that_is_no_number_is_named(report):
+    result = ft.match(Teller(report), "random", deals=1, jobs=1, progress=False)
     assert "mean_rounds must be a number" in next(result.failures()).fault
+
+
+def test_an_analysis_that_tells_only_its_mean_depth_prints_it():
+    assert "2.5 rounds deep" in repr(ft.Analysis((), mean_rounds=2.5))
+
+
+def test_a_sweep_is_plotted_against_the_depth_that_was_reached():
+    quietly = {"against": "random", "deals": 1, "jobs": 1, "progress": False}
+    result = ft.sweep("mcts:simulations=2", {"rounds": [1, 9]}, **quietly)
+    [points] = result.plot("mean_rounds").axes[0].containers
+    assert points[0].get_xdata().tolist() == result.to_frame().mean_rounds.tolist()
+    with pytest.raises(ValueError, match="does not tell its depth"):
+        ft.sweep("random", {"seed": [1]}, **quietly).plot("mean_rounds")
 
 
 def test_printed_results_show_the_depth_and_the_evaluations():

@@ -221,9 +221,23 @@ def test_a_model_is_shown_no_position_beyond_the_rounds_and_its_evaluations_are_
     assert analysis.evaluations == len(piles)
 
 
+def test_one_round_of_mcts_stops_even_before_a_forced_deal():
+    states = [s for s in decisions(2, seed=1) if len(s.draw_pile) == 5 and s.phase == "bid"]
+    assert states
+    for state in states:
+        piles = set()
+
+        def model(position, piles=piles):
+            piles.add(len(position.draw_pile))
+            return [0.5, 0.5]
+
+        ft.bot("mcts:rounds=1", evaluator=model).analyse(state)
+        assert piles == {5}
+
+
 def test_one_round_of_mcts_is_the_evaluator_alone():
     for state in list(decisions(2, seed=1))[::2]:
-        if state.phase == "bid":
+        if state.phase == "bid" and len(state.draw_pile) > 5:
             specs = "mcts:rounds=1,width=8,solver=no", "expectimax:rounds=1"
             guided, plain = (ft.analyse(state, spec).moves for spec in specs)
             assert [move.wins for move in guided] == [move.wins for move in plain]

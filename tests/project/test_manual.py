@@ -106,6 +106,13 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles]
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_table_has_the_line_that_makes_it_one(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
+    for line in re.findall(r"\n\n\|.*\n(.*)", prose):
+        assert re.fullmatch(r"(\| :?-+:? )+\|", line)
+
+
 def value_of(cell):
     """The number, switch or word that a table's cell shows."""
     text = cell.strip("`")

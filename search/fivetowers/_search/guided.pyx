@@ -56,9 +56,9 @@ cdef class Guided(Search):
         # Each thread has a share of the samples, and their findings are averaged.
         self.prior_samples = settings.prior_samples / settings.threads
         self.deepening = settings.deepening / settings.threads
-        # Samples play a forced round themselves, if there are to be any.
+        # The samples play a forced round themselves, so that it counts towards the depth.
         self.planner = Planner(
-            self.evaluator, settings.margin_weight, settings.temperature, self.most_rounds == 1
+            self.evaluator, settings.margin_weight, settings.temperature, quiescent=False
         )
         self.round = RoundTree(self.tree, self.planner)
 

@@ -160,7 +160,8 @@ def effort(analysis: Analysis, shown: int | None = None) -> str:
     if analysis.moves and not analysis.has_figures:
         return "chooses without ranking"
     work = "proven" if analysis.proven else counted(analysis.simulations, "simulation")
-    depth = "this round only" if analysis.rounds == 1 else f"{analysis.rounds} rounds deep"
+    rounds = max(analysis.rounds, analysis.mean_rounds)  # a user's bot may tell only its mean
+    depth = "this round only" if rounds == 1 else f"{rounds:.3g} rounds deep"
     top, legal = min(analysis.true_top, shown or analysis.true_top), analysis.legal_moves
     if top in (0, legal):
         return f"{work}, {depth}"

@@ -1,6 +1,7 @@
 """How hard a bot searched, as far as it tells."""
 
 import math
+import numbers
 from typing import NamedTuple
 
 from ..._checks import real_number, whole_number
@@ -19,9 +20,10 @@ class Effort(NamedTuple):
 
     @staticmethod
     def of(analysis: Analysis) -> "Effort":
-        evaluations, rounds = analysis.evaluations, analysis.mean_rounds
+        rounds = analysis.mean_rounds
+        is_untold = isinstance(rounds, numbers.Real) and math.isnan(rounds)
         return Effort.checked(
-            analysis.simulations, evaluations, None if math.isnan(rounds) else rounds
+            analysis.simulations, analysis.evaluations, None if is_untold else rounds
         )
 
     @staticmethod

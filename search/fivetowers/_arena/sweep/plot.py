@@ -1,4 +1,4 @@
-"""A sweep's figures against one option, or against time."""
+"""A sweep's figures against one option, or against the time or depth that was measured."""
 
 import math
 from collections import defaultdict
@@ -23,8 +23,8 @@ def sweep_figure(
 ) -> Figure:
     varied = [key for key in options[0] if len({repr(row[key]) for row in options}) > 1]
     main = next(iter([*varied, *options[0], "time"]))
-    if (x := main if x is None else x) not in (*options[0], "time"):
-        raise ValueError(unknown("thing to plot against", x, (*options[0], "time")))
+    if (x := main if x is None else x) not in (*options[0], *_MEASURED_AXES):
+        raise ValueError(unknown("thing to plot against", x, (*options[0], *_MEASURED_AXES)))
     along = x if x in options[0] else main  # a line joins the values of this option
     lines = defaultdict(list)
     for index, row in enumerate(options):
@@ -38,8 +38,8 @@ def sweep_figure(
     figure, panels = new_figure(2.5 + 4 * len(measures), 3.8, len(measures))
     figure.suptitle(f"{clipped(name, 50)}, with 95% intervals", parse_math=False)
     for axes, (keys, label) in zip(panels, measures, strict=True):
-        is_timed = x not in options[0]
-        places = _time_axis(axes, figures) if is_timed else _option_axis(axes, x, options)
+        is_measured = x not in options[0]
+        places = _MEASURED_AXES[x](axes, figures) if is_measured else _option_axis(axes, x, options)
         for number, (words, line) in enumerate(lines.items()):
             points = sorted((places[i], *(figures[i][key] for key in keys)) for i in line)
             xs, ys, _, _ = zip(*points, strict=True)
@@ -47,7 +47,7 @@ def sweep_figure(
             look = f"{_MARKERS[number // len(SEAT_COLOURS) % len(_MARKERS)]}-"
             colour, words = SEAT_COLOURS[number % len(SEAT_COLOURS)], _text(words)
             axes.errorbar(xs, ys, reaches, fmt=look, color=colour, capsize=3, label=f" {words}")
-        if is_timed and len(lines) == 1 and along in options[0]:
+        if is_measured and len(lines) == 1 and along in options[0]:
             labels = [_text(f"{along}={setting[along]}") for setting in options]
             lows, highs = ([row[key] for row in figures] for key in keys[1:])
             _label_bars(axes, sorted(zip(places, lows, highs, labels, strict=True)))
@@ -80,6 +80,17 @@ def _time_axis(axes: Axes, figures: Rows) -> list[float]:
     _scale(axes, places)
     axes.set_xlabel("measured time a move, ms")
     return places
+
+
+def _depth_axis(axes: Axes, figures: Rows) -> list[float]:
+    places = [row["mean_rounds"] for row in figures]
+    if any(map(math.isnan, places)):
+        raise ValueError("there is no mean_rounds to plot against: the bot does not tell its depth")
+    axes.set_xlabel("measured mean depth, rounds")
+    return places
+
+
+_MEASURED_AXES = {"time": _time_axis, "mean_rounds": _depth_axis}
 
 
 def _option_axis(axes: Axes, option: str, options: Rows) -> list[float]:

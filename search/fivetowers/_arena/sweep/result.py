@@ -66,7 +66,7 @@ class SweepResult:
         write_csv(path, SETTINGS, self._with_options(self._figures), exact=self._options()[0])
 
     def plot(self, x: str | None = None) -> "Figure":
-        """`x` is an option, or "time" for the measured time a move. Others make a line each."""
+        """`x` is an option, or "time" or "mean_rounds" as measured. Others make a line each."""
         from .plot import sweep_figure  # slow to import
 
         return sweep_figure(self.name, self._rival, self._options(), self._figures, x)
