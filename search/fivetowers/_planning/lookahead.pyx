@@ -78,7 +78,8 @@ cdef class Lookahead:
         cdef int count, rank, seat = to_move(position)
         planner.evaluator.random = Random(key)
         width = min(width, MAX_WIDTH) if phase_of(position) != BIDDING else 0
-        planner.plan(position, Breadth(max(width, VALUE_BREADTH.width), INFINITY, False))
+        width = max(width, VALUE_BREADTH.width)
+        planner.plan(position, Breadth(width=width, futility_margin=INFINITY, frugal=False))
         utilities = {}
         if phase_of(position) != BIDDING:
             for rank in range(planner.outcomes(standing).count):

@@ -4,6 +4,7 @@ A path leads from the root to a node, by each node's number among its siblings.
 """
 
 from libc.math cimport NAN
+from libc.stdint cimport int64_t
 
 from .._evaluation.value cimport Value, figures_of
 from .._rules.position cimport Position
@@ -11,7 +12,7 @@ from .._rules.state cimport state_of
 from .mcts cimport Search
 from .tree cimport Node, is_decision
 
-import heapq
+import numpy as np
 
 from .puct import Puct
 
@@ -20,15 +21,9 @@ def children_at(Search search not None, path, int most):
     """The state at `path`, the number of its children, and the figures of the `most` visited."""
     cdef Position position
     cdef const Node* parent = node_at(search, path, &position)
-    cdef const Node* child = parent.first_child
-    cdef list ranks = [], rows = []
-    cdef int count = 0
-    while child != NULL:
-        if most:
-            ranks.append((-child.visits, child.number, <size_t>child))
-        child, count = child.next_sibling, count + 1
-    # The newest child comes first and ranks last, which is the slowest order for a heap.
-    for _, _, address in heapq.nsmallest(most, reversed(ranks)):
+    cdef list rows = []
+    cdef int count = count_children(parent)
+    for address in most_visited(parent, count, most) if most > 0 else ():
         rows.append(describe(search, parent, <const Node*><size_t>address, &position))
     return state_of(&position), count, rows
 
@@ -72,6 +67,24 @@ cdef const Node* node_at(Search search, object path, Position* position) except 
             raise ValueError(f"the tree has no node {number!r} at step {depth} of this path")
         search.play_node(position, node)
     return node
+
+
+cdef int count_children(const Node* parent) noexcept:
+    cdef const Node* child = parent.first_child
+    cdef int count = 0
+    while child != NULL:
+        child, count = child.next_sibling, count + 1
+    return count
+
+
+cdef list most_visited(const Node* parent, int count, int most):
+    """Their addresses. NumPy ranks them, as a chance node may have hundreds of thousands."""
+    cdef const Node* child = parent.first_child
+    cdef int index
+    cdef int64_t[::1] visits = np.empty(count, np.int64), addresses = np.empty(count, np.int64)
+    for index in reversed(range(count)):  # the newest child comes first, and loses a tie
+        visits[index], addresses[index], child = child.visits, <size_t>child, child.next_sibling
+    return np.take(addresses, np.argsort(np.negative(visits), kind="stable")[:most]).tolist()
 
 
 cdef list describe_path(Search search):

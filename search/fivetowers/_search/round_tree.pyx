@@ -29,7 +29,8 @@ cdef class RoundTree:
     cdef int grow(
         self, Node* root, const Position* position, int width, int most_builds
     ) except -1 nogil:
-        self.planner.plan(position, Breadth(min(max(width, 1), <int>MAX_WIDTH), INFINITY, False))
+        width = min(max(width, 1), <int>MAX_WIDTH)
+        self.planner.plan(position, Breadth(width=width, futility_margin=INFINITY, frugal=False))
         self.auction, self.count, self.most_builds = self.planner.auction, 0, most_builds
         memset(self.transpositions, 0, sizeof(self.transpositions))
         set_place(self.tree, root, position.bids_made, standing_of(position))
