@@ -100,10 +100,10 @@ def time(lab: Lab) -> Iterator[str]:
 
 def picture(lab: Lab) -> Iterator[str]:
     """Both as a picture, whose bars are the intervals of the changes"""
-    figure, panels = new_figure(9, 6.4, len(PLAYERS), rows=2)
+    figure, panels = new_figure(5.6, 7.6, 2, rows=len(PLAYERS))  # narrow, for a phone
     figure.suptitle("Points lost in a game, against depth and against time")
-    for axes, (measure, players) in zip(
-        panels, itertools.product((by_depth, by_time), PLAYERS), strict=True
+    for axes, (players, measure) in zip(
+        panels, itertools.product(PLAYERS, (by_depth, by_time)), strict=True
     ):
         xs = DEPTHS if measure is by_depth else budgets(lab)
         for bot in lab.bots:
@@ -115,7 +115,7 @@ def picture(lab: Lab) -> Iterator[str]:
         axes.set_yticks(POINTS, map(str, POINTS))
         axes.set(ylim=(0, POINTS[-1]), title=f"{players} players")
         if measure is by_depth:
-            axes.set(xticks=DEPTHS, xlabel=f"depth in rounds, at {DEPTHS_BUDGET} ms a move")
+            axes.set(xticks=DEPTHS, xlabel=f"depth in rounds, at {DEPTHS_BUDGET} ms")
         else:
             label_times(axes, xs)
     figure.supylabel("points (the scale is logarithmic above 8)", fontsize="medium")
