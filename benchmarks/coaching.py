@@ -157,7 +157,9 @@ def luck_and_skill() -> None:
             low, high = stats.ttest_1samp(samples, 0).confidence_interval()
             figure = f"{np.mean(samples):{form}} ({low:{form}} to {high:{form}})"
             name = f"{STRONGER} against greedy, {GAMES} games, {measure}: {part}"
-            report(name, figure, target, low <= 0 <= high if part == "luck" else low > 0)
+            report(
+                name, figure, target, {"luck": low <= 0 <= high, "skill": low > 0}.get(part, True)
+            )
     for side, name in enumerate([STRONGER, "greedy"]):
         grades = Counter(
             move.grade
