@@ -237,7 +237,8 @@ def test_one_round_of_mcts_stops_even_before_a_forced_deal():
 
 def test_one_round_of_mcts_is_the_evaluator_alone():
     for state in list(decisions(2, seed=1))[::2]:
-        if state.phase == "bid" and len(state.draw_pile) > 5:
+        is_next_deal_forced = 0 < len(state.draw_pile) <= 5  # which only expectimax plays
+        if state.phase == "bid" and not is_next_deal_forced:
             specs = "mcts:rounds=1,width=8,solver=no", "expectimax:rounds=1"
             guided, plain = (ft.analyse(state, spec).moves for spec in specs)
             assert [move.wins for move in guided] == [move.wins for move in plain]
