@@ -77,9 +77,10 @@ cdef class Lookahead:
         cdef Move move
         cdef int count, rank, seat = to_move(position)
         planner.evaluator.random = Random(key)
-        width = min(width, MAX_WIDTH) if phase_of(position) != BIDDING else 0
-        width = max(width, VALUE_BREADTH.width)
-        planner.plan(position, Breadth(width=width, futility_margin=INFINITY, frugal=False))
+        cdef Breadth breadth = VALUE_BREADTH
+        if phase_of(position) != BIDDING:
+            breadth.width = max(breadth.width, min(width, MAX_WIDTH))
+        planner.plan(position, breadth)
         utilities = {}
         if phase_of(position) != BIDDING:
             for rank in range(planner.outcomes(standing).count):
